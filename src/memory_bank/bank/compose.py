@@ -1,0 +1,39 @@
+"""Writing a new record."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from memory_bank.bank import dates, frontmatter
+from memory_bank.bank.markdown import one_line
+from memory_bank.bank.names import random_id, slug
+from memory_bank.bank.records import STATUSES, USUAL_STATUSES
+from memory_bank.bank.redact import hide_private
+from memory_bank.bank.workspace import Bank
+
+NewFields = Mapping[str, str | Sequence[str]]
+
+
+class NewFile(NamedTuple):
+    id: str
+    path: str
+    data: bytes
+
+
+def new_record(bank: Bank, kind: str, title: str, text: str = "", fields: NewFields | None = None) -> NewFile:
+    record_id = random_id()
+    status = STATUSES.get(kind, USUAL_STATUSES)[0]
+    header = {
+        "id": record_id,
+        "type": kind,
+        "status": status,
+        "tags": [],
+        "created": dates.now(),
+        **(fields or {}),
+    }
+    name = f"{header['created'][:10]}_{slug(hide_private(title))}_{record_id}.md"
+    return NewFile(record_id, bank.path("notes", name), compose(header, title, text))
+
+
+def compose(header: NewFields, title: str, text: str) -> bytes:
+    body = "\n" + text.strip("\n") + "\n" if text.strip() else ""
+    return f"{frontmatter.render(header)}\n# {one_line(title)}\n{body}".encode()

@@ -1,0 +1,159 @@
+"""Turning any Markdown file of a bank into entries and tasks."""
+
+import json
+import os
+import re
+from typing import Any
+
+from memory_bank.bank import dates, frontmatter
+from memory_bank.bank.encoding import decode
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.files import read_bytes, relative
+from memory_bank.bank.frontmatter import Document
+from memory_bank.bank.layout import PROSE_NAMES, Layout, hand_kept_role
+from memory_bank.bank.markdown import conflict_line, heading, one_line, prose_lines, shorten, strip_comments
+from memory_bank.bank.names import derived_id
+from memory_bank.bank.plans import parse_plan
+from memory_bank.bank.records import RECORD_TYPES, STATUSES, USUAL_STATUSES, Entry, Item, ParsedFile, Task
+from memory_bank.bank.redact import clean
+from memory_bank.bank.tasks import BOXES
+from memory_bank.bank.workspace import Bank
+
+FOLDER_TYPES = {
+    "notes": "note",
+    "plans": "plan",
+    "sessions": "session",
+    "session": "session",
+    "experiments": "experiment",
+    "reports": "report",
+    "codebase": "map",
+}
+CLOSED_PLAN = ("done", "closed", "completed", "cancelled", "canceled", "superseded")
+DETAILS = ("branch", "plan", "next", "commit", "client", "kind", "status_sum", "origin", "closed", "outcome")
+NEXT_STEP = r"(?ims)^(?:#+ |[-*] )?\**(?:next(?: steps?)?|下一步|дальше|следующий шаг|siguiente)\**(?:[:：]\**|$)(.*?)(?=^#+ |\Z)"
+LABEL = r"\W{0,4}((?:ADR|H|EXP|I|L|F|AGR|Q)-\d{1,5})\b[\s*:：.—–-]*"
+
+
+def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
+    """One bad file never raises: it comes back with its problem and whatever could be read."""
+    try:
+        decoded = decode(read_bytes(path))
+    except OSError as error:
+        return ParsedFile([], [], f"it cannot be read ({error.strerror})")
+    except Refusal as refusal:
+        return ParsedFile([], [], str(refusal).replace(path, "it").rstrip("."))
+    parsed = parse_file(bank, path, decoded.text, layout)
+    return parsed._replace(problem=decoded.problem or parsed.problem)
+
+
+def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
+    text = clean(raw)
+    document = frontmatter.parse(text)
+    parts = relative(path, bank.root).split("/")
+    archived = "archive" in parts[:-1]
+    # Closing or archiving a file must not change an ID that comes from its name.
+    place = [part for part in parts[:-1] if part not in ("archive", "done")] + parts[-1:]
+    role = hand_kept_role(place[0], layout.native) if len(place) == 1 else ""
+    kind = _type_of(place, document, role)
+    written_id = document.text("id") if re.fullmatch(r"[\w.-]{1,40}", document.text("id")) else ""
+    title, title_line, rest = _title(document, os.path.splitext(parts[-1])[0])
+    label = document.text("label")[:20]
+    if match := re.match(LABEL, title):
+        label, title = label or match[1], title[match.end() :] or title
+    created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(parts[-1])
+    tags = sorted({tag for each in document.items("tags") for tag in split_tags(each)})
+    details: dict[str, Any] = {key: value for key in DETAILS if (value := document.text(key))}
+    entry = Entry(
+        id=written_id or derived_id(bank.scope, role or "/".join(place)),
+        scope=bank.scope,
+        path=path,
+        line=title_line,
+        type=kind,
+        status=_status(kind, document.text("status").lower()[:30], parts),
+        title=shorten(title, 600),
+        summary=summary_of(rest),
+        tags=" ".join(tags),
+        created=created,
+        time=dates.seconds(created),
+        label=label,
+        expires=dates.tidy(document.text("expires"))[:10],
+        archived=archived,
+    )
+    tasks: list[Task] = []
+    if kind == "task":
+        tasks = [Task(entry.id, entry.title, entry.status, path, 0)]
+    elif kind == "plan":
+        plan = parse_plan(document, entry.id, path)
+        details |= {
+            "goal": shorten(plan.goal, 600),
+            "criteria": [[each.id, each.text] for each in plan.criteria],
+        }
+        if role or written_id or not layout.has_checklist:
+            tasks, details["tracked"] = plan.tasks, True
+    elif kind == "session" and (after := re.search(NEXT_STEP, rest)):
+        details["next"] = one_line(strip_comments(after[1]))
+    problem = document.problem
+    if line := conflict_line(text):
+        entry = entry._replace(status="conflicted")
+        problem = f"line {line} has an unresolved merge conflict; resolve it"
+    links = [(key, target) for key in ("supersedes", "branch") for target in document.items(key)]
+    links += [("origin", details["origin"])] if "origin" in details else []
+    item = Item(entry._replace(extra=json.dumps(details)), rest, document.body_line, links)
+    return ParsedFile([item], [task._replace(scope=bank.scope) for task in tasks], problem)
+
+
+def split_tags(text: str) -> list[str]:
+    return [tag for each in re.split(r"[\s,，、;]+", text.lower()) if (tag := each.strip("#"))]
+
+
+def _type_of(place: list[str], document: Document, role: str) -> str:
+    name, folder = place[-1].lower(), FOLDER_TYPES.get(place[0].lower(), "") if len(place) > 1 else ""
+    written = document.text("type").lower()
+    if role == "checklist":
+        return "plan"
+    if (
+        role
+        or (len(place) == 1 and name in PROSE_NAMES)
+        or (name in ("readme.md", "superseded.md") and not written)
+    ):
+        return "page"
+    if folder in ("plan", "session", "map"):
+        return folder
+    return written if written in (*RECORD_TYPES, "experiment") else folder or "note"
+
+
+def _status(kind: str, written: str, parts: list[str]) -> str:
+    if kind == "plan":
+        # Other tools close a plan by moving it and leave its status as it was.
+        return (
+            "closed"
+            if written in CLOSED_PLAN or {"done", "superseded", "archive"} & set(parts[:-1])
+            else "open"
+        )
+    if kind == "task":
+        others = {"closed": "done", "completed": "done", "in_progress": "doing", "superseded": "skipped"}
+        return written if written in BOXES else others.get(written, "open")
+    return written or STATUSES.get(kind, USUAL_STATUSES)[0]
+
+
+def _title(document: Document, file_stem: str) -> tuple[str, int, str]:
+    """The title, its line, and the body with that line blank."""
+    for number, line in prose_lines(document.body[:3000]):
+        if (found := heading(line)) and found[1] and (found[0] == 1 or not document.text("title")):
+            lines = document.body.split("\n")
+            lines[number - 1] = ""
+            return found[1], document.body_line + number - 1, "\n".join(lines)
+        if strip_comments(line).strip() and number > 6:
+            break
+    named = document.text("title") or document.text("name")
+    from_name = re.sub(r"^\d{4}-\d\d-\d\d(_\d\d-?\d\d)?[_ -]|[_-]", " ", file_stem)
+    return one_line(named or from_name) or file_stem, 1, document.body
+
+
+def summary_of(text: str) -> str:
+    """The first paragraph that says something."""
+    for paragraph in re.split(r"\n\s*\n", strip_comments(text[:3000])):
+        lines = [line for line in paragraph.split("\n") if not re.match(r"\s*(#+ |```|---|Date:|$)", line)]
+        if lines:
+            return shorten(one_line(" ".join(lines)).removeprefix("- "), 300)
+    return ""

@@ -1,0 +1,34 @@
+"""The user's own folders."""
+
+import os
+import sys
+from collections.abc import Mapping
+
+Environment = Mapping[str, str]
+
+
+def home_folder(env: Environment) -> str:
+    return env.get("USERPROFILE" if os.name == "nt" else "HOME") or os.path.expanduser("~")
+
+
+def data_folder(env: Environment) -> str:
+    """Holds the global bank, the private banks and the install record."""
+    return _user_folder(env, "XDG_DATA_HOME", ".local/share")
+
+
+def config_file(env: Environment) -> str:
+    return os.path.join(_user_folder(env, "XDG_CONFIG_HOME", ".config"), "config.toml")
+
+
+def _user_folder(env: Environment, variable: str, default: str) -> str:
+    # These are platformdirs' answers. Every hook asks, and importing it costs more than a hook's own work.
+    if env.get("MB_HOME"):
+        return os.path.abspath(env["MB_HOME"])
+    if os.name == "nt":
+        base = env.get("LOCALAPPDATA") or os.path.join(home_folder(env), "AppData", "Local")
+    elif os.path.isabs(env.get(variable, "")):
+        base = env[variable]
+    else:
+        macos = sys.platform == "darwin"
+        base = os.path.join(home_folder(env), "Library/Application Support" if macos else default)
+    return os.path.join(base, "memory-bank")

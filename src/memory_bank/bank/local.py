@@ -1,0 +1,82 @@
+"""The bank's .local folder: disposable state that belongs to this machine."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.files import read_bytes, save
+from memory_bank.bank.names import derived_id
+from memory_bank.bank.workspace import Bank, Workspace
+
+LOCK_SECONDS = 20
+
+
+def local_folder(bank: Bank) -> str:
+    """The folder, made if need be. Raises OSError where it cannot be written."""
+    folder = bank.path(".local")
+    if os.path.islink(folder) or os.path.isfile(folder):
+        os.unlink(folder)
+    os.makedirs(folder, exist_ok=True)
+    ignore = os.path.join(folder, ".gitignore")
+    if os.path.islink(ignore):
+        os.unlink(ignore)
+    if not os.path.isfile(ignore) or os.path.getsize(ignore) != 2:
+        save({ignore: b"*\n"}, durable=False)
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(13, "Permission denied", folder)
+    return folder
+
+
+def sealed_path(folder: str, name: str) -> str:
+    """The path for a piece of state. Its name holds the folder's inode and place, which a cloned
+    repository cannot know, so an index or a test result that someone committed is never opened."""
+    stem, suffix = os.path.splitext(name)
+    return os.path.join(folder, f"{stem}-{derived_id(str(os.stat(folder).st_ino), folder)}{suffix}")
+
+
+def state_path(ws: Workspace, name: str) -> str | None:
+    """Where to keep this state: beside the project's bank, or with the user's if that is read-only."""
+    for bank in (ws.team, ws.private) if ws.team else ws.banks[:1]:
+        if bank and not bank.scope.startswith("mounted"):
+            with suppress(OSError):
+                return sealed_path(local_folder(bank), name)
+    return None
+
+
+def read_json(path: str | None) -> dict[str, Any]:
+    """Saved state, or none if it is missing or ruined."""
+    try:
+        state = json.loads(read_bytes(path)) if path else {}
+    except (OSError, ValueError, Refusal, RecursionError):
+        return {}
+    return state if isinstance(state, dict) else {}
+
+
+def write_json(path: str | None, state: dict[str, Any]) -> None:
+    """Save state that the product can do without."""
+    if path:
+        with suppress(OSError):
+            save({path: json.dumps(state).encode()}, durable=False)
+
+
+@contextmanager
+def locked(bank: Bank, seconds: float = LOCK_SECONDS) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    path = os.path.join(local_folder(bank), "lock")
+    if os.path.islink(path):
+        os.unlink(path)
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=seconds, poll_interval=0.02)
+    except Timeout:
+        raise Refusal(
+            f"Another memory-bank process holds the lock {path}. Try again when it has ended."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

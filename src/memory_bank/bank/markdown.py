@@ -1,0 +1,111 @@
+"""The little that the bank needs to know about Markdown, line by line."""
+
+import re
+from collections.abc import Iterator
+
+HEADING = r" {0,3}(#{1,6})[ \t\u00a0\u3000]+(\S.*)"
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their endings. Unlike str.splitlines, it counts lines as an editor does."""
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+def plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def append_paragraph(text: str, paragraph: str) -> str:
+    """The text and then the paragraph, a blank line apart, in the text's own line endings."""
+    ending = plain_newlines(text[-4:])
+    gap = "" if not text or ending.endswith("\n\n") else "\n" if ending.endswith("\n") else "\n\n"
+    return text + f"{gap}{plain_newlines(paragraph)}\n".replace("\n", newline_of(text))
+
+
+def prose_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Lines outside code fences and block comments, each with its number from 1."""
+    fence, in_comment = "", False
+    for number, line in enumerate(plain_newlines(text).split("\n"), 1):
+        bare = line.strip()
+        if fence:
+            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+        elif in_comment or (bare.startswith("<!--") and "-->" not in bare):
+            in_comment = "-->" not in bare
+        elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`~"):
+            fence = bare[: len(bare) - len(bare.lstrip(bare[0]))]
+        else:
+            yield number, line
+
+
+def heading(line: str) -> tuple[int, str] | None:
+    match = re.match(HEADING, line) if "#" in line[:4] else None
+    return (len(match[1]), one_line(strip_comments(match[2])).removesuffix(f" {match[1]}")) if match else None
+
+
+def strip_comments(text: str) -> str:
+    """The text without HTML comments, on the same lines as before."""
+    pieces, position = [], 0
+    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
+        quoted = text[start - 1 : start] == "`"
+        pieces += [
+            text[position : end + 3 if quoted else start],
+            "\n" * (not quoted) * text.count("\n", start, end),
+        ]
+        position = end + 3
+    return "".join(pieces) + text[position:]
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` UTF-8 bytes, cut between words where there are words."""
+    if size(text) <= limit:
+        return text
+    cut = text.encode(errors="replace")[: max(limit - 3, 0)].decode(errors="ignore")
+    space = cut.rfind(" ")
+    return (cut[:space] if space > len(cut) * 0.8 else cut).rstrip() + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def code_span(text: str) -> str:
+    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def conflict_line(text: str) -> int:
+    """The line of the first unresolved merge conflict, or 0. One quoted in a code fence is an example."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return 0
+    lines = plain_newlines(text).split("\n")
+    marked = [n for n, line in enumerate(lines, 1) if re.match(r"(<{7}|>{7})( |$)", line)]
+    in_prose = {number for number, _ in prose_lines(text)}
+    real = [n for n in marked if n in in_prose]
+    return real[0] if real else 0
+
+
+def content_lines(text: str) -> list[str]:
+    """What a page says: no comments, rules, blank lines, or headings with nothing under them."""
+    kept: list[str] = []
+    deepest_filled = 0  # a heading above this level has content below it
+    for line in reversed(strip_comments(text).split("\n")):
+        if found := heading(line):
+            if found[0] < deepest_filled:
+                kept.append(line.rstrip())
+                deepest_filled = found[0]
+        elif line.strip(" \t-*_="):
+            kept.append(line.rstrip())
+            deepest_filled = 7
+    return kept[::-1]

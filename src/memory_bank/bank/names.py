@@ -1,0 +1,49 @@
+"""IDs and file names."""
+
+import os
+import re
+import unicodedata
+import zlib
+
+LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without i, l and o, which pass for digits
+SYMBOLS = LETTERS + "23456789"
+SLUG_BYTES = 60
+
+
+def random_id() -> str:
+    return _spell(int.from_bytes(os.urandom(8)))
+
+
+def derived_id(*parts: str) -> str:
+    """An ID for something that carries none, the same on every branch and machine."""
+    data = unicodedata.normalize("NFC", "\0".join(parts)).encode(errors="replace")
+    return _spell(zlib.crc32(data[::-1]) << 32 | zlib.crc32(data))
+
+
+def _spell(number: int) -> str:
+    # A letter first and a digit second: never a number to YAML, and never a word to a search.
+    spelled = ""
+    for alphabet in (LETTERS, "23456789", *[SYMBOLS] * 6):
+        number, index = divmod(number, len(alphabet))
+        spelled += alphabet[index]
+    return spelled
+
+
+def slug(title: str) -> str:
+    """A piece of a file name that keeps every script and is valid on every system."""
+    text = unicodedata.normalize("NFC", title).lower()
+    kept = "".join(char if unicodedata.category(char)[0] in "LNM" else "-" for char in text)
+    short = re.sub("-+", "-", kept).strip("-").encode()[:SLUG_BYTES].decode(errors="ignore")
+    return short.rstrip("-") or "untitled"
+
+
+def unused_path(path: str) -> str:
+    """The path, numbered if its name is taken in any letter case."""
+    folder, name = os.path.split(path)
+    taken = {each.casefold() for each in os.listdir(folder)} if os.path.isdir(folder) else set()
+    stem, suffix = os.path.splitext(name)
+    number = 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem}_{number}{suffix}"
+    return os.path.join(folder, name)

@@ -1,0 +1,38 @@
+"""The files that make a folder a bank."""
+
+import os
+
+from memory_bank.bank import wording
+from memory_bank.bank.files import Changes
+from memory_bank.bank.layout import PAGES, PROSE, files_named
+from memory_bank.bank.settings import FORMAT
+from memory_bank.bank.workspace import CONFIG, Bank
+
+FOLDERS = ("notes", "plans", "sessions")
+PAGE_PATTERNS = [f"/{name}" for name in PAGES]
+
+
+def bare_bank(bank: Bank, language: str = "", commit_pages: bool = False) -> Changes:
+    """The least that a bank needs. The config comes last: until it is there, nothing is generated."""
+    ignored = ["/.local/", "*.mb-tmp", "/.obsidian/", *([] if commit_pages else PAGE_PATTERNS)]
+    config = ["# memory-bank settings. `memory-bank guide settings` lists them.", f"format = {FORMAT}"]
+    config += [f'language = "{language}"'] * bool(language) + ["commit_pages = true"] * commit_pages
+    files = {".gitignore": ignored, CONFIG: config}
+    return {
+        bank.path(name): ("\n".join(lines) + "\n").encode()
+        for name, lines in files.items()
+        if not os.path.lexists(bank.path(name))
+    }
+
+
+def prose_files(bank: Bank, project_root: str, language: str) -> Changes:
+    """Starting text for each file of people's prose that the bank lacks."""
+    from memory_bank.bank.detect import describe
+
+    project = describe(project_root)
+    missing = [names[0] for names in (*PROSE.values(), ("README.md",)) if not files_named(bank, names[:2])]
+    return {
+        bank.path(name): wording.render(f"bank/{name}", language, project=project).encode()
+        for name in missing
+        if not os.path.lexists(bank.path(name))
+    }

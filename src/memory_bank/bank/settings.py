@@ -1,0 +1,105 @@
+"""Settings: the environment, then the project's .env, then config.toml, then the user's config."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from memory_bank.bank.configfile import read_dotenv, read_toml
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.files import is_inside
+from memory_bank.bank.folders import config_file
+from memory_bank.bank.workspace import CONFIG, Bank, Workspace
+
+FORMAT = 1
+LANGUAGES = {"en": "English", "zh": "Chinese", "ru": "Russian", "es": "Spanish"}
+
+
+class Settings(NamedTuple):
+    language: str = ""
+    clients: str = ""
+    auto_capture: str = "auto"
+    auto_commit: bool = False
+    commit_pages: bool = False
+    compact_remind: bool = True
+    test_command: str = ""
+
+
+CHOICES = {"language": tuple(LANGUAGES), "auto_capture": ("auto", "strict", "off")}
+SWITCH = dict.fromkeys(("1", "true", "on", "yes", "auto"), True) | dict.fromkeys(
+    ("0", "false", "off", "no"), False
+)
+# A cloned project must not be able to choose these for its reader.
+NEVER_FROM_PROJECT = ("auto_commit",)
+# These have to agree with the bank's own files, or name a program.
+ONLY_FROM_BANK = ("commit_pages",)
+NEVER_FROM_DOTENV = ("test_command",)
+
+
+def load_settings(ws: Workspace) -> Settings:
+    values: dict[str, Any] = {}
+    for source, found, ignored in _sources(ws):
+        for written, value in found.items():
+            name = setting_name(written)
+            if name in Settings._fields and name not in (*ignored, *values) and value != "":
+                values[name] = _checked(name, value, f"{written} in {source}")
+    return Settings(**values)
+
+
+def setting_name(written: str) -> str:
+    return written.lower().replace("-", "_").removeprefix("mb_")
+
+
+def _sources(ws: Workspace) -> Iterator[tuple[str, dict[str, Any], tuple[str, ...]]]:
+    yield "the environment", {key: ws.env[key] for key in ws.env if key.startswith("MB_")}, ONLY_FROM_BANK
+    dotenv = os.path.join(ws.project, ".env")
+    if is_inside(dotenv, ws.project):
+        yield ".env", read_dotenv(dotenv), NEVER_FROM_PROJECT + NEVER_FROM_DOTENV + ONLY_FROM_BANK
+    if ws.home:
+        yield ws.shown(ws.home.path(CONFIG)), bank_config(ws.home), NEVER_FROM_PROJECT
+    yield config_file(ws.env), read_toml(config_file(ws.env)), ONLY_FROM_BANK
+
+
+def _checked(name: str, value: object, where: str) -> object:
+    default = Settings._field_defaults[name]
+    text = ",".join(map(str, value)) if isinstance(value, list) and name == "clients" else str(value).strip()
+    if isinstance(default, bool):
+        if text.lower() in SWITCH:
+            return SWITCH[text.lower()]
+        wanted = "on or off"
+    elif isinstance(default, int):
+        if text.isdecimal() and len(text) < 7:
+            return int(text)
+        wanted = "a whole number"
+    elif name in CHOICES:
+        if text.lower() in CHOICES[name]:
+            return text.lower()
+        wanted = "one of " + ", ".join(CHOICES[name])
+    elif isinstance(value, str) or name == "clients":
+        return text
+    else:
+        wanted = "text in quotes"
+    raise Refusal(f"{where} is {text[:40]!r}. Make it {wanted}.")
+
+
+def bank_config(bank: Bank) -> dict[str, object]:
+    path = bank.path(CONFIG)
+    if not bank.contains(path):
+        raise Refusal(f"{path} is a link out of the project. Replace it with a plain file.")
+    return read_toml(path)
+
+
+def bank_format(bank: Bank) -> int:
+    version = bank_config(bank).get("format", FORMAT)
+    if isinstance(version, bool) or not str(version).isdecimal():
+        raise Refusal(
+            f"format in {bank.path(CONFIG)} is {version!r}. Make it a whole number, such as {FORMAT}."
+        )
+    return int(str(version))
+
+
+def require_known_format(bank: Bank) -> None:
+    if (version := bank_format(bank)) > FORMAT:
+        raise Refusal(
+            f"The {bank.scope} bank has format {version}, newer than this memory-bank's {FORMAT}, "
+            "so it is read-only here. Upgrade memory-bank."
+        )

@@ -1,0 +1,57 @@
+"""Check boxes: reading their marks, and changing one without touching another byte."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from memory_bank.bank.markdown import one_line, split_lines, strip_comments
+from memory_bank.bank.names import derived_id
+
+BOXES = {"open": "[ ]", "doing": "[~]", "paused": "[>]", "done": "[x]", "skipped": "[-]"}
+EMOJI = {"open": "⬜", "doing": "🔄", "paused": "⏸", "done": "✅", "skipped": "⏭"}
+STATES = {mark: state for marks in (BOXES, EMOJI) for state, mark in marks.items()} | {
+    "[]": "open",
+    "[\u00a0]": "open",
+    "[\u3000]": "open",
+    "☐": "open",
+    "[/]": "doing",
+    **dict.fromkeys(("[X]", "[х]", "[✓]", "[√]", "☑", "✔"), "done"),
+}
+BULLET = r"\s*(?:[-*+•]|\d{1,4}[.)])\s"
+# Only the mark that starts the item counts, and "[x](address)" is a link.
+ITEM = rf"({BULLET}\s*)((?:{'|'.join(map(re.escape, STATES))})\ufe0f?)(?!\()(.*)"
+ID_COMMENT = r"<!-- id:([\w-]{1,40}) -->"
+
+
+def read_box(line: str) -> tuple[str, str] | None:
+    """The state and the text of a line that is a check box."""
+    match = re.match(ITEM, line)
+    return (STATES[match[2].rstrip("\ufe0f")], one_line(strip_comments(match[3]))) if match else None
+
+
+def with_ids(items: Iterable[tuple[str, str]], owner: str) -> Iterator[str]:
+    """An ID for each (line, text): the one in its comment, or else one made from its owner and its words."""
+    seen: Counter[str] = Counter()
+    for line, text in items:
+        written = re.search(ID_COMMENT, line)
+        key = written[1] if written else text
+        seen[key] += 1
+        # A line copied along with its comment is a new task.
+        yield key if written and seen[key] == 1 else derived_id(owner, key, str(seen[key]))
+
+
+def item_text(text: str) -> str:
+    """Text made safe for one list item."""
+    return one_line(text).replace("<!--", "&lt;!--")
+
+
+def set_mark(text: str, line: int, state: str) -> str:
+    """The text with one item's mark changed, in the style that the item already has."""
+    lines = split_lines(text)
+    old = lines[line - 1]
+    if match := re.match(ITEM, old):
+        mark = BOXES[state] if match[2].startswith("[") else EMOJI[state]
+        lines[line - 1] = old[: match.start(2)] + mark + old[match.end(2) :]
+    else:
+        lines[line - 1] = re.sub(f"^{BULLET}", lambda bullet: f"{bullet[0]}{BOXES[state]} ", old)
+    return "".join(lines)

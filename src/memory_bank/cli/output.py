@@ -1,0 +1,73 @@
+"""Printing a result: JSON, a table on a terminal, or compact text."""
+
+import io
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from memory_bank.bank import block
+from memory_bank.bank.redact import printable, redact
+from memory_bank.commands.result import Result
+
+COLOURS = {
+    "green": ("done", "accepted", "confirmed", "resolved", "create", "passed", "ok"),
+    "yellow": ("doing", "proposed", "stale", "update", "warning"),
+    "red": ("conflicted", "refuted", "remove", "error", "failed"),
+    "dim": ("skipped", "superseded", "expired", "closed", "info"),
+}
+
+
+def use_utf8() -> None:
+    """Clients read UTF-8 from a pipe, whatever code page the system has."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+
+
+def say(message: str) -> None:
+    """A notice or an error. It may quote what was typed, so it is redacted here."""
+    print(redact(printable(message)), file=sys.stderr)
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    print(printable(json.dumps(data, ensure_ascii=False)))
+
+
+def print_result(result: Result[Any], notices: Sequence[str], as_json: bool) -> None:
+    notices = [redact(notice) for notice in notices]
+    for notice in notices:
+        say(notice)
+    if as_json:
+        return print_json({**result.data, **({"notices": notices} if notices else {})})
+    if result.table and sys.stdout.isatty():
+        _print_table(result.table)
+    elif result.text:
+        print(
+            printable(block.wrap(result.text) if result.recalled and not sys.stdout.isatty() else result.text)
+        )
+    if result.footer:
+        print(printable(result.footer))
+    return None
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    styles = {word: colour for colour, words in COLOURS.items() for word in words}
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for index, name in enumerate(rows[0]):
+        short = all(len(row[index]) <= 16 for row in rows)
+        table.add_column(name, style="cyan" if name == "ID" else "", no_wrap=short, overflow="fold")
+    for row in rows[1:]:
+        cells = [printable(cell).partition("\n") for cell in row]
+        table.add_row(
+            *(
+                Text.assemble((first, styles.get(first, "")), (gap + more, "dim"))
+                for first, gap, more in cells
+            )
+        )
+    Console().print(table)

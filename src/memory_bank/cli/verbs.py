@@ -1,0 +1,47 @@
+"""How a verb is described: enough to parse it, document it and find its command."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+
+class Option(NamedTuple):
+    names: tuple[str, ...]
+    settings: dict[str, Any]
+
+
+class Verb(NamedTuple):
+    name: str
+    summary: str
+    target: str  # "module" or "module:function" under commands; options arrive as its keyword arguments
+    options: Sequence[Option] = ()
+    examples: Sequence[str] = ()
+    # Used in place of this verb when the first word after it is the key, as in `plan close`.
+    variants: dict[str, "Verb"] = {}  # noqa: RUF012
+
+
+def option(*names: str, help: str, **settings: Any) -> Option:
+    return Option(names, {"help": help, **settings})
+
+
+def flag(*names: str, help: str, **settings: Any) -> Option:
+    return option(*names, help=help, action="store_true", **settings)
+
+
+def repeated(name: str, dest: str, metavar: str, help: str) -> Option:
+    return option(name, help=help, dest=dest, metavar=metavar, action="append", default=[])
+
+
+class InOrder(argparse.Action):
+    """Collects several flags in one list as (flag, value), because their order carries meaning."""
+
+    def __call__(
+        self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None
+    ) -> None:
+        setattr(namespace, self.dest, [*getattr(namespace, self.dest), (option_string.lstrip("-"), values)])
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 10**9:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

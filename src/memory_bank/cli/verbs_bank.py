@@ -1,0 +1,151 @@
+"""The verbs that read and write the bank."""
+
+from memory_bank.bank.records import PLAN_TYPES, RECORD_TYPES
+from memory_bank.cli.verbs import InOrder, Option, Verb, flag, option, positive, repeated
+
+ID = option("name", metavar="ID", help="an ID, a label such as ADR-007, or a path")
+SCOPE = (
+    option(
+        "--private", dest="scope", action="store_const", const="private", help="only for you, in this project"
+    ),
+    option(
+        "--global", dest="scope", action="store_const", const="global", help="only for you, in every project"
+    ),
+)
+FILTERS = (
+    repeated("--type", "types", "T", "only this type: a record type, plan, session, report, …"),
+    repeated("--tag", "tags", "TAG", "only with this tag"),
+    repeated("--status", "statuses", "S", "only with this status"),
+    option("--since", metavar="7d|DATE", help="created on or after"),
+    option("--until", metavar="7d|DATE", help="created on or before"),
+    repeated("--scope", "scopes", "S", "only team, private, global or mounted"),
+    flag("--sessions", help="add captured conversations"),
+    flag("--archived", help="add archived, expired and superseded records"),
+    option("--limit", type=positive, metavar="N", help="at most this many"),
+)
+RECORD = (
+    option("title", metavar="TITLE", help="the fact itself, in one line"),
+    option("text", metavar="TEXT", nargs="?", help="a one-line summary, then any detail; - reads stdin"),
+    option("--tags", metavar="a,b", help="tags, separated by commas"),
+    repeated("--supersedes", "supersedes", "ID", "the record that this one replaces"),
+    option("--expires", metavar="DATE", help="the last day on which it holds, or a span such as 30d"),
+    *SCOPE,
+)
+
+
+def _step(name: str, metavar: str, help: str) -> Option:
+    return option(name, dest="steps", metavar=metavar, action=InOrder, default=[], help=help)
+
+
+DAILY = (
+    Verb(
+        "start",
+        "print the brief: rules, where work stopped, the plan",
+        "start",
+        [option("topic", metavar="TOPIC", nargs="*", help="also list the records on this topic")],
+        ["start", 'start "checkout totals"'],
+    ),
+    Verb(
+        "done",
+        "close a piece of work and record the next step",
+        "done",
+        [
+            option("summary", metavar="SUMMARY", help="what changed and where it stands; - reads stdin"),
+            option(
+                "--next", dest="next_step", metavar="T", help="the first thing that the next agent should do"
+            ),
+            repeated("--task", "tasks", "ID", "a task to tick"),
+            repeated("--lesson", "lessons", "T", "a lesson to save as its own record"),
+            option("--status", metavar="T", help="a new phase or blocker, for our section of STATUS.md"),
+        ],
+        ['done "Totals now round per line" --next "Add the refund case to tests/test_cart.py"'],
+    ),
+    Verb(
+        "plan",
+        "write a plan with acceptance criteria and staged tasks",
+        "plan",
+        [
+            option("kind", choices=PLAN_TYPES, help="the kind of work"),
+            option("topic", metavar="TOPIC", nargs="+", help="a few words"),
+            option("--goal", metavar="T", help="what will be true at the end"),
+            option("--background", metavar="T", help="why; for a fix, the symptom and how to reproduce it"),
+            option("--approach", metavar="T", help="how"),
+            option("--tests", metavar="T", help="the test strategy"),
+            _step("--stage", "NAME", "start a stage; the tasks after it belong to it"),
+            _step("--task", "T", "a task"),
+            _step("--accept", "T", "an acceptance criterion"),
+            _step("--check", "CMD", "a command that proves the criterion before it"),
+            repeated("--depends", "depends", "T", "a dependency"),
+            repeated("--risk", "risks", "T", "a risk"),
+        ],
+        [
+            'plan fix "cart rounding" --goal "Totals match the invoice" --task "Write a failing test" '
+            '--task "Round per line" --accept "Totals match" --check "pytest tests/test_cart.py"'
+        ],
+    ),
+    Verb(
+        "tasks",
+        "list the open tasks",
+        "tasks",
+        [flag("--all", dest="everything", help="finished tasks and closed plans too")],
+        ["tasks", "tasks --all --json"],
+    ),
+    Verb(
+        "task",
+        "add a task, or change the state of some",
+        "task",
+        [
+            option("action", choices=("add", "done", "doing", "open", "pause", "skip"), help="what to do"),
+            option("words", metavar="TEXT|ID", nargs="+", help="the new task's text, or task IDs"),
+            *SCOPE,
+        ],
+        ['task add "Update the changelog"', "task done k3m9x2ab"],
+    ),
+)
+RECORDS = (
+    Verb(
+        "note",
+        "save one fact",
+        "note",
+        [*RECORD, option("--type", dest="kind", choices=RECORD_TYPES, default="note", help="default: note")],
+        [
+            'note "Stripe retries webhooks for 3 days" "Handlers must be idempotent." --type api --tags billing'
+        ],
+    ),
+    Verb(
+        "remember",
+        "add a hard rule that every agent reads first",
+        "remember",
+        [option("text", metavar="TEXT", nargs="+", help="the rule"), *SCOPE],
+        ['remember "Never edit applied migrations"', 'remember "Answer me in Chinese" --global'],
+    ),
+    Verb(
+        "search",
+        "find records by their words",
+        "search",
+        [option("query", metavar="QUERY", nargs="+", help="any text"), *FILTERS],
+        ['search "webhook retries"', "search 重复订单 --type obstacle --since 30d"],
+    ),
+    Verb("list", "list records, newest first", "search:list_entries", FILTERS, ["list --type decision"]),
+    Verb(
+        "show",
+        "print one record, or the rules, status, direction or backlog",
+        "show",
+        [ID],
+        ["show ADR-007", "show rules"],
+    ),
+    Verb(
+        "set",
+        "change a record's status or tags, or add to its text",
+        "set",
+        [
+            ID,
+            option("--status", metavar="S", help="the new status"),
+            option("--tags", metavar="a,b", help="replaces the tags"),
+            option("--append", metavar="TEXT", help="a paragraph to add"),
+            option("--expires", metavar="DATE", help="a date, a span such as 30d, or never"),
+        ],
+        ['set k3m9x2ab --status resolved --append "Fixed by upgrading the driver."'],
+    ),
+    Verb("forget", "delete a record", "forget", [ID], ["forget k3m9x2ab"]),
+)

@@ -1,0 +1,70 @@
+"""The verbs that set things up and look after them."""
+
+from memory_bank.cli.verbs import Verb, flag, option
+
+LANGUAGE = option(
+    "--language", choices=("en", "zh", "ru", "es"), help="of the bank's templates and of new records"
+)
+TARGET = (
+    option(
+        "--clients",
+        metavar="a,b|all",
+        help="claude-code, cursor, windsurf, cline, kilo, opencode, codex, pi, codebuddy",
+    ),
+    option(
+        "--scope",
+        choices=("user", "project"),
+        help="user (the default), or project for config that a team commits",
+    ),
+    option("--project-root", metavar="P", help="the project, for --scope project"),
+    flag("--dry-run", help="show the changes and make none"),
+    flag("-y", "--non-interactive", dest="yes", help="ask nothing"),
+)
+
+SETUP = (
+    Verb(
+        "install",
+        "wire the rules, the /mb command and hooks into coding clients",
+        "install",
+        [
+            *TARGET,
+            LANGUAGE,
+            option("--rules", choices=("standard", "none"), help="none drops the engineering rules"),
+        ],
+        ["install", "install --clients claude-code,codex -y", "install --clients all --dry-run"],
+    ),
+    Verb("uninstall", "undo install exactly; banks stay", "install:uninstall", TARGET, ["uninstall -y"]),
+    Verb(
+        "init",
+        "create this project's bank",
+        "init",
+        [
+            flag("--private", help="keep it in your data folder, outside the repository"),
+            flag("--commit-pages", help="track the generated pages in git"),
+            LANGUAGE,
+        ],
+        ["init", "init --language zh"],
+    ),
+    Verb(
+        "guide",
+        "print the agent's instructions for a workflow",
+        "guide",
+        [option("topic", metavar="TOPIC", nargs="?", help="rules, or the name of a reference of the skill")],
+        ["guide plan"],
+    ),
+    Verb("version", "print the version", "version", [], ["version"]),
+    Verb(
+        "completion",
+        "print a shell completion script",
+        "",
+        [option("shell", choices=("bash", "zsh", "fish", "powershell"), help="your shell")],
+        ["completion bash"],
+    ),
+    Verb(
+        "hook",
+        "what clients call; reads their payload on stdin and always exits 0",
+        "",
+        [option("event", choices=("session-start", "prompt", "tool", "stop"), help="the moment")],
+        ["hook session-start"],
+    ),
+)

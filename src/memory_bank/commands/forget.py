@@ -1,0 +1,22 @@
+"""`forget`: delete a record."""
+
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.reading import recovering
+from memory_bank.commands.result import Result, Saved
+from memory_bank.commands.set import editable
+from memory_bank.commands.writing import commit, writing
+
+
+@recovering
+def run(ws: Workspace, name: str) -> Result[Saved]:
+    with writing(ws) as writer:
+        entry = editable(writer, name)
+        if entry.type == "page":
+            raise Refusal(f"{ws.shown(entry.path)} is a page of prose, not a record. Edit it instead.")
+        commit(writer, {entry.path: None})
+        # The full-text index keeps deleted words until its segments are merged.
+        writer.cleanup.callback(writer.db.execute, "INSERT INTO terms (terms) VALUES ('optimize')")
+    data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
+    history = " If it was committed, git history still has it." if entry.scope == "team" else ""
+    return Result(data, f"Deleted {entry.id} ({entry.scope}): {data['path']}.{history}")

@@ -1,0 +1,69 @@
+"""Entries as `search`, `list` and `recall` report them."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from memory_bank.bank import dates
+from memory_bank.bank.markdown import shorten
+from memory_bank.bank.records import Entry
+from memory_bank.bank.workspace import Workspace
+
+NO_MATCH = "NO_MATCH"
+UNREMARKABLE = ("active", "accepted", "open")
+
+
+class Hit(TypedDict):
+    id: str
+    path: str
+    line: int
+    title: str
+    type: str
+    status: str
+    scope: str
+    snippet: str
+    stale: bool
+    label: str
+    tags: list[str]
+    created: str
+
+
+class Hits(TypedDict):
+    hits: list[Hit]
+
+
+def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str) -> Hit:
+    return Hit(
+        id=entry.id,
+        path=ws.shown(entry.path),
+        line=line,
+        title=entry.title,
+        type=entry.type,
+        status="expired" if "" < entry.expires < dates.today() else entry.status,
+        scope=entry.scope,
+        snippet=snippet,
+        stale=False,
+        label=entry.label,
+        tags=entry.tags.split(),
+        created=entry.created,
+    )
+
+
+def hit_heading(hit: Hit) -> str:
+    """ID, kind and title. The usual status and the team scope go without saying."""
+    facts = [hit["type"], hit["label"]]
+    facts += [hit["status"]] * (hit["status"] not in UNREMARKABLE) + [hit["scope"]] * (hit["scope"] != "team")
+    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}"
+
+
+def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
+    rows = [
+        (
+            hit["id"],
+            f"{hit['type']} {hit['label']}".strip(),
+            "stale" if hit["stale"] else hit["status"],
+            hit["scope"],
+            "\n".join(filter(None, (hit["title"], hit["snippet"], f"{hit['path']}:{hit['line']}"))),
+        )
+        for hit in hits
+    ]
+    return [("ID", "Type", "Status", "Scope", "Record"), *rows]

@@ -1,0 +1,85 @@
+"""Keeping the generated pages of the project's bank current."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+
+from memory_bank.bank import files
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.layout import PAGES
+from memory_bank.bank.pages import is_untouched, render_pages
+from memory_bank.bank.settings import FORMAT, Settings, bank_format
+from memory_bank.bank.workspace import Workspace
+from memory_bank.search import catalog, store
+from memory_bank.search.store import Index
+
+
+def _pages_on_disk(ws: Workspace) -> dict[str, bytes]:
+    """Each page's content by path, empty if it is missing. One that is not a plain file is left alone."""
+    found = {}
+    for path in map(ws.home.path, PAGES) if ws.home and ws.home.is_native() else ():
+        with suppress(OSError, Refusal):
+            if not os.path.islink(path):
+                found[path] = files.read_bytes(path, 100_000_000) if os.path.exists(path) else b""
+    return found
+
+
+def edited_pages(ws: Workspace) -> dict[str, bytes]:
+    edited = {path: page for path, page in _pages_on_disk(ws).items() if page and not is_untouched(page)}
+    return edited if edited and ws.home and bank_format(ws.home) <= FORMAT else {}
+
+
+def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[str, bytes]) -> None:
+    """Render the pages again. One with edits is replaced only if it is in `taken`, just as it is now."""
+    home, pages = ws.home, _pages_on_disk(ws)
+    if not home or not pages or bank_format(home) > FORMAT or not os.access(home.root, os.W_OK):
+        return
+
+    def state(contents: Mapping[str, bytes]) -> str:
+        return repr((store.fact(db, "generation"), settings, [page[:60] for page in contents.values()]))
+
+    if not taken and store.fact(db, "pages") == state(pages):
+        return
+    from memory_bank.bank.wording import words
+
+    scopes = [home.scope] if settings.commit_pages else [home.scope, "private"]
+    entries = catalog.entries(
+        db, catalog.Filters(scopes=scopes, conversations=True, without_types=("page", "map"))
+    )
+    tasks = [task for task in catalog.live_tasks(db) if task.scope in scopes]
+    prefix = home.root + os.sep
+
+    def link(path: str) -> str:
+        if not path.startswith(prefix):
+            return "../" + ws.shown(path) if ws.shown(path) != path else ""
+        return (
+            path[len(prefix) :]
+            .replace(os.sep, "/")
+            .replace(" ", "%20")
+            .replace("(", "%28")
+            .replace(")", "%29")
+        )
+
+    rendered = render_pages(entries, tasks, words(settings.language), link, 0)
+    wanted = {path: rendered[os.path.basename(path)] for path in pages}
+    changes = {
+        path: wanted[path]
+        for path, page in _pages_on_disk(ws).items()  # read again: rendering takes long enough for an edit
+        if path in wanted
+        and page != wanted[path]
+        and (not page or page == taken.get(path) or is_untouched(page))
+    }
+    files.save(changes, durable=False)
+    store.set_fact(db, "pages", state(wanted))
+
+
+def settle_pages(ws: Workspace, lock_seconds: float) -> None:
+    """For commands that otherwise only read: take edits in if there are any and the bank can be written."""
+    if edited_pages(ws):
+        from memory_bank.commands.writing import writing
+
+        try:
+            with writing(ws, lock_seconds=lock_seconds):
+                pass
+        except (Refusal, OSError) as error:
+            ws.tell(f"Page edits were not taken in yet: {error}")

@@ -1,0 +1,36 @@
+"""`remember`: add a hard rule."""
+
+from typing import TypedDict
+
+from memory_bank.bank import files, wording
+from memory_bank.bank.layout import prose_path
+from memory_bank.bank.markdown import append_paragraph, newline_of, one_line, split_lines
+from memory_bank.bank.tasks import item_text
+from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.inputs import accept_line
+from memory_bank.commands.reading import recovering
+from memory_bank.commands.result import Result
+from memory_bank.commands.writing import claim, commit, writing
+
+
+class Remembered(TypedDict):
+    path: str
+    scope: str
+
+
+@recovering
+def run(ws: Workspace, text: str, scope: str | None = None) -> Result[Remembered]:
+    rule = "- " + item_text(accept_line(ws, text, "rule")).removeprefix("- ")
+    with writing(ws, scope) as writer:
+        bank = claim(writer, scope)
+        path = prose_path(bank, "rules")
+        data = Remembered(path=ws.shown(path), scope=bank.scope)
+        file = files.read_for_edit(path)
+        old = file.text or wording.render("bank/INSTRUCTIONS.md", writer.settings.language)
+        lines = split_lines(old)
+        if rule in map(one_line, lines):
+            return Result(data, f"Already a hard rule ({bank.scope}): {data['path']}")
+        continues_list = lines[-1].startswith("- ") and lines[-1].endswith("\n")
+        new = old + rule + newline_of(old) if continues_list else append_paragraph(old, rule)
+        commit(writer, {path: file.encode(new)})
+    return Result(data, f"Saved as a hard rule ({bank.scope}): {data['path']}")

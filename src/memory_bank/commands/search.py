@@ -1,0 +1,84 @@
+"""`search` and `list`: find entries by their words, or by filters alone."""
+
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
+
+from memory_bank.bank import dates
+from memory_bank.bank.errors import BadUsage
+from memory_bank.bank.markdown import shorten
+from memory_bank.bank.records import ENTRY_TYPES
+from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.hits import NO_MATCH, Hits, hit_heading, hit_table, to_hit
+from memory_bank.commands.reading import reading, recovering, tell_problems
+from memory_bank.commands.result import Result
+from memory_bank.search import catalog, rank
+
+SCOPES = ("team", "private", "global", "mounted")
+DEFAULT_HITS = 8
+MOST_LISTED_IN_TEXT = 40
+
+
+class Wanted(TypedDict, total=False):
+    """Each list item may hold several values with commas between them."""
+
+    types: Sequence[str]
+    tags: Sequence[str]
+    scopes: Sequence[str]
+    statuses: Sequence[str]
+    since: str | None
+    until: str | None
+    sessions: bool
+    archived: bool
+
+
+@recovering
+def run(ws: Workspace, query: str, limit: int | None = None, **wanted: Unpack[Wanted]) -> Result[Hits]:
+    filters = _filters(wanted)
+    with reading(ws) as db:
+        matches = rank.search(db, query, filters, limit or DEFAULT_HITS)
+        hits = [to_hit(ws, match.entry, *rank.snippet(db, match.entry, query)) for match in matches]
+        tell_problems(ws, db)
+    if not hits:
+        return Result({"hits": []}, NO_MATCH)
+    lines = [[hit_heading(hit), hit["snippet"], f"{hit['path']}:{hit['line']}"] for hit in hits]
+    text = "\n".join("\n  ".join(filter(None, each)) for each in lines)
+    return Result({"hits": hits}, text, table=hit_table(hits), recalled=True)
+
+
+@recovering
+def list_entries(ws: Workspace, limit: int | None = None, **wanted: Unpack[Wanted]) -> Result[Hits]:
+    """Newest first. Without a limit the JSON has them all, and the text says how many more there are."""
+    filters = _filters(wanted)
+    filters = filters if filters.types else filters._replace(without_types=("page", "map"))
+    with reading(ws) as db:
+        found = catalog.entries(db, filters, limit or -1)
+        tell_problems(ws, db)
+    hits = [to_hit(ws, entry, entry.line, shorten(entry.summary, 200)) for entry in found]
+    if not hits:
+        return Result({"hits": []}, NO_MATCH)
+    shown = hits[: limit or MOST_LISTED_IN_TEXT]
+    text = "\n".join(f"{hit['created'][:10]} {hit_heading(hit)}".lstrip() for hit in shown)
+    footer = f"{len(hits) - len(shown)} more: add a filter or --limit." if len(hits) > len(shown) else ""
+    return Result({"hits": hits}, text, table=hit_table(shown), footer=footer, recalled=True)
+
+
+def _filters(wanted: Wanted) -> catalog.Filters:
+    since, until = wanted.get("since"), wanted.get("until")
+    scopes = _values(wanted.get("scopes", ()), "--scope", (*SCOPES, "all"))
+    return catalog.Filters(
+        types=_values(wanted.get("types", ()), "--type", ENTRY_TYPES),
+        tags=[tag.lstrip("#") for tag in _values(wanted.get("tags", ()), "--tag")],
+        scopes=() if "all" in scopes else scopes,
+        statuses=_values(wanted.get("statuses", ()), "--status"),
+        since=dates.parse_moment(since, "--since") if since else "",
+        until=dates.parse_moment(until, "--until") if until else "",
+        conversations=wanted.get("sessions", False),
+        archived=wanted.get("archived", False),
+    )
+
+
+def _values(given: Sequence[str], flag: str, choices: Sequence[str] = ()) -> list[str]:
+    values = [value for each in given for value in each.lower().replace(",", " ").split()]
+    if choices and (unknown := [value for value in values if value not in choices]):
+        raise BadUsage(f"{flag} {unknown[0]} is not known. Choose from {', '.join(choices)}.")
+    return values

@@ -1,0 +1,51 @@
+"""`show`: one entry, whole."""
+
+from memory_bank.bank import files
+from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.records import Entry
+from memory_bank.bank.redact import clean
+from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.hits import Hit, to_hit
+from memory_bank.commands.reading import reading, recovering
+from memory_bank.commands.result import Result
+from memory_bank.search import catalog
+from memory_bank.search.store import Index
+
+
+class Shown(Hit):
+    text: str
+
+
+@recovering
+def run(ws: Workspace, name: str) -> Result[Shown]:
+    with reading(ws) as db:
+        entries = _prose(ws, db, name) or [_entry(ws, db, name)]
+        replacements = catalog.linking_to(db, "supersedes", entries[0].id)
+        for path, problem in catalog.problems(db):
+            if path == entries[0].path:
+                ws.tell(f"{ws.shown(path)}: {problem}.")
+    texts = [full_text(entry) for entry in entries]
+    parts = [
+        f"{ws.shown(entry.path)} ({entry.scope})\n{text}" for entry, text in zip(entries, texts, strict=True)
+    ]
+    parts += [f"Superseded by {each.id}: {each.title}" for each in replacements]
+    hit = to_hit(ws, entries[0], entries[0].line, entries[0].summary)
+    return Result(Shown(**hit, text="\n\n".join(texts)), "\n\n".join(parts), recalled=True)
+
+
+def _prose(ws: Workspace, db: Index, role: str) -> list[Entry]:
+    """`show rules` gives the hard rules of every scope; `status`, `direction` and `backlog` likewise."""
+    paths = [path for bank in ws.banks for path in files_named(bank, PROSE.get(role, ()))]
+    return [entry for path in paths for entry in catalog.matching(db, ws, path)]
+
+
+def _entry(ws: Workspace, db: Index, name: str) -> Entry:
+    in_plan = catalog.tasks(db, "id = ? AND plan != ''", (name,))
+    return catalog.find(db, ws, in_plan[0].path if in_plan else name)
+
+
+def full_text(entry: Entry) -> str:
+    text = clean(files.read_text(entry.path))
+    if end := entry.details.get("end"):
+        text = "\n".join(text.split("\n")[entry.line - 1 : end])
+    return text.strip()

@@ -1,0 +1,94 @@
+"""The stretch of work on this branch between `start` and `done`, and the plan that it is about."""
+
+import time
+from typing import Any, NamedTuple
+
+from memory_bank.bank import git
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.local import read_json, state_path, write_json
+from memory_bank.bank.names import derived_id
+from memory_bank.bank.records import Entry
+from memory_bank.bank.workspace import Workspace
+from memory_bank.search import catalog
+from memory_bank.search.store import Index
+
+LONGEST_SESSION_SECONDS = 12 * 3600
+
+
+class Work(NamedTuple):
+    started: float = 0.0
+    commit: str = ""  # HEAD when the work began
+    finished: tuple[str, ...] = ()  # IDs of the tasks ticked since
+    plan: str = ""  # the plan last touched, and when
+    touched: float = 0.0
+
+
+def _path(ws: Workspace) -> str | None:
+    return state_path(ws, f"work-{derived_id(ws.project, git.branch(ws.project))}.json")
+
+
+def load_work(ws: Workspace) -> Work:
+    saved: dict[str, Any] = read_json(_path(ws))
+    saved["finished"] = tuple(saved["finished"]) if isinstance(saved.get("finished"), list) else ()
+    defaults = Work._field_defaults
+    return Work(**{key: value for key, value in saved.items() if type(value) is type(defaults.get(key, ...))})
+
+
+def save_work(ws: Workspace, work: Work) -> None:
+    write_json(_path(ws), work._asdict())
+
+
+def begin_work(ws: Workspace, *, new_conversation: bool = False) -> None:
+    """Start the clock. Commits and ticks that no `done` has recorded yet still count."""
+    work = load_work(ws)
+    if new_conversation or time.time() - work.started > LONGEST_SESSION_SECONDS:
+        save_work(ws, work._replace(started=time.time(), commit=work.commit or git.head_commit(ws.project)))
+
+
+def recent_sessions(db: Index, branch: str | None, limit: int = 1) -> list[Entry]:
+    """The newest sessions of a branch, or with None of any."""
+    clause = "type = 'session' AND scope IN ('team', 'private') AND status NOT IN ('conflicted', 'empty')"
+    if branch is None:
+        return catalog.select(db, clause, (), limit)
+    return catalog.select(
+        db, f"{clause} AND coalesce(json_extract(extra, '$.branch'), '') = ?", (branch,), limit
+    )
+
+
+def open_plans(db: Index) -> list[Entry]:
+    plans = catalog.entries(
+        db, catalog.Filters(types=["plan"], statuses=["open"], scopes=["team", "private"])
+    )
+    return [plan for plan in plans if plan.details.get("tracked")]
+
+
+def active_plan(ws: Workspace, db: Index) -> Entry | None:
+    """The open plan most recently worked on in this branch, or the only open plan."""
+    plans = {plan.id: plan for plan in open_plans(db)}
+    branch, work = git.branch(ws.project), load_work(ws)
+    # Sessions and plans carry their branch, so a fresh clone comes to the same answer.
+    events = [
+        (plan.time, plan.id)
+        for plan in plans.values()
+        if plan.time and plan.details.get("branch", "") == branch
+    ]
+    events += [(each.time, each.details.get("plan", "")) for each in recent_sessions(db, branch, 20)]
+    events = [event for event in [*events, (work.touched, work.plan)] if event[1] in plans]
+    if events:
+        return plans[max(events)[1]]
+    return next(iter(plans.values())) if len(plans) == 1 else None
+
+
+def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
+    """The named plan, or else the active one. None means that no plan is open."""
+    if name:
+        plan = catalog.find(db, ws, name)
+        if plan.type != "plan":
+            raise Refusal(
+                f"{name} is a {plan.type}, not a plan. `memory-bank list --type plan` shows the plans."
+            )
+        return plan
+    if (active := active_plan(ws, db)) or not (plans := open_plans(db)):
+        return active
+    choices = "; ".join(f"{plan.id} ({plan.title})" for plan in plans[:10])
+    raise Refusal(f"Several plans are open and none was worked on in this branch. Name one: {choices}.")

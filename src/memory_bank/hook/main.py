@@ -1,0 +1,82 @@
+"""The door that clients' hooks come through. Whatever happens, it exits 0 and prints nothing invalid."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+MAX_PAYLOAD_BYTES = 32_000_000
+
+
+def main(arguments: Sequence[str]) -> int:
+    event = arguments[0] if arguments else ""
+    try:
+        if answer := _answer(event):
+            sys.stdout.buffer.write(answer.encode(errors="replace") + b"\n")
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails on the same pipe at exit
+    except (Exception, KeyboardInterrupt) as error:
+        _record(event, f"{type(error).__name__}: {error}")
+    return 0
+
+
+def _answer(event: str) -> str:
+    from memory_bank.bank.workspace import locate
+    from memory_bank.commands import lifecycle
+    from memory_bank.hook.dialects import dialect_of, read_moment, reply
+
+    handlers = {
+        "session-start": lifecycle.session_start,
+        "prompt": lifecycle.prompt,
+        "tool": lifecycle.tool,
+        "stop": lifecycle.stop,
+    }
+    if event not in handlers:
+        raise ValueError(f"the event must be one of {', '.join(handlers)}")
+    payload = _read_payload(event)
+    dialect = dialect_of(payload, os.environ)
+    moment = read_moment(dialect, payload, os.environ)
+    ws = locate(moment.folder, os.environ)
+    text = handlers[event](ws, moment)
+    if event == "session-start":
+        _offer_to_claude_shell()
+    for notice in ws.notices:
+        if notice.startswith(("The index", "Page edits were not")):
+            _record(event, notice)
+    return reply(dialect, event, payload, text, ws.notices)
+
+
+def _read_payload(event: str) -> dict[str, object]:
+    """A bad payload is a fault, but the working folder may still lead to the bank."""
+    if sys.stdin is None or sys.stdin.isatty():
+        return {}
+    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)
+    try:
+        payload = json.loads(data.decode("utf-16" if data[:2] == b"\xff\xfe" else "utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if isinstance(payload, dict):
+        return payload
+    _record(event, f"stdin was not a JSON object ({len(data)} bytes)")
+    return {}
+
+
+def _offer_to_claude_shell() -> None:
+    """Claude Code sources this file before each command, so `memory-bank` is found even if PATH lacks it."""
+    target, folder = os.environ.get("CLAUDE_ENV_FILE"), os.path.dirname(os.path.abspath(sys.argv[0]))
+    if target and os.name != "nt" and folder not in os.environ.get("PATH", "").split(os.pathsep):
+        import shlex
+        from contextlib import suppress
+
+        with suppress(OSError), open(target, "a", encoding="utf-8") as file:
+            file.write(f'export PATH="$PATH":{shlex.quote(folder)}\n')
+
+
+def _record(event: str, message: str) -> None:
+    try:
+        from memory_bank.commands.faults import record_fault
+
+        record_fault(os.environ, event, message)
+    except Exception:  # a half-upgraded package must not block a prompt either
+        return

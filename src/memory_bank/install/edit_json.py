@@ -1,0 +1,123 @@
+"""Adding one value to a JSON file in the file's own style, and taking it out again byte for byte."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from memory_bank.bank.markdown import newline_of
+from memory_bank.install.jsonc import COMMENT, Node, fail, find, member_of, parse
+
+Path = Sequence[str | int]
+# By path: None for a container that we made, or what stood between the brackets of one that was empty.
+Layout = dict[str, str | None]
+BLANK_FILE = "blank file"
+
+
+def append(text: str, path: Sequence[str], key: str | None, value: Any, layout: Layout) -> str:
+    """Add a key to the object at the path, or with no key an item to the array, making what is missing."""
+    if parse(text) is None:
+        layout.setdefault(BLANK_FILE, text)
+        text += newline_of(text) * bool(text.strip()) + "{}" + newline_of(text)
+    for depth in range(len(path) + 1):
+        wanted = list if key is None and depth == len(path) else dict
+        node = find(parse(text), path[:depth])
+        if node is None:
+            text = _insert(text, path[: depth - 1], path[depth - 1], wanted(), layout)
+            layout[_name(path[:depth])] = None
+        elif not isinstance(node.value, wanted):
+            name = ".".join(path[:depth]) or "the file"
+            fail(text, node.start, f"{name} should be {'a list' if wanted is list else 'an object'}")
+    return _insert(text, path, key, value, layout)
+
+
+def replace(text: str, path: Path, value: Any) -> str:
+    node = _node(text, path)
+    written = _dump(text, value, _indent_at(text, node.start), "\n" in text[node.start : node.end])
+    return text[: node.start] + written + text[node.end :]
+
+
+def delete(text: str, path: Path, layout: Layout) -> str:
+    """Remove the value, and then each container that is left empty and that we made."""
+    parent = _node(text, path[:-1])
+    member = member_of(parent, path[-1])
+    assert member is not None
+    position = parent.members.index(member)
+    comma = member.comma if member.comma is not None or not position else parent.members[position - 1].comma
+    # The line break after a // comment has to stay if something else follows our value on its line.
+    line_before = text[text.rfind("\n", 0, member.gap) + 1 : member.gap]
+    shares_line = not re.match(r",?[ \t]*[\r\n]", text[member.node.end :])
+    start = (
+        member.start
+        if shares_line and re.fullmatch(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?//.*', line_before)
+        else member.gap
+    )
+    cuts = [(start, member.node.end)] + ([] if comma is None else [(comma, comma + 1)])
+    for begin, end in sorted(cuts, reverse=True):
+        text = text[:begin] + text[end:]
+    return text if len(parent.members) > 1 else _restore_empty(text, path[:-1], layout)
+
+
+def _restore_empty(text: str, path: Path, layout: Layout) -> str:
+    node = _node(text, path)
+    inside = text[node.start + 1 : node.end - 1]
+    if _name(path) not in layout:
+        return text
+    original = layout.pop(_name(path))
+    if inside.split() != (original or "").split():  # the user has put a comment there
+        return text
+    if original is None:
+        return delete(text, path, layout)
+    text = text[: node.start + 1] + original + text[node.end - 1 :]
+    blank = None if path else layout.pop(BLANK_FILE, None)
+    return blank if blank is not None and text.split() == [*blank.split(), "{}"] else text
+
+
+def _insert(text: str, path: Path, key: str | None, value: Any, layout: Layout) -> str:
+    node, newline = _node(text, path), newline_of(text)
+    label = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
+    if not node.members:
+        inside, outer = text[node.start + 1 : node.end - 1], _indent_at(text, node.start)
+        layout.setdefault(_name(path), inside)
+        indent = outer + _indent_unit(text)
+        comments = inside.rstrip() + (
+            re.findall(r"[^\r\n]*", inside[len(inside.rstrip()) :])[0] if inside.strip() else ""
+        )
+        member = f"{newline}{indent}{label}{_dump(text, value, indent, True)}{newline}{outer}"
+        return text[: node.start + 1] + comments + member + text[node.end - 1 :]
+    last = node.members[-1]
+    multiline = "\n" in text[node.start : node.members[0].start]
+    indent = _indent_at(text, last.start)
+    member = (newline + indent if multiline else " ") + label + _dump(text, value, indent, multiline)
+    end = last.node.end if last.comma is None else last.comma + 1
+    # A comment on the neighbour's line is about the neighbour, so ours goes after it.
+    trailing = re.compile(rf"(?:[ \t]*(?:{COMMENT}))*").match(text, end) if multiline else None
+    after = trailing.end() if trailing else end
+    if last.comma is None:
+        return f"{text[:end]},{text[end:after]}{member}{text[after:]}"
+    return f"{text[:after]}{member},{text[after:]}"
+
+
+def _node(text: str, path: Path) -> Node:
+    node = find(parse(text), path)
+    assert node is not None
+    return node
+
+
+def _name(path: Path) -> str:
+    return "/" + "/".join(map(str, path))
+
+
+def _indent_at(text: str, position: int) -> str:
+    line = text[text.rfind("\n", 0, position) + 1 : position]
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _indent_unit(text: str) -> str:
+    match = re.search(r'(?m)^([ \t]+)"', text)
+    return match[1] if match else "  "
+
+
+def _dump(text: str, value: Any, indent: str, multiline: bool) -> str:
+    dumped = json.dumps(value, ensure_ascii=False, indent=_indent_unit(text) if multiline else None)
+    return dumped.replace("\n", newline_of(text) + indent)

@@ -1,0 +1,55 @@
+"""How a client's config names this program."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+
+PROGRAM = "memory-bank"
+# Where pipx, uv, scripts/setup and Homebrew put it. Clients started from a dock have none of these on PATH.
+USUAL_FOLDERS = ("$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
+WIDEN_PATH = (
+    'export PATH="$PATH":' + ":".join(f'"{each}"' if "$" in each else each for each in USUAL_FOLDERS) + "; "
+)
+SHELL_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"&|;])+"""
+
+
+def find_launcher(recorded: str = "") -> str:
+    """The running program's path with links left alone: an upgrade keeps the link and changes its target."""
+    invoked = os.path.abspath(sys.argv[0])
+    beside_python = os.path.join(os.path.dirname(sys.executable), PROGRAM)
+    running = shutil.which(invoked if os.path.basename(invoked).startswith(PROGRAM) else beside_python)
+    running = running or shutil.which(f"{beside_python}.exe") or beside_python
+    same = (
+        each
+        for each in (recorded, shutil.which(PROGRAM))
+        if each and os.path.realpath(each) == os.path.realpath(running)
+    )
+    return os.path.abspath(next(same, running))
+
+
+def shell_word(launcher: str, windows: bool = os.name == "nt") -> str:
+    if not windows:
+        return shlex.quote(launcher)
+    # Git Bash eats backslashes, and PowerShell rejects a command that starts with a quote. Forward slashes,
+    # with quotes around single folders only, suit both of them and cmd.
+    drive, *folders = launcher.replace("\\", "/").split("/")
+    return "/".join([drive, *(each if re.fullmatch(r"[\w.~-]*", each) else f'"{each}"' for each in folders)])
+
+
+def hook_command(launcher: str, event: str, windows: bool = os.name == "nt") -> str:
+    """The same string for every client: Cursor drops a Claude Code hook only if it equals one of its own.
+
+    With no launcher the command is for a team to commit. It names no one's folders, stays quiet for a
+    teammate without the program, and still reaches the program in PowerShell, where only `export` fails.
+    """
+    if launcher:
+        return f"{shell_word(launcher, windows)} hook {event}"
+    return f"{WIDEN_PATH}{PROGRAM} hook {event}; exit 0"
+
+
+def is_hook_command(command: object) -> bool:
+    pattern = rf"(?:export PATH=\S+; )?({SHELL_WORD}) hook (?:session-start|prompt|tool|stop)(?:; exit 0)?"
+    match = re.fullmatch(pattern, command) if isinstance(command, str) else None
+    return bool(match and re.search(rf"{PROGRAM}(\.exe)?['\"]?$", match[1], re.IGNORECASE))

@@ -1,0 +1,126 @@
+"""The install record: what was asked for, what was written, and what it takes to undo it exactly."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+from packaging.version import InvalidVersion, Version
+
+from memory_bank.bank import files
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.folders import Environment, data_folder
+from memory_bank.install.record import PROJECT_FOLDER, RECORD
+from memory_bank.package import VERSION
+
+LEDGER_FORMAT = 1
+
+
+class Site(NamedTuple):
+    """The place being installed into."""
+
+    scope: str  # user or project
+    project: str
+    env: Environment
+
+    @property
+    def own_folder(self) -> str:
+        in_project = os.path.join(self.project, PROJECT_FOLDER)
+        return os.path.realpath(data_folder(self.env) if self.scope == "user" else in_project)
+
+    @property
+    def ledger_path(self) -> str:
+        return os.path.join(self.own_folder, RECORD)
+
+
+@dataclass
+class Target:
+    """One client. A user with two profiles of a client has two of these."""
+
+    client: str
+    folders: dict[str, str]
+    extras: list[str] = field(default_factory=list)  # mcp, aliases
+
+
+@dataclass
+class Owned:
+    """A piece that we wrote."""
+
+    kind: str
+    keys: list[str]
+    digests: list[str]  # of what we wrote; the old and the new while an upgrade is under way
+    was: str | None = None  # what stood in its place, to be put back
+
+
+@dataclass
+class FileRecord:
+    created: bool = False
+    pieces: list[Owned] = field(default_factory=list)
+    layout: dict[str, str | None] = field(default_factory=dict)  # each editor's notes for an exact undo
+
+
+@dataclass
+class Ledger:
+    format: int = LEDGER_FORMAT
+    version: str = VERSION
+    language: str = ""
+    rules: str = "standard"
+    launcher: str = ""
+    git_hook: bool = False
+    targets: list[Target] = field(default_factory=list)
+    rules_in_files: list[str] = field(default_factory=list)
+    files: dict[str, FileRecord] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)  # those that we made
+
+    @property
+    def clients(self) -> list[str]:
+        return list(dict.fromkeys(target.client for target in self.targets))
+
+
+def load_ledger(site: Site) -> Ledger:
+    text = files.read_text(site.ledger_path)
+    if not text:
+        return Ledger()
+    try:
+        saved: dict[str, Any] = json.loads(text)
+        if saved["format"] > LEDGER_FORMAT:
+            raise Refusal(f"{site.ledger_path} was written by a newer memory-bank. Upgrade this one.")
+        records = {
+            path: FileRecord(
+                each["created"], [Owned(**piece) for piece in each["pieces"]], dict(each["layout"])
+            )
+            for path, each in saved["files"].items()
+        }
+        ledger = Ledger(**saved | {"targets": [Target(**each) for each in saved["targets"]], "files": {}})
+        for path, record in records.items():
+            recorded = os.path.normpath(os.path.join(site.project, path))
+            real = os.path.realpath(recorded)
+            # A file that the user has since moved behind a link is theirs to keep.
+            record.created = record.created and real == recorded
+            ledger.files[real] = record
+        ledger.folders = [os.path.normpath(os.path.join(site.project, each)) for each in ledger.folders]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise Refusal(
+            f"The install record {site.ledger_path} is damaged ({error!r}). Restore or delete it."
+        ) from None
+    return ledger
+
+
+def dump_ledger(site: Site, ledger: Ledger) -> bytes:
+    """A project's record is committed, so its paths are relative."""
+
+    def stored(path: str) -> str:
+        return files.relative(path, site.project) if site.scope == "project" else path
+
+    saved = asdict(ledger)
+    saved["files"] = dict(sorted((stored(path), record) for path, record in saved["files"].items()))
+    saved["folders"] = sorted({stored(path) for path in ledger.folders})
+    return (json.dumps(saved, indent=1) + "\n").encode()
+
+
+def compare_versions(written: str) -> int:
+    """Below zero if the install was written by an older memory-bank, above if by a newer."""
+    try:
+        return (Version(written) > Version(VERSION)) - (Version(written) < Version(VERSION))
+    except (InvalidVersion, TypeError):
+        return -1

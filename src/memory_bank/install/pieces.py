@@ -1,0 +1,116 @@
+"""The kinds of thing that we put in a file. Each can be read, written and removed."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from memory_bank.bank.markdown import plain_newlines
+from memory_bank.install import edit_json, edit_markdown, jsonc
+from memory_bank.install.edit_json import Layout
+from memory_bank.install.launcher import is_hook_command
+
+
+class Piece(NamedTuple):
+    kind: str
+    path: str
+    keys: tuple[str, ...] = ()  # its place in the file; with the kind, its identity
+    value: Any = None
+    client: str = ""
+    entry: Any = None  # for a hook, the whole list item that holds the command
+    seed: str = ""  # what a new file starts with
+    executable: bool = False
+
+
+class Editor(NamedTuple):
+    read: Callable[[str, Piece], Any]  # None if the piece is not there
+    write: Callable[[str, Piece, Layout], str]
+    remove: Callable[[str, Piece, Layout], str]
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _item_path(text: str, piece: Piece) -> list[str | int] | None:
+    """An item's last key is its own text."""
+    *keys, item = piece.keys
+    node = jsonc.find(jsonc.parse(text), keys)
+    return (
+        [*keys, node.value.index(item)]
+        if node and isinstance(node.value, list) and item in node.value
+        else None
+    )
+
+
+def _hook_path(text: str, piece: Piece) -> list[str | int] | None:
+    """Where our handler is: found by its command, since a client may reformat or regroup its config."""
+    node = jsonc.find(jsonc.parse(text), piece.keys)
+    for index, item in enumerate(node.value if node and isinstance(node.value, list) else []):
+        inner = item.get("hooks") if isinstance(item, dict) else None
+        handlers = (
+            [(["hooks", n], each) for n, each in enumerate(inner)]
+            if isinstance(inner, list)
+            else [([], item)]
+        )
+        for below, handler in handlers:
+            if isinstance(handler, dict) and is_hook_command(handler.get("command")):
+                return [*piece.keys, index, *below]  # type: ignore[list-item]
+    return None
+
+
+def _value_at(text: str, path: edit_json.Path | None) -> Any:
+    node = jsonc.find(jsonc.parse(text), path) if path else None
+    return node.value if node else None
+
+
+def _write_hook(text: str, piece: Piece, layout: Layout) -> str:
+    if path := _hook_path(text, piece):
+        return edit_json.replace(text, [*path, "command"], piece.value)
+    # Always last: Codex untrusts every hook that a new one is put in front of.
+    return edit_json.append(text, piece.keys, None, piece.entry, layout)
+
+
+def _remove_hook(text: str, piece: Piece, layout: Layout) -> str:
+    path = _hook_path(text, piece) or []
+    alone_in_group = len(path) > len(piece.keys) + 1 and len(_value_at(text, path[:-1])) == 1
+    return edit_json.delete(text, path[:-2] if alone_in_group else path, layout)
+
+
+def _write_key(text: str, piece: Piece, layout: Layout) -> str:
+    if jsonc.find(jsonc.parse(text), piece.keys):
+        return edit_json.replace(text, piece.keys, piece.value)
+    return edit_json.append(text, piece.keys[:-1], piece.keys[-1], piece.value, layout)
+
+
+EDITORS = {
+    # Line ends do not count as a change: git converts them in a Windows checkout.
+    "file": Editor(
+        lambda text, _: plain_newlines(text) or None, lambda _, piece, __: piece.value, lambda *_: ""
+    ),
+    "block": Editor(
+        lambda text, _: edit_markdown.read(text),
+        lambda text, piece, layout: edit_markdown.write(text, piece.value, layout),
+        lambda text, _, layout: edit_markdown.remove(text, layout),
+    ),
+    "item": Editor(
+        lambda text, piece: _value_at(text, _item_path(text, piece)),
+        lambda text, piece, layout: edit_json.append(text, piece.keys[:-1], None, piece.value, layout),
+        lambda text, piece, layout: edit_json.delete(text, _item_path(text, piece) or [], layout),
+    ),
+    "hook": Editor(
+        lambda text, piece: (_value_at(text, _hook_path(text, piece)) or {}).get("command"),
+        _write_hook,
+        _remove_hook,
+    ),
+    "key": Editor(
+        lambda text, piece: _value_at(text, piece.keys),
+        _write_key,
+        lambda text, piece, layout: edit_json.delete(text, piece.keys, layout),
+    ),
+}
+
+
+def same_text(first: str, second: str) -> bool:
+    return re.sub(r"\s", "", first) == re.sub(r"\s", "", second)

@@ -1,0 +1,55 @@
+"""Where an install keeps its record, and the few questions that hooks ask of it."""
+
+import os
+from typing import Any
+
+from memory_bank.bank import git
+from memory_bank.bank.files import is_inside, read_text
+from memory_bank.bank.folders import data_folder
+from memory_bank.bank.local import read_json
+from memory_bank.bank.workspace import Workspace
+
+RECORD = "install.json"
+RULES = "rules.md"
+PROJECT_FOLDER = os.path.join(".agents", "memory-bank")
+MOST_RULES_BYTES = 2490
+
+
+def project_top(ws: Workspace) -> str:
+    checkout = git.find_checkout(ws.project)
+    return checkout.top if checkout and not ws.team else ws.project
+
+
+def user_record(ws: Workspace) -> dict[str, Any]:
+    return read_json(os.path.join(data_folder(ws.env), RECORD))
+
+
+def installed_language(ws: Workspace) -> str:
+    from memory_bank.bank.settings import LANGUAGES
+
+    records = (read_json(os.path.join(project_top(ws), PROJECT_FOLDER, RECORD)), user_record(ws))
+    return next((each["language"] for each in records if each.get("language") in tuple(LANGUAGES)), "")
+
+
+def installed_rules(ws: Workspace) -> str:
+    """The rules as installed, with the user's options and edits."""
+    from memory_bank.bank.markdown import shorten
+
+    if own := read_text(os.path.join(data_folder(ws.env), RULES)):
+        return shorten(own.strip(), MOST_RULES_BYTES)
+    for folder in git.ancestors(ws.project):
+        path = os.path.join(folder, PROJECT_FOLDER, RULES)
+        if os.path.isfile(path) and not os.path.islink(path) and is_inside(path, folder):
+            return shorten(read_text(path).strip(), MOST_RULES_BYTES)
+        if git.checkout_at(folder):
+            break
+    return ""
+
+
+def rules_for_hook(ws: Workspace, client: str) -> str:
+    """The rules, unless the client already loads them from a file of the user-scope install.
+
+    A project install writes only a pointer into clients' files and leaves the rules to this function.
+    That is how a model gets them once when a teammate has installed in both scopes.
+    """
+    return "" if client in user_record(ws).get("rules_in_files", ()) else installed_rules(ws)

@@ -1,0 +1,56 @@
+"""The texts that an install writes."""
+
+import json
+import os
+
+from memory_bank.bank.settings import LANGUAGES
+from memory_bank.package import data_path, data_text
+
+# What a client may run without asking. Nothing here runs a project's commands, deletes, changes client
+# config or adds a hard rule: an allow rule must not become a way round the client's own prompts.
+EVERYDAY_VERBS = (
+    "start",
+    "context",
+    "search",
+    "list",
+    "show",
+    "guide",
+    "tasks",
+    "task",
+    "plan",
+    "note",
+    "set",
+    "done",
+)
+
+
+def rules_text(rules: str, language: str) -> str:
+    text = data_text("rules", "memory.md")
+    text += f"- Write records in {LANGUAGES[language]}.\n" if language not in ("", "en") else ""
+    return text + ("\n" + data_text("rules", "engineering.md") if rules == "standard" else "")
+
+
+def pointer_text() -> str:
+    return data_text("rules", "pointer.md")
+
+
+def skill_files() -> dict[str, str]:
+    """The skill's text by path within its folder."""
+    names = [
+        "SKILL.md",
+        *(f"references/{name}" for name in sorted(os.listdir(data_path("skill", "mb", "references")))),
+    ]
+    return {name: data_text("skill", "mb", name) for name in names}
+
+
+def render(template: str, **values: object) -> str:
+    """A template of adapters/ or hooks/. Plugins stay valid JavaScript, so their values go in by name."""
+    text = data_text(*template.split("/"))
+    if template.endswith(".js"):
+        for name, value in {**values, "verbs": EVERYDAY_VERBS}.items():
+            text = text.replace(f'"__{name.upper()}__"', json.dumps(value))
+        return text
+    from jinja2 import Environment, StrictUndefined
+
+    jinja = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    return jinja.from_string(text).render(verbs=EVERYDAY_VERBS, **values)

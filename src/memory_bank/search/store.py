@@ -1,0 +1,112 @@
+"""The index database: one for all the banks that a project sees. It is derived, so any doubt rebuilds it."""
+
+import os
+import sqlite3
+from contextlib import suppress
+
+from memory_bank.bank.local import state_path
+from memory_bank.bank.markdown import strip_comments
+from memory_bank.bank.records import Entry, ParsedFile
+from memory_bank.bank.workspace import Workspace
+from memory_bank.package import VERSION
+from memory_bank.search.terms import terms
+
+Index = sqlite3.Connection
+
+# Raise this when the tables, or what a file turns into, change.
+SCHEMA_VERSION = 1
+ENTRY_COLUMNS = ", ".join(Entry._fields)
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value);
+CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, parent TEXT, stamp INTEGER);
+CREATE TABLE IF NOT EXISTS files (folder, name, stamp, problem, PRIMARY KEY (folder, name)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS files_with_problems ON files (problem) WHERE problem != '';
+CREATE TABLE IF NOT EXISTS entries (n INTEGER PRIMARY KEY, {ENTRY_COLUMNS});
+CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
+CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
+CREATE INDEX IF NOT EXISTS entries_by_type ON entries (type, time);
+CREATE TABLE IF NOT EXISTS texts (n INTEGER PRIMARY KEY, line, text);
+CREATE TABLE IF NOT EXISTS links (n, kind, target);
+CREATE INDEX IF NOT EXISTS links_by_entry ON links (n);
+CREATE INDEX IF NOT EXISTS links_by_target ON links (kind, target);
+CREATE TABLE IF NOT EXISTS tasks (id, text, state, path, line, stage, plan, scope);
+CREATE INDEX IF NOT EXISTS tasks_by_path ON tasks (path);
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(title, body, tokenize=ascii);
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
+PRAGMA user_version = {SCHEMA_VERSION};
+COMMIT;
+"""
+
+
+def index_path(ws: Workspace) -> str | None:
+    return state_path(ws, f"index-{VERSION}-{SCHEMA_VERSION}.db")
+
+
+def connect(path: str | None, wait_seconds: float) -> Index:
+    """With no path, an index that lasts for this command only."""
+    db = sqlite3.connect(path or ":memory:", timeout=wait_seconds, isolation_level=None)
+    try:
+        # A power cut may ruin the index; it is then rebuilt.
+        db.execute("PRAGMA synchronous = OFF")
+        db.execute("PRAGMA secure_delete = ON")  # `forget` leaves no copy behind
+        if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
+            db.executescript(SCHEMA)
+            _remove_other_indexes(path)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _remove_other_indexes(path: str | None) -> None:
+    folder, current = os.path.split(path or "")
+    for name in os.listdir(folder) if path else []:
+        if name.startswith("index-") and not name.startswith(current):
+            with suppress(OSError):
+                os.unlink(os.path.join(folder, name))
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """False for a lock, a full disk or a read-only folder, which say nothing about the file."""
+    passing = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "IOERR", "PERM")
+    return not any(word in getattr(error, "sqlite_errorname", "") for word in passing)
+
+
+def discard(path: str | None) -> None:
+    for suffix in ("", "-journal") if path else ():
+        with suppress(OSError):
+            os.unlink(f"{path}{suffix}")
+
+
+def fact(db: Index, key: str) -> str:
+    row = db.execute("SELECT value FROM facts WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def set_fact(db: Index, key: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (key, value))
+
+
+def remove_file(db: Index, path: str) -> None:
+    for row in db.execute("SELECT n FROM entries WHERE path = ?", (path,)).fetchall():
+        db.execute("DELETE FROM terms WHERE rowid = ?", row)
+        for table in ("texts", "links", "entries"):
+            db.execute(f"DELETE FROM {table} WHERE n = ?", row)
+    db.execute("DELETE FROM tasks WHERE path = ?", (path,))
+    db.execute("DELETE FROM files WHERE folder = ? AND name = ?", os.path.split(path))
+
+
+def put_file(db: Index, path: str, stamp: int, parsed: ParsedFile) -> None:
+    remove_file(db, path)
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (*os.path.split(path), stamp, parsed.problem))
+    db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
+    for entry, raw, line, links in parsed.items:
+        text = strip_comments(raw)
+        n = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
+        db.execute("INSERT INTO texts VALUES (?, ?, ?)", (n, line, text))
+        db.executemany("INSERT INTO links VALUES (?, ?, ?)", [(n, *link) for link in links])
+        title, body = terms(f"{entry.name} {entry.tags}"), [*terms(text), entry.id.lower()]
+        db.execute(
+            "INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)", (n, " ".join(title), " ".join(body))
+        )
