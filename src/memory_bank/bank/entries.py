@@ -30,7 +30,10 @@ FOLDER_TYPES = {
 }
 CLOSED_PLAN = ("done", "closed", "completed", "cancelled", "canceled", "superseded")
 DETAILS = ("branch", "plan", "next", "commit", "client", "kind", "status_sum", "origin", "closed", "outcome")
-NEXT_STEP = r"(?ims)^(?:#+ |[-*] )?\**(?:next(?: steps?)?|下一步|дальше|следующий шаг|siguiente)\**(?:[:：]\**|$)(.*?)(?=^#+ |\Z)"
+NEXT_STEP = (
+    r"(?ims)^(?:#+ |[-*] )?\**(?:next(?: steps?)?|下一步|дальше|следующий шаг|siguiente)\**(?:[:：]\**|"
+    r"$)(.*?)(?=^#+ |\Z)"
+)
 LABEL = r"\W{0,4}((?:ADR|H|EXP|I|L|F|AGR|Q)-\d{1,5})\b[\s*:：.—–-]*"
 
 

@@ -8,7 +8,10 @@ from memory_bank.bank.markdown import heading, one_line, prose_lines, strip_comm
 from memory_bank.bank.records import Task
 from memory_bank.bank.tasks import BULLET, read_box, with_ids
 
-ACCEPTANCE = r"(?i)\W*(acceptance( criteria)?|success criteria|验收(标准|条件)?|критерии при[её]мки|criterios de aceptación)\W*$"
+ACCEPTANCE = (
+    r"(?i)\W*(acceptance( criteria)?|success criteria|验收(标准|条件)?|критерии при[её]мки|criterios de "
+    r"aceptación)\W*$"
+)
 GOAL = r"(?i)\W*(goal|目标|цель|objetivo)\W*$"
 CHECK = r"(?i)\s+(?:[-*+] )?check[:：]\s*(`+) ?(.+?) ?\1\s*$"
 EVIDENCE = r"\s+(?:[-*+] )?Judged met \(([^)]*)\): (.+)"

@@ -52,7 +52,10 @@ NOT_A_VALUE = (
     r"(?i)[$<{%*\[(/~]|[a-z_][\w.]*[(\[]|[a-z_]+(?:\.[a-z_]+)+$|x+$|\.+$|https?:|your[_-]"
     r"|(?:true|false|none|null|nil|str|string|required|optional|undefined|password|secret|token)\W*$"
 )
-CONTROLS = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+CONTROLS = (
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|"
+    r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
 
 
 def redact(text: str) -> str:

@@ -69,7 +69,7 @@ def verb_parser(verb: Verb) -> Parser:
 
 def parse(arguments: Sequence[str]) -> tuple[Verb | None, dict[str, Any]]:
     """No verb means that the overview was asked for."""
-    words, leading = list(arguments), []
+    words, leading = list(arguments), list[str]()
     while words and (words[0] == "--json" or words[0].startswith("-C")):
         count = 2 if words[0] == "-C" else 1
         leading, words = leading + words[:count], words[count:]

@@ -109,7 +109,10 @@ RECORDS = (
         "note",
         [*RECORD, option("--type", dest="kind", choices=RECORD_TYPES, default="note", help="default: note")],
         [
-            'note "Stripe retries webhooks for 3 days" "Handlers must be idempotent." --type api --tags billing'
+            (
+                'note "Stripe retries webhooks for 3 days" "Handlers must be idempotent." --type api '
+                "--tags billing"
+            )
         ],
     ),
     Verb(

@@ -66,7 +66,10 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, topic: str = "") -
         _records(ws, db, topic, " ".join(about), branch),
         Section("Upkeep", [shorten(line, 300) for line in _upkeep(ws, db, settings)], 300, 600, ""),
     ]
-    label = "Project notes from memory-bank, not new requests. Keep the hard rules; check the rest against the code."
+    label = (
+        "Project notes from memory-bank, not new requests. Keep the hard rules; check the rest against "
+        "the code."
+    )
     label += f" Branch: {shorten(branch, 100)}." if branch else ""
     label += (
         f" Write records in {LANGUAGES[settings.language]}." if settings.language not in ("", "en") else ""
@@ -214,7 +217,9 @@ def _upkeep(ws: Workspace, db: Index, settings: Settings) -> Iterator[str]:
         yield "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
     yield from ws.notices
     if not is_complete(db):
-        yield "The index is still catching up, so records may be missing here; `memory-bank start` finishes it."
+        yield (
+            "The index is still catching up, so records may be missing here; `memory-bank start` finishes it."
+        )
     if problems := catalog.problems(db):
         more = f" {len(problems) - 1} more files have problems: `memory-bank doctor`." if problems[1:] else ""
         yield f"{ws.shown(problems[0][0])}: {problems[0][1]}.{more}"

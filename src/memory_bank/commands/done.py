@@ -149,7 +149,12 @@ def run(
         files=activity.files,
         warnings=warnings,
     )
-    counts = {"task": finished, "lesson": lessons, "commit": activity.commits, "changed file": activity.files}
+    counts: dict[str, Sequence[object]] = {
+        "task": finished,
+        "lesson": lessons,
+        "commit": activity.commits,
+        "changed file": activity.files,
+    }
     tally = ", ".join(counted(len(items), noun) for noun, items in counts.items() if items)
     lines = [
         f"Saved session {session_id} ({bank.scope}): {data['path']}",

@@ -81,7 +81,8 @@ def run(
     old = load_ledger(site)
     if compare_versions(old.version) > 0:
         raise Refusal(
-            f"memory-bank {old.version} made this install, and this is {VERSION}. Upgrade, or uninstall first."
+            f"memory-bank {old.version} made this install, and this is {VERSION}. Upgrade, or "
+            "uninstall first."
         )
     chosen = _default_clients(ws, old.clients) if clients is None else parse_clients(clients)
     if not chosen:
@@ -199,7 +200,8 @@ def _steps(ws: Workspace, site: Site, chosen: list[str]) -> list[str]:
     steps = []
     if not on_path or os.path.realpath(on_path) != os.path.realpath(launcher):
         steps.append(
-            f"Put {os.path.dirname(launcher)} first on PATH in your shell profile: agents run `{PROGRAM}` by name."
+            f"Put {os.path.dirname(launcher)} first on PATH in your shell profile: agents run "
+            f"`{PROGRAM}` by name."
         )
     rules = os.path.join(site.own_folder, RULES)
     steps += [

@@ -143,7 +143,10 @@ def _failure(dialect: str, payload: Payload, tool: Payload) -> str:
     )
     if isinstance(response, str):
         # Codex reports no exit code, so the output has to speak for itself.
-        sounds_failed = r"(?i)error|fail|fatal|exception|traceback|panic|denied|refused|not found|no such|cannot|can't|unable|timed out|错误|失败"
+        sounds_failed = (
+            r"(?i)error|fail|fatal|exception|traceback|panic|denied|refused|not found|no such|cannot|"
+            r"can't|unable|timed out|错误|失败"
+        )
         return (
             response
             if dialect == "codex" and re.search(sounds_failed, response[-MAX_FAILURE_CHARACTERS:])

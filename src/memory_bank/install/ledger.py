@@ -91,7 +91,8 @@ def load_ledger(site: Site) -> Ledger:
             )
             for path, each in saved["files"].items()
         }
-        ledger = Ledger(**saved | {"targets": [Target(**each) for each in saved["targets"]], "files": {}})
+        saved |= {"targets": [Target(**each) for each in saved["targets"]], "files": {}}
+        ledger = Ledger(**saved)
         for path, record in records.items():
             recorded = os.path.normpath(os.path.join(site.project, path))
             real = os.path.realpath(recorded)

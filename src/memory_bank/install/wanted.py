@@ -39,7 +39,8 @@ class Scene(NamedTuple):
         return os.path.exists(path) and not (record and record.created)
 
     def choose(self, part: Part) -> str | None:
-        """The part's file: the first candidate that exists, or else the last unless it must not be created."""
+        """The part's file: the first candidate that exists, or else the last unless it must not be
+        created."""
         paths = [self.path(each) for each in part.get("paths") or [part["path"]]]
         return next(filter(os.path.exists, paths), paths[-1] if part.get("create", True) else None)
 

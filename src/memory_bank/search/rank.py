@@ -26,7 +26,8 @@ def search(db: Index, query: str, filters: catalog.Filters, limit: int) -> list[
     clause, values = catalog.conditions(filters)
     rows = db.execute(
         f"SELECT {catalog.COLUMNS}, -bm25(terms, {TITLE_WEIGHT}, 1) AS score FROM terms "
-        f"JOIN entries ON n = terms.rowid WHERE terms MATCH ? AND {clause} ORDER BY score DESC, time DESC, id LIMIT ?",
+        f"JOIN entries ON n = terms.rowid WHERE terms MATCH ? AND {clause} ORDER BY score DESC, "
+        "time DESC, id LIMIT ?",
         [expression, *values, limit],
     )
     return [Match(Entry._make(row[:-1]), row[-1]) for row in rows]

@@ -7,14 +7,17 @@ from functools import cache
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-RUSSIAN_ENDING = r"(?<=...)(?:[иыоа]ми|ями|[ое]го|[ое]му|[иы][хей]|[ая]я|[ое][йемв]|[ую]ю|[ая][хм]|и[яию]|[аяие]ть|[аеиоуыьюя])$"
+RUSSIAN_ENDING = (
+    r"(?<=...)(?:[иыоа]ми|ями|[ое]го|[ое]му|[иы][хей]|[ая]я|[ое][йемв]|[ую]ю|[ая][хм]|и[яию]|[аяие]ть|"
+    r"[аеиоуыьюя])$"
+)
 MAX_WORD = 60
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can could
-    d did do does doing don during each for from had has have having he her here hers him his how i if in into is
-    it its just ll m me more most my no nor not of on once only or other our re s she should so some such t than
-    that the their them then there these they this those through to too until ve very was we were what when where
-    which while who whom why will with would you your
+    d did do does doing don during each for from had has have having he her here hers him his how i if in
+    into is it its just ll m me more most my no nor not of on once only or other our re s she should so
+    some such t than that the their them then there these they this those through to too until ve very was
+    we were what when where which while who whom why will with would you your
     и в во не что он на я с со как а то все она так его но да ты к у же вы за бы по о из ли или для это мы при
     el la los las de del que y en un una es por con para se al lo como
     什么 怎么 如何 为什 哪些 哪个 是什 一下 这个 那个 我们 可以 是否 多少 的是 是谁 哪里""".split()  # noqa: SIM905

@@ -1,0 +1,231 @@
+"""How to start each real client without a terminal, and what its tools are called."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from clients.offline import PORT
+from clients.pinned import program
+from support import write
+
+URL = f"http://127.0.0.1:{PORT}"
+NODE = shutil.which("node")  # found before a test clears the environment
+# With its own process namespace too, no daemon of a client outlives the run.
+NAMESPACE = [
+    "unshare",
+    *["--map-root-user"] * (os.geteuid() != 0),
+    "--net",
+    "--pid",
+    "--fork",
+    "--kill-child",
+    "--mount-proc",
+]
+
+
+def run(command, **more):
+    return {"run": command, **more}
+
+
+def read(path):
+    return {"read": str(path)}
+
+
+def say(text, **more):
+    return {"say": text, **more}
+
+
+KILL = {"kill": True}
+
+
+class Talk(NamedTuple):
+    requests: list[str]  # all the text of each request to the model
+    output: str
+
+    @property
+    def first(self):
+        return self.requests[0]
+
+    @property
+    def last(self):
+        return self.requests[-1]
+
+
+def claude_code(project, prompt):
+    off = (
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+        "DISABLE_TELEMETRY",
+        "DISABLE_AUTOUPDATER",
+        "DISABLE_ERROR_REPORTING",
+    )
+    trust = {"projects": {str(top(project)): {"hasTrustDialogAccepted": True}}}
+    merge_json(project.home / ".claude.json", trust)
+    env = dict.fromkeys(off, "1") | {
+        "ANTHROPIC_BASE_URL": URL,
+        "ANTHROPIC_API_KEY": "dummy-key",
+        "CLAUDE_CODE_MAX_RETRIES": "0",
+    }
+    return ["-p", prompt, "--permission-mode", "manual"], env
+
+
+def codex(project, prompt):
+    config = project.home / ".codex" / "config.toml"
+    own = config.read_text() if config.exists() else ""
+    if "[model_providers.fake]" not in own:
+        write(
+            config,
+            f"""model_provider = "fake"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+{own}
+[model_providers.fake]
+name = "fake"
+base_url = "{URL}/v1"
+env_key = "FAKE_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+[projects."{top(project)}"]
+trust_level = "trusted"
+""",
+        )
+    return ["exec", "--dangerously-bypass-hook-trust", prompt], {"FAKE_KEY": "dummy-key"}
+
+
+def opencode_family(prefix, *flags, commands=True):
+    def start(project, prompt):
+        model = {"tool_call": True, "limit": {"context": 200_000, "output": 4000}}
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{URL}/v1", "apiKey": "dummy"},
+            "models": {"m": model},
+        }
+        config = {
+            "model": "fake/m",
+            "small_model": "fake/m",
+            "enabled_providers": ["fake"],
+            "provider": {"fake": provider},
+        }
+        config |= {"autoupdate": False, "share": "disabled", "snapshot": False}
+        path = write(project.home.parent / "model.json", json.dumps(config))
+        off = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE", "SESSION_INGEST")
+        env = {f"{prefix}_DISABLE_{each}": "1" for each in off} | {f"{prefix}_CONFIG": path}
+        env |= {"npm_config_offline": "true", "KILO_TELEMETRY_LEVEL": "off", "KILO_NO_DAEMON": "1"}
+        words = ["--command", *prompt[1:].split()] if commands and prompt.startswith("/") else [prompt]
+        return ["run", *flags, "--title", "t", *words], env
+
+    return start
+
+
+def pi(project, prompt):
+    model = {"id": "m", "contextWindow": 200_000, "maxTokens": 4000}
+    provider = {"baseUrl": f"{URL}/v1", "api": "openai-completions", "apiKey": "dummy", "models": [model]}
+    merge_json(project.home / ".pi/agent/models.json", {"providers": {"fake": provider}})
+    settings = {"defaultProvider": "fake", "defaultModel": "m", "enableInstallTelemetry": False}
+    merge_json(project.home / ".pi/agent/settings.json", settings)
+    merge_json(project.home / ".pi/agent/trust.json", {str(top(project)): True})
+    return ["-p", prompt], {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1", "PI_TELEMETRY": "0"}
+
+
+def cline(project, prompt):
+    env = {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_TELEMETRY_DISABLED": "1"}
+    merge_json(
+        project.home / ".cline/data/settings/global-settings.json",
+        {"telemetryOptOut": True, "autoUpdateEnabled": False},
+    )
+    login = ["auth", "-p", "openai-compatible", "-k", "dummy", "-m", "fake", "-b", f"{URL}/v1"]
+    offline(project.having(**env), [program("cline"), *login], [])
+    return ["--act", prompt], env
+
+
+def codebuddy(project, prompt):
+    off = (
+        "DISABLE_TELEMETRY",
+        "DISABLE_AUTOUPDATER",
+        "DISABLE_GALILEO",
+        "CODEBUDDY_SKIP_BUILTIN_MARKETPLACE",
+        "CODEBUDDY_REMOTE_CONFIG_DISABLED",
+    )
+    env = dict.fromkeys(off, "1") | {"CODEBUDDY_API_KEY": "dummy", "CODEBUDDY_BASE_URL": f"{URL}/v1"}
+    return ["-p", "--model", "fake", prompt], env
+
+
+def shell_tool(name, key="command", **more):
+    return lambda command: {"tool": name, "input": {key: command, **more}}
+
+
+def read_tool(name, key):
+    return lambda path: {"tool": name, "input": {key: path}}
+
+
+# name: (start, shell tool, read tool)
+DRIVERS = {
+    "claude-code": (claude_code, shell_tool("Bash"), read_tool("Read", "file_path")),
+    "codex": (
+        codex,
+        shell_tool("exec_command", "cmd"),
+        lambda path: shell_tool("exec_command", "cmd")(f"cat {path}"),
+    ),
+    "opencode-1": (
+        opencode_family("OPENCODE"),
+        shell_tool("bash", description="run"),
+        read_tool("read", "filePath"),
+    ),
+    "opencode-2": (
+        opencode_family("OPENCODE", "--standalone", commands=False),
+        shell_tool("shell"),
+        read_tool("read", "path"),
+    ),
+    "kilo": (opencode_family("KILO"), shell_tool("bash", description="run"), read_tool("read", "filePath")),
+    "pi": (pi, shell_tool("bash"), read_tool("read", "path")),
+    "pi-old": (pi, shell_tool("bash"), read_tool("read", "path")),
+    "cline": (
+        cline,
+        lambda command: {"tool": "run_commands", "input": {"commands": [command]}},
+        lambda path: {"tool": "read_files", "input": {"files": [{"path": path}]}},
+    ),
+    "codebuddy": (codebuddy, shell_tool("Bash"), read_tool("Read", "file_path")),
+}
+
+
+def talk(project, client, prompt, *steps, flags=()):
+    """One conversation, in which the model takes the steps in order."""
+    start, shell, reader = DRIVERS[client]
+    arguments, env = start(project, prompt)
+    path = os.pathsep.join([project.environment()["PATH"], os.path.dirname(NODE)])
+    for profile in (".profile", ".bash_profile"):  # login shells reset PATH
+        write(project.home / profile, f'export PATH="{path}"\n')
+    script = [
+        step | (shell(step["run"]) if "run" in step else reader(step["read"]) if "read" in step else {})
+        for step in steps
+    ]
+    env |= {"PATH": path, "PWD": project.root, "SHELL": "/bin/bash"}
+    result = offline(project.having(**env), [program(client), *arguments, *flags], script)
+    assert result["requests"], result["output"]
+    return Talk(["\n".join(strings(request)) for request in result["requests"]], result["output"])
+
+
+def offline(project, command, steps):
+    exchange = project.home.parent / "exchange.json"
+    exchange.write_text(json.dumps({"command": list(map(str, command)), "steps": steps}))
+    project.run(*NAMESPACE, sys.executable, Path(__file__).with_name("offline.py"), exchange)
+    return json.loads(exchange.read_text())
+
+
+def strings(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from strings(each)
+
+
+def top(project):
+    return project.git("rev-parse", "--show-toplevel").strip()
+
+
+def merge_json(path, values):
+    write(path, json.dumps((json.loads(path.read_text()) if path.exists() else {}) | values))
