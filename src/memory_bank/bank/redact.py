@@ -29,7 +29,7 @@ TOKENS = (
 )
 VALUE = r"""(?:"(?P<double>[^"\n]{3,400})"|'(?P<single>[^'\n]{3,400})'|`?(?P<bare>[!#-&(-+\--:<-_a-~]{3,}))"""
 NAMES = (
-    r"pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret(?:[_ -]?(?:access[_ -]?)?key)?|token"
+    r"pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass(?![a-z])|secret(?:[_ -]?(?:access[_ -]?)?key)?|token"
     r"|(?:api|access|private|account|auth|app)[_ -]?key|密码|口令|密钥|秘钥|令牌|пароль|contraseña"
 )
 NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "密", "口令", "秘钥", "令牌", "пароль", "contraseña")

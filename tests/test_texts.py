@@ -1,0 +1,62 @@
+"""The skill, the rules and the docs: within budget, and true to the command line."""
+
+import re
+import shlex
+
+import pytest
+from support import ROOT, SCRIPTS, size
+
+from memory_bank.cli.parser import VERBS, parse
+
+TEXTS = sorted(
+    path
+    for pattern in ("README*.md", "docs/*.md", "skill/**/*.md", "rules/*.md", "adapters/templates/*.md*")
+    for path in ROOT.glob(pattern)
+)
+
+
+def commands_in(text):
+    fenced = re.findall(
+        r"(?m)^\s*(?:\$ |- run: )?(memory-bank [a-z-].*)",
+        "\n".join(re.findall(r"(?s)```(?:sh|yaml)\n(.*?)```", text)),
+    )
+    return fenced + re.findall(r"`(memory-bank [a-z-][^`]*)`", text)
+
+
+@pytest.mark.parametrize("path", TEXTS, ids=lambda path: path.name)
+def test_every_command_parses(path):
+    for command in commands_in(path.read_text(encoding="utf-8")):
+        words = shlex.split(
+            re.split(r" [|>] | && ", command)[0].replace("--type T", "--type note"), comments=True
+        )[1:]
+        if len(words) == 1 or "--help" in words:  # a verb mentioned by name
+            assert words[0] in (*VERBS, "--help"), command
+        else:
+            assert parse(words)[0], command
+
+
+@pytest.mark.parametrize("path", TEXTS, ids=lambda path: path.name)
+def test_every_link_leads_somewhere(path):
+    prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", path.read_text(encoding="utf-8"))
+    assert [
+        each for each in re.findall(r"\]\((?!https?:)([^)#]+)", prose) if not (path.parent / each).exists()
+    ] == []
+
+
+def test_the_skill_is_valid_and_within_budget(project):
+    assert "Valid" in project.run(SCRIPTS / "agentskills", "validate", ROOT / "skill" / "mb").stdout
+    assert len((ROOT / "skill/mb/SKILL.md").read_bytes()) <= 5000
+
+
+@pytest.mark.parametrize("language", ["en", "zh", "ru", "es"])
+def test_the_always_on_rules_are_within_budget(project, language):
+    project.mb("install", "--clients", "codex", "--language", language)
+    assert size((project.home / ".codex/AGENTS.md").read_text(encoding="utf-8")) <= 2500
+
+
+def test_rules_none_drops_only_the_engineering_rules(project):
+    project.mb("install", "--clients", "claude-code")
+    assert "TDD" in project.mb("guide", "rules")
+    project.mb("install", "--clients", "claude-code", "--rules", "none")
+    rules = (project.home / ".claude/rules/memory-bank.md").read_text(encoding="utf-8")
+    assert "TDD" not in rules and "memory-bank start" in rules
