@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import Project, clean_environment
+from support import ROOT, Project, clean_environment
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -68,6 +68,19 @@ def download_settings():
     """What pip and the model hub need in order to find this machine's mirrors."""
     wanted = ("PIP_", "UV_", "HF_", "SSL_", "REQUESTS_", "HTTP_", "HTTPS_", "NO_PROXY")
     return {name: value for name, value in REAL_ENVIRONMENT.items() if name.upper().startswith(wanted)}
+
+
+@pytest.fixture
+def checkout(sandbox, home, download_settings):
+    """A copy of the work tree as a repository of its own."""
+    copy = Project(sandbox / "checkout", home, download_settings)
+    for name in ("src", "skill", "rules", "adapters", "hooks", "scripts", "Formula"):
+        shutil.copytree(ROOT / name, copy.root / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, copy.root)
+    copy.git("init", "-q", "-b", "main")
+    copy.commit()
+    return copy
 
 
 @pytest.fixture(scope="session")

@@ -1,25 +1,11 @@
 """The product as users get it: from a wheel, a git URL or scripts/setup, and used outside the checkout."""
 
 import os
-import shutil
 import sys
 from dataclasses import replace
 
 import pytest
-from support import PROGRAM, ROOT, SCRIPTS, Project, posix_only, write
-
-
-@pytest.fixture
-def checkout(sandbox, home, download_settings):
-    """A copy of the work tree as a repository of its own."""
-    copy = Project(sandbox / "checkout", home, download_settings)
-    for name in ("src", "skill", "rules", "adapters", "hooks", "scripts"):
-        shutil.copytree(ROOT / name, copy.root / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, copy.root)
-    copy.git("init", "-q")
-    copy.commit()
-    return copy
+from support import PROGRAM, SCRIPTS, posix_only, write
 
 
 def assert_it_works(project):

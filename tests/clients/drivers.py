@@ -195,7 +195,7 @@ def talk(project, client, prompt, *steps, flags=()):
     """One conversation, in which the model takes the steps in order."""
     start, shell, reader = DRIVERS[client]
     arguments, env = start(project, prompt)
-    path = os.pathsep.join([project.environment()["PATH"], os.path.dirname(NODE)])
+    path = os.pathsep.join([*{os.path.dirname(NODE)} - {"/usr/bin"}, project.environment()["PATH"]])
     for profile in (".profile", ".bash_profile"):  # login shells reset PATH
         write(project.home / profile, f'export PATH="{path}"\n')
     script = [

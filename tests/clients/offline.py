@@ -18,7 +18,7 @@ from pathlib import Path
 
 PORT = 8099
 SUMMARY = "## Objective\n- Work on the shop.\n\n## Work State\n- Under way.\n\n## Next Move\n- Go on."
-ASKS_FOR_SUMMARY = ("CONTEXT CHECKPOINT COMPACTION", "detailed summary of the conversation")
+ASKS_FOR_SUMMARY = ("CONTEXT CHECKPOINT COMPACTION", "detailed summary of the conversation", "<template>")
 
 
 def anthropic(step, number):

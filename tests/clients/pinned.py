@@ -21,6 +21,7 @@ PINNED = {
     "pi-old": ("@earendil-works/pi-coding-agent@0.74.2", ".bin/pi"),
     "cline": ("@cline/cli-linux-x64@3.0.76", "@cline/cli-linux-x64/bin/cline"),
     "codebuddy": ("@tencent-ai/agent-sdk@0.3.201", "@tencent-ai/agent-sdk/cli/bin/codebuddy"),
+    "skills": ("skills@1.7.4", ".bin/skills"),  # not a client: the installer behind `npx skills add`
 }
 LEAST_NODE = (22, 19)  # what the newer Pi needs
 

@@ -30,6 +30,7 @@ SETUP = (
             *TARGET,
             LANGUAGE,
             option("--rules", choices=("standard", "none"), help="none drops the engineering rules"),
+            flag("--aliases", help="add /adr and /test where those names are free"),
         ],
         ["install", "install --clients claude-code,codex -y", "install --clients all --dry-run"],
     ),
@@ -44,6 +45,16 @@ SETUP = (
             LANGUAGE,
         ],
         ["init", "init --language zh"],
+    ),
+    Verb(
+        "doctor",
+        "check the install and the bank, and say how to cure each fault",
+        "doctor",
+        [
+            flag("--fix", help="repair what is safe to repair"),
+            flag("--strict", help="exit 1 on warnings too"),
+        ],
+        ["doctor", "doctor --strict --json"],
     ),
     Verb(
         "guide",

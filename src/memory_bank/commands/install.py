@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
@@ -18,6 +17,7 @@ from memory_bank.install import engine
 from memory_bank.install.adapters import all_adapters, is_detected, parse_clients, resolve_folders
 from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Ledger, Site, Target, compare_versions, load_ledger
+from memory_bank.install.leftovers import find_leftovers
 from memory_bank.install.record import RULES, project_top
 from memory_bank.package import VERSION
 
@@ -75,9 +75,9 @@ def run(
     language: str | None = None,
     rules: str | None = None,
     dry_run: bool = False,
-    extras: Sequence[str] = (),
+    aliases: bool = False,
 ) -> Result[Installed]:
-    site = site_for(ws, scope, project_root)
+    site, extras = site_for(ws, scope, project_root), ["aliases"] * aliases
     old = load_ledger(site)
     if compare_versions(old.version) > 0:
         raise Refusal(
@@ -154,7 +154,7 @@ def _carry_out(
         changes=[Change(path=files.relative(each.path, site.project), action=each.action) for each in made],
         clients=chosen,
         kept=list(dict.fromkeys(found.kept + found.wanted.remarks)),
-        problems=found.failures,
+        problems=[f"{path} was left untouched: {cause}" for path, cause in found.failures],
         steps=steps,
     )
     titles = ", ".join(all_adapters()[name].title for name in chosen)
@@ -171,7 +171,7 @@ def _carry_out(
     lines += _change_lines(data["changes"])
     sections = {
         "Left as it was:": data["kept"],
-        "Not done; fix these and run it again:": found.failures,
+        "Not done; fix these and run it again:": data["problems"],
         "Next:": steps,
     }
     lines += [
@@ -209,6 +209,8 @@ def _steps(ws: Workspace, site: Site, chosen: list[str]) -> list[str]:
         for each in adapters
         if site.scope in each.steps
     ]
+    if any(find_leftovers(home_folder(ws.env), site.project)):
+        steps.append("memory-bank-skill is installed too. `memory-bank doctor` explains how to switch.")
     if site.scope == "project":
         steps.append("Commit these files. Teammates need memory-bank on their machines too.")
     if ws.home is None:

@@ -27,7 +27,10 @@ class Adapter(NamedTuple):
     folders: dict[str, dict[str, Any]]  # by scope, what each {name} in a path stands for
     parts: Sequence[Part]
     reads: Sequence[str] = ()  # of these files at the top of a project, it loads the first that exists
+    reads_bytes: int = 0  # how much of that file, if there is a limit
     own_pointer: Part | None = None  # where a project's pointer can go without touching those files
+    tested: Sequence[str] = ()  # the versions that the tests run, oldest first
+    switches: Sequence[Part] = ()  # the client's settings that silently turn hooks off
     steps: dict[str, str] = {}  # what the user must still do, by scope  # noqa: RUF012
 
 
@@ -68,7 +71,7 @@ def _variable(name: str, env: Environment) -> str:
         return env.get(name, "")
     from platformdirs import user_documents_dir
 
-    # Windows may keep it in OneDrive. Asking the system would ignore a home that was moved on purpose.
+    # Windows may keep it in OneDrive. An answer outside the home folder ignores a home moved on purpose.
     documents = user_documents_dir()
     return documents if documents.startswith(home_folder(env)) else ""
 
@@ -76,4 +79,5 @@ def _variable(name: str, env: Environment) -> str:
 def is_detected(adapter: Adapter, env: Environment) -> bool:
     folders = resolve_folders(adapter, env)
     on_path = any(shutil.which(program, path=env.get("PATH", "")) for program in adapter.programs)
-    return on_path or any(os.path.exists(sign.format(**folders)) for sign in adapter.signs)
+    signs = (re.sub("^~", lambda _: home_folder(env), sign).format(**folders) for sign in adapter.signs)
+    return on_path or any(map(os.path.exists, signs))

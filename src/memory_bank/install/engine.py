@@ -1,5 +1,6 @@
 """Compare what is wanted, what is on disk and what we last wrote; then apply the difference."""
 
+import codecs
 import copy
 import os
 import re
@@ -32,7 +33,7 @@ class Difference(NamedTuple):
     ledger: Ledger  # the record once the changes are made
     wanted: Wanted
     kept: list[str]  # what the user changed, or had first, and keeps
-    failures: list[str]  # files that could not be edited
+    failures: list[tuple[str, str]]  # files that could not be edited, and why
 
 
 def diff(site: Site, old: Ledger, asked: Ledger) -> Difference:
@@ -47,7 +48,7 @@ def diff(site: Site, old: Ledger, asked: Ledger) -> Difference:
             record = _diff_file(site, path, pieces, copy.deepcopy(old.files.get(path)), found)
         except (jsonc.Unreadable, Refusal, OSError) as error:
             cause = explain(error) if isinstance(error, OSError) else str(error).rstrip(".") + "."
-            found.failures.append(f"{path} was left untouched: {cause}")
+            found.failures.append((path, cause))
             record = old.files.get(path) or FileRecord()
             unserved = {piece.client for piece in pieces if piece.kind == "block" and not record.pieces}
             found.ledger.rules_in_files = [
@@ -65,6 +66,8 @@ def _diff_file(
     exists = os.path.exists(path)
     record = record if record and exists else FileRecord(created=not exists)
     file = files.read_for_edit(path)
+    if not exists and path.endswith(".ps1"):  # without the mark, PowerShell reads the system's code page
+        file = file._replace(mark=codecs.BOM_UTF8)
     text = file.text
     if not exists and pieces and pieces[0].seed:
         text = record.layout["seed"] = pieces[0].seed
@@ -99,6 +102,8 @@ def _require_ours_to_edit(site: Site, path: str) -> None:
     # A project's config and its record come from whoever committed them.
     if site.scope == "project" and not files.is_inside(path, site.project):
         raise Refusal("it is outside the project")
+    if site.scope == "project" and ".git" in files.relative(path, site.project).lower().split("/"):
+        raise Refusal("it is one of git's own files")
 
 
 def _put(text: str, piece: Piece, owned: Owned | None, record: FileRecord, kept: list[str]) -> str:
@@ -114,7 +119,7 @@ def _put(text: str, piece: Piece, owned: Owned | None, record: FileRecord, kept:
         )
         record.pieces.append(owned)
         return text
-    if current is not None and not owned:
+    if not owned and (current is not None or (piece.kind == "file" and not record.created)):
         if piece.kind not in RECOGNISABLE:
             kept.append(f"{piece.path}{_place(piece)} was there already and is left alone.")
             return text
@@ -136,7 +141,7 @@ def _take_out(text: str, piece: Piece, owned: Owned, record: FileRecord, kept: l
     if piece.kind != "hook" and digest(current) not in owned.digests:
         kept.append(f"{piece.path}{_place(piece)} has your changes, so it stays.")
         return text
-    if owned.was is not None:
+    if owned.was is not None and piece.kind in RECOGNISABLE:
         return editor.write(text, piece._replace(value=owned.was), record.layout)
     text = editor.remove(text, piece, record.layout)
     editor.read(text, piece)  # raises if the result no longer parses
@@ -167,7 +172,7 @@ def apply(site: Site, old: Ledger, found: Difference) -> list[FileChange]:
                 os.chmod(change.path, 0o755)
             made.append(change)
         except OSError as error:
-            found.failures.append(f"{change.path} was left untouched: {explain(error)}")
+            found.failures.append((change.path, explain(error)))
             ledger.files.pop(change.path, None)
             ledger.files |= {path: record for path, record in old.files.items() if path == change.path}
     _sweep(site, ledger)

@@ -92,7 +92,8 @@ def load_ledger(site: Site) -> Ledger:
             for path, each in saved["files"].items()
         }
         saved |= {"targets": [Target(**each) for each in saved["targets"]], "files": {}}
-        ledger = Ledger(**saved)
+        # A project's record comes from whoever committed it, and never chooses the program to run.
+        ledger = Ledger(**saved | ({"launcher": ""} if site.scope == "project" else dict[str, Any]()))
         for path, record in records.items():
             recorded = os.path.normpath(os.path.join(site.project, path))
             real = os.path.realpath(recorded)

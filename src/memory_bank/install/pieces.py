@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from memory_bank.bank.markdown import plain_newlines
-from memory_bank.install import edit_json, edit_markdown, jsonc
+from memory_bank.install import edit_json, edit_markdown, edit_toml, jsonc
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.launcher import is_hook_command
 
@@ -21,6 +21,7 @@ class Piece(NamedTuple):
     entry: Any = None  # for a hook, the whole list item that holds the command
     seed: str = ""  # what a new file starts with
     executable: bool = False
+    part: dict[str, Any] = {}  # what the adapter says about it, for `doctor`  # noqa: RUF012
 
 
 class Editor(NamedTuple):
@@ -44,7 +45,7 @@ def _item_path(text: str, piece: Piece) -> list[str | int] | None:
     )
 
 
-def _hook_path(text: str, piece: Piece) -> list[str | int] | None:
+def hook_path(text: str, piece: Piece) -> list[str | int] | None:
     """Where our handler is: found by its command, since a client may reformat or regroup its config."""
     node = jsonc.find(jsonc.parse(text), piece.keys)
     for index, item in enumerate(node.value if node and isinstance(node.value, list) else []):
@@ -66,14 +67,14 @@ def _value_at(text: str, path: edit_json.Path | None) -> Any:
 
 
 def _write_hook(text: str, piece: Piece, layout: Layout) -> str:
-    if path := _hook_path(text, piece):
+    if path := hook_path(text, piece):
         return edit_json.replace(text, [*path, "command"], piece.value)
     # Always last: Codex untrusts every hook that a new one is put in front of.
     return edit_json.append(text, piece.keys, None, piece.entry, layout)
 
 
 def _remove_hook(text: str, piece: Piece, layout: Layout) -> str:
-    path = _hook_path(text, piece) or []
+    path = hook_path(text, piece) or []
     alone_in_group = len(path) > len(piece.keys) + 1 and len(_value_at(text, path[:-1])) == 1
     return edit_json.delete(text, path[:-2] if alone_in_group else path, layout)
 
@@ -100,7 +101,7 @@ EDITORS = {
         lambda text, piece, layout: edit_json.delete(text, _item_path(text, piece) or [], layout),
     ),
     "hook": Editor(
-        lambda text, piece: (_value_at(text, _hook_path(text, piece)) or {}).get("command"),
+        lambda text, piece: (_value_at(text, hook_path(text, piece)) or {}).get("command"),
         _write_hook,
         _remove_hook,
     ),
@@ -108,6 +109,11 @@ EDITORS = {
         lambda text, piece: _value_at(text, piece.keys),
         _write_key,
         lambda text, piece, layout: edit_json.delete(text, piece.keys, layout),
+    ),
+    "table": Editor(
+        lambda text, piece: edit_toml.read(text, piece.keys),
+        lambda text, piece, layout: edit_toml.write(text, piece.keys, piece.value, layout),
+        lambda text, piece, layout: edit_toml.remove(text, piece.keys, layout),
     ),
 }
 

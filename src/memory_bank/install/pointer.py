@@ -37,9 +37,10 @@ def place_pointer(scene: Scene) -> None:
             scene.wanted.remarks.append(
                 f"{adapter.title} gets the rules from its hook alone: a new {SHARED} would hide {shared}."
             )
-    scene.wanted.pieces.extend(
-        instruction(scene.path(name), texts.pointer_text(), {"block": True}) for name in blocks
-    )
+    for name in blocks:
+        limits = [each.reads_bytes for each in adapters if each.reads_bytes and name in each.reads]
+        part = {"block": True, "limit": min(limits, default=0)}
+        scene.wanted.pieces.append(instruction(scene.path(name), texts.pointer_text(), part))
 
 
 def _loads(scene: Scene, adapter: Adapter, about_to_exist: str) -> str:

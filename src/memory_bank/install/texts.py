@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 
+from memory_bank.bank import frontmatter
 from memory_bank.bank.settings import LANGUAGES
+from memory_bank.install.launcher import USUAL_FOLDERS
 from memory_bank.package import data_path, data_text
 
 # What a client may run without asking. Nothing here runs a project's commands, deletes, changes client
@@ -22,6 +25,7 @@ EVERYDAY_VERBS = (
     "set",
     "done",
 )
+ALIASES = ("adr", "test")
 
 
 def rules_text(rules: str, language: str) -> str:
@@ -34,8 +38,10 @@ def pointer_text() -> str:
     return data_text("rules", "pointer.md")
 
 
-def skill_files() -> dict[str, str]:
-    """The skill's text by path within its folder."""
+def skill_files(name: str = "mb") -> dict[str, str]:
+    """The text of the skill, or of an alias, by path within its folder."""
+    if name != "mb":
+        return {"SKILL.md": render("adapters/templates/alias.md.j2", name=name)}
     names = [
         "SKILL.md",
         *(f"references/{name}" for name in sorted(os.listdir(data_path("skill", "mb", "references")))),
@@ -43,11 +49,23 @@ def skill_files() -> dict[str, str]:
     return {name: data_text("skill", "mb", name) for name in names}
 
 
+def command_text(name: str, arguments: str) -> str:
+    """The skill as a client's own command file, which then needs no second step to load it."""
+    skill = frontmatter.parse(skill_files(name)["SKILL.md"])
+    description = re.split(r"\. ", skill.text("description"))[0]
+    # Outside the skill's folder its links lead nowhere.
+    body = re.sub(r"\[([^]]+)\]\(references/[^)]+\)", r"\1", skill.body.strip())
+    template = "adapters/templates/command.md.j2"
+    return render(template, name=name, description=description, arguments=arguments, body=body)
+
+
 def render(template: str, **values: object) -> str:
     """A template of adapters/ or hooks/. Plugins stay valid JavaScript, so their values go in by name."""
     text = data_text(*template.split("/"))
     if template.endswith(".js"):
-        for name, value in {**values, "verbs": EVERYDAY_VERBS}.items():
+        shared = data_text("hooks", "call.js").replace("\nexport ", "\n")
+        text = re.sub(r'import .* from "./call.js"\n', lambda _: shared, text)
+        for name, value in {**values, "verbs": EVERYDAY_VERBS, "folders": USUAL_FOLDERS}.items():
             text = text.replace(f'"__{name.upper()}__"', json.dumps(value))
         return text
     from jinja2 import Environment, StrictUndefined

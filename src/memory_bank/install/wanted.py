@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_text
+from memory_bank.bank.git import ancestors
 from memory_bank.install import jsonc, texts
 from memory_bank.install.adapters import Part, all_adapters
-from memory_bank.install.launcher import hook_command, shell_word
+from memory_bank.install.launcher import hook_command
 from memory_bank.install.ledger import Ledger, Site, Target
 from memory_bank.install.pieces import Piece
 from memory_bank.install.record import RULES
@@ -20,6 +21,7 @@ class Wanted(NamedTuple):
     pieces: list[Piece]
     rules_in_files: list[str]  # clients that load the rules without a hook
     remarks: list[str]
+    withheld: list[str]  # skill folders that would hide a user's own from one of the clients that share them
 
 
 class Scene(NamedTuple):
@@ -28,10 +30,10 @@ class Scene(NamedTuple):
     target: Target
     wanted: Wanted
 
-    def path(self, written: str) -> str:
+    def path(self, written: str, name: str = "") -> str:
         in_project = all_adapters()[self.target.client].folders["project"]
         folders = self.target.folders if self.site.scope == "user" else in_project
-        return os.path.normpath(os.path.join(self.site.project, written.format(**folders)))
+        return os.path.normpath(os.path.join(self.site.project, written.format(**folders, name=name)))
 
     def is_users(self, path: str) -> bool:
         """Whether the file exists and we did not create it."""
@@ -44,18 +46,23 @@ class Scene(NamedTuple):
         paths = [self.path(each) for each in part.get("paths") or [part["path"]]]
         return next(filter(os.path.exists, paths), paths[-1] if part.get("create", True) else None)
 
-    def is_free(self, part: Part, what: str) -> bool:
-        """False if writing the part would hide one of the user's own files."""
-        taken = [path for each in part.get("hides", ()) if self.is_users(path := self.path(each))]
-        if taken:
+    @property
+    def command_names(self) -> tuple[str, ...]:
+        return ("mb", *texts.ALIASES) if "aliases" in self.target.extras else ("mb",)
+
+    def is_free(self, part: Part, name: str) -> bool:
+        """False if the user has a skill or a command of this name, which ours could hide."""
+        paths = [self.path(each, name) for each in part.get("hides", ())]
+        ours = texts.skill_files(name)["SKILL.md"]
+        if taken := [path for path in paths if self.is_users(path) and read_text(path) != ours]:
             self.wanted.remarks.append(
-                f"{what} was not added, as it would hide {taken[0]}. Remove that and install again."
+                f"/{name} was not added, as it could hide {taken[0]}. Remove that and install again."
             )
         return not taken
 
 
 def wanted_state(site: Site, ledger: Ledger) -> Wanted:
-    wanted = Wanted([], [], [])
+    wanted = Wanted([], [], [], [])
     for target in ledger.targets:
         if target.client not in all_adapters():
             raise Refusal(
@@ -63,12 +70,12 @@ def wanted_state(site: Site, ledger: Ledger) -> Wanted:
             )
         scene = Scene(site, ledger, target, wanted)
         for part in all_adapters()[target.client].parts:
-            if part.get("scope", site.scope) == site.scope and (
-                "extra" not in part or part["extra"] in target.extras
-            ):
+            if part.get("scope", site.scope) == site.scope and part.get("extra") in (None, *target.extras):
+                built = BUILDERS[part["kind"]](scene, part)
                 wanted.pieces.extend(
-                    each._replace(client=target.client) for each in BUILDERS[part["kind"]](scene, part)
+                    each._replace(client=target.client, part=part | each.part) for each in built
                 )
+    wanted.pieces[:] = [each for each in wanted.pieces if not each.path.startswith(tuple(wanted.withheld))]
     if ledger.targets:
         rules = texts.rules_text(ledger.rules, ledger.language)
         wanted.pieces.append(Piece("file", os.path.join(site.own_folder, RULES), value=rules))
@@ -81,7 +88,7 @@ def wanted_state(site: Site, ledger: Ledger) -> Wanted:
 
 def instruction(path: str, text: str, part: Part) -> Piece:
     if part.get("block"):
-        return Piece("block", path, value=text.strip())
+        return Piece("block", path, value=text.strip(), part=part)
     return Piece("file", path, value=part.get("header", "") + text)
 
 
@@ -100,30 +107,49 @@ def _pointer(scene: Scene, part: Part) -> Iterator[Piece]:
 
 
 def _skill(scene: Scene, part: Part) -> Iterator[Piece]:
-    folder, skill = scene.path(part["path"]), texts.skill_files()
-    main = os.path.join(folder, "SKILL.md")
-    if scene.is_users(main) or os.path.islink(folder):
-        if read_text(main) != skill["SKILL.md"]:
-            scene.wanted.remarks.append(
-                f"{folder} was there already and is left alone, so /mb is that skill."
+    for name in scene.command_names:
+        folder, skill = scene.path(part["path"], name), texts.skill_files(name)
+        main = os.path.join(folder, "SKILL.md")
+        if scene.is_users(main) or os.path.islink(folder):
+            if read_text(main) != skill["SKILL.md"]:
+                scene.wanted.remarks.append(
+                    f"{folder} was there already and is left alone, so /{name} is that skill."
+                )
+        elif scene.is_free(part, name):
+            yield from (
+                Piece("file", os.path.join(folder, *each.split("/")), value=skill[each]) for each in skill
             )
-    elif scene.is_free(part, "The /mb skill"):
-        yield from (
-            Piece("file", os.path.join(folder, *name.split("/")), value=text) for name, text in skill.items()
-        )
+        else:
+            scene.wanted.withheld.append(folder + os.sep)
+
+
+def _command(scene: Scene, part: Part) -> Iterator[Piece]:
+    for name in scene.command_names:
+        if scene.is_free(part, name):
+            text = texts.command_text(name, part.get("arguments", ""))
+            yield Piece("file", scene.path(part["path"], name), value=text)
 
 
 def _template(scene: Scene, part: Part) -> Iterator[Piece]:
-    launcher, windows = scene.ledger.launcher, os.name == "nt"
-    if part.get("windows", windows) == windows and scene.is_free(part, scene.path(part["path"])):
-        values = {
-            "launcher": launcher,
-            "word": shell_word(launcher) if launcher else "",
-            **part.get("values", {}),
-        }
-        values["command"] = hook_command(launcher, values.get("event", ""))
-        text = texts.render(part["template"], client=scene.target.client, **values)
-        yield Piece("file", scene.path(part["path"]), value=text, executable=part.get("executable", False))
+    text = texts.render(part["template"], client=scene.target.client, launcher=scene.ledger.launcher)
+    yield Piece("file", scene.path(part["path"]), value=text)
+
+
+def _scripts(scene: Scene, part: Part) -> Iterator[Piece]:
+    """Hooks that are files named after their events. A team's config has to serve every system."""
+    usable = (
+        path for path in map(scene.path, part["paths"]) if not any(map(os.path.isfile, ancestors(path)))
+    )
+    folder, launcher = next(usable, ""), scene.ledger.launcher
+    suffixes = ("", ".ps1") if scene.site.scope == "project" else (".ps1",) if os.name == "nt" else ("",)
+    for name, event in part["events"].items() if folder else ():
+        for suffix in suffixes:
+            template = f"adapters/templates/hook{suffix or '.sh'}.j2"
+            text = texts.render(
+                template, command=hook_command(launcher, event), launcher=launcher, event=event
+            )
+            path = os.path.join(folder, name + suffix)
+            yield Piece("file", path, value=text, executable=not suffix, part={"event": name})
 
 
 def _hooks(scene: Scene, part: Part) -> Iterator[Piece]:
@@ -134,9 +160,8 @@ def _hooks(scene: Scene, part: Part) -> Iterator[Piece]:
         if not part.get("flat"):
             matcher = {"matcher": part["matcher"]} if event == "tool" and "matcher" in part else {}
             entry = {**matcher, "hooks": [{"type": "command", **entry}]}
-        yield Piece(
-            "hook", scene.choose(part) or "", ("hooks", name), command, entry=entry, seed=part.get("seed", "")
-        )
+        path, seed = scene.choose(part) or "", part.get("seed", "")
+        yield Piece("hook", path, ("hooks", name), command, entry=entry, seed=seed, part={"event": name})
 
 
 def _allow(scene: Scene, part: Part) -> Iterator[Piece]:
@@ -159,7 +184,10 @@ BUILDERS: dict[str, Callable[[Scene, Part], Iterator[Piece]]] = {
     "rules": _rules,
     "pointer": _pointer,
     "skill": _skill,
+    "command": _command,
     "template": _template,
+    "plugin": _template,
+    "scripts": _scripts,
     "hooks": _hooks,
     "allow": _allow,
 }

@@ -1,0 +1,28 @@
+# This repository is its own tap: `brew tap OWNER/memory-bank URL`, then `brew install memory-bank`.
+class MemoryBank < Formula
+  desc "One project memory for every AI coding agent"
+  # The tap's own checkout is the source, so the formula is right in any fork or mirror.
+  url "file://#{File.expand_path("..", __dir__)}", using: :git, branch: "main"
+  version "0.1.0"
+  license "MIT"
+
+  depends_on "python@3.13"
+
+  def install
+    system Formula["python@3.13"].opt_bin/"python3.13", "-m", "venv", libexec
+    system libexec/"bin/python", "-m", "pip", "install", "--quiet", buildpath
+    bin.install_symlink libexec/"bin/memory-bank"
+  end
+
+  def caveats
+    "Run `memory-bank install` to set up your coding clients."
+  end
+
+  test do
+    assert_match version.to_s, shell_output("#{bin}/memory-bank version")
+    (testpath/"shop").mkpath
+    system bin/"memory-bank", "-C", "shop", "init"
+    system bin/"memory-bank", "-C", "shop", "done", "Brewed", "--next", "Pour a glass"
+    assert_match "Next step: Pour a glass", shell_output("#{bin}/memory-bank -C shop start")
+  end
+end

@@ -1,0 +1,63 @@
+// Written by `memory-bank install`. It only passes events to `memory-bank hook`.
+import { execFile } from "node:child_process"
+import { existsSync } from "node:fs"
+import { homedir } from "node:os"
+import { delimiter, dirname, isAbsolute, join } from "node:path"
+
+const CLIENT = "__CLIENT__"
+// Empty in a copy that a team commits.
+const LAUNCHER = "__LAUNCHER__"
+const USUAL_FOLDERS = "__FOLDERS__"
+
+function findProgram() {
+  const name = process.platform === "win32" ? "memory-bank.exe" : "memory-bank"
+  const usual = USUAL_FOLDERS.map((folder) => folder.replace("$HOME", homedir()))
+  const folders = [...(process.env.PATH ?? "").split(delimiter), ...usual].filter((folder) => isAbsolute(folder))
+  return [LAUNCHER, ...folders.map((folder) => join(folder, name))].find((path) => path && existsSync(path))
+}
+
+// The hook's answer, or nothing: memory must never fail a prompt.
+export function call(event, payload) {
+  return new Promise((resolve) => {
+    const options = { timeout: 10000, windowsHide: true }
+    const child = execFile(findProgram(), ["hook", event], options, (error, text) => resolve(error ? "" : text.trim()))
+    child.stdin.on("error", () => {})
+    child.stdin.end(JSON.stringify({ plugin: CLIENT, ...payload }))
+  }).catch(() => "")
+}
+
+// The brief belongs in every system prompt, and is asked for once between compactions.
+export function briefs() {
+  const known = new Map()
+  const start = (payload) => known.set(payload.session_id, call("session-start", payload)).get(payload.session_id)
+  return {
+    get: (payload) => known.get(payload.session_id) ?? start(payload),
+    renew: (payload) => start({ ...payload, source: "compact" }),
+  }
+}
+
+// A client runs both the user's copy and the project's. The first to ask serves the folder.
+export function serves(folder) {
+  const owners = (globalThis[Symbol.for("memory-bank")] ??= new Map())
+  if (!owners.has(folder)) owners.set(folder, LAUNCHER)
+  return owners.get(folder) === LAUNCHER
+}
+
+// An editor's PATH often lacks the program, and agents run it by name.
+export function widenPath(env) {
+  const [program, path] = [findProgram(), env.PATH ?? process.env.PATH ?? ""]
+  if (program && !path.split(delimiter).includes(dirname(program))) env.PATH = path + delimiter + dirname(program)
+}
+
+export function quietly(handler) {
+  return async (...values) => {
+    try {
+      return await handler(...values)
+    } catch {}
+  }
+}
+
+export function textOf(parts) {
+  if (!Array.isArray(parts)) return typeof parts === "string" ? parts : ""
+  return parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n")
+}

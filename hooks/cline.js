@@ -1,0 +1,23 @@
+import { call, quietly, serves, textOf } from "./call.js"
+
+let about
+
+// Tools and the end of a turn come through the hook scripts, which the editor extension runs too.
+export default {
+  name: "memory-bank",
+  manifest: { capabilities: ["rules", "hooks"] },
+  setup: quietly(async (api, ctx) => {
+    if (!serves(ctx.workspaceInfo.rootPath)) return
+    about = { session_id: ctx.session?.sessionId, cwd: ctx.workspaceInfo.rootPath }
+    const content = await call("session-start", about)
+    if (content) api.registerRule({ id: "memory-bank", content })
+  }),
+  hooks: {
+    beforeRun: quietly(async (context) => {
+      if (process.env.MBLOG) (await import("node:fs")).appendFileSync(process.env.MBLOG, JSON.stringify(context) + "\n")
+      const typed = context.snapshot.messages.findLast((message) => message.role === "user")
+      const text = about && (await call("prompt", { ...about, prompt: textOf(typed.content) }))
+      if (text) return { appendContext: text }
+    }),
+  },
+}

@@ -1,0 +1,71 @@
+"""`doctor`: check the install and the bank."""
+
+from collections import Counter
+from typing import TypedDict
+
+from memory_bank.bank.findings import Finding
+from memory_bank.bank.markdown import counted
+from memory_bank.bank.redact import redact
+from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.check_install import Client, check_install, fix_install
+from memory_bank.commands.result import Result
+
+SEVERITIES = ("error", "warning", "info")
+MOST_OF_A_KIND = 10
+
+
+class FindingRow(TypedDict):
+    code: str
+    severity: str
+    path: str
+    line: int | None
+    message: str
+
+
+class Health(TypedDict):
+    ok: bool
+    findings: list[FindingRow]
+    clients: list[Client]
+    fixed: list[str]
+
+
+def run(ws: Workspace, fix: bool = False, strict: bool = False) -> Result[Health]:
+    fixed = [ws.shown(path) for path in fix_install(ws)] if fix else []
+    clients, findings = check_install(ws)
+    rows = finding_rows(ws, findings)
+    counts = Counter(row["severity"] for row in rows)
+    ok = not counts["error"] and not (strict and counts["warning"])
+    tally = ", ".join(counted(counts[each], each) for each in SEVERITIES[:2] if counts[each])
+    lines = [*map(_client_line, clients), *(f"fixed {path}" for path in fixed), *_finding_lines(rows)]
+    text = "\n".join([*lines, f"{tally}." if tally else "No problems found."])
+    return Result(Health(ok=ok, findings=rows, clients=clients, fixed=fixed), text, ok=ok)
+
+
+def finding_rows(ws: Workspace, findings: list[Finding]) -> list[FindingRow]:
+    return [
+        FindingRow(
+            code=each.code,
+            severity=each.severity,
+            path=redact(ws.shown(each.path)),
+            line=each.line or None,
+            message=redact(each.message),
+        )
+        for each in sorted(dict.fromkeys(findings), key=lambda each: SEVERITIES.index(each.severity))
+    ]
+
+
+def _client_line(client: Client) -> str:
+    name = f"{client['title']} {client['client_version']}".strip()
+    installed = f"{client['scope']} scope, memory-bank {client['version']}"
+    return f"{'ok  ' if client['ok'] else 'FAIL'} {name} ({installed}): {', '.join(client['parts'])}"
+
+
+def _finding_lines(rows: list[FindingRow]) -> list[str]:
+    lines, seen = [], Counter[str]()
+    for row in rows:
+        seen[row["code"]] += 1
+        place = row["path"] + (f":{row['line']}" if row["line"] else "")
+        if seen[row["code"]] <= MOST_OF_A_KIND:
+            lines.append(f"{row['severity']} [{row['code']}] {place + ': ' if place else ''}{row['message']}")
+    more = {code: count - MOST_OF_A_KIND for code, count in seen.items() if count > MOST_OF_A_KIND}
+    return lines + [f"{count} more [{code}]: --json lists them all." for code, count in more.items()]
