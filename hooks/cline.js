@@ -14,9 +14,9 @@ export default {
   }),
   hooks: {
     beforeRun: quietly(async (context) => {
-      if (process.env.MBLOG) (await import("node:fs")).appendFileSync(process.env.MBLOG, JSON.stringify(context) + "\n")
       const typed = context.snapshot.messages.findLast((message) => message.role === "user")
-      const text = about && (await call("prompt", { ...about, prompt: textOf(typed.content) }))
+      const prompt = textOf(typed.content).replace(/<\/?user_input[^>]*>/g, "")
+      const text = about && (await call("prompt", { ...about, prompt }))
       if (text) return { appendContext: text }
     }),
   },

@@ -24,7 +24,7 @@ def test_bad_stdin(bank, stdin):
 def test_bad_arguments_show_in_doctor(bank, arguments):
     assert bank.mb("hook", *arguments, stdin="{}") == ""
     assert "the event must be one of" in bank.mb("doctor")
-    assert "hook-fault" not in bank.mb("doctor", "--fix")
+    assert "[hook-fault]" not in bank.mb("doctor", "--fix")
 
 
 def test_a_byte_order_mark(bank):

@@ -39,12 +39,16 @@ def write(text: str, content: str, layout: Layout) -> str:
     before, after = newline * (0 if not text else 1 if text.endswith("\n") else 2), newline
     position = len(text)
     # After an unclosed code fence or comment, the block would be part of it.
-    if size(text) > LONG_FILE_BYTES or span(text + before + block) is None:
+    if size(text) > LONG_FILE_BYTES or not _can_follow(text + before):
         header = "".join(split_lines(text)[: frontmatter.parse(text).body_line - 1])
-        position = len(header) if header.endswith("\n") and span(header + block) else 0
+        position = len(header) if header.endswith("\n") and _can_follow(header) else 0
         before, after = "", newline * 2
     layout["before block"], layout["after block"] = before, after
     return text[:position] + before + block + after + text[position:]
+
+
+def _can_follow(text: str) -> bool:
+    return any(line == BEGIN for _, line in prose_lines(text + BEGIN))
 
 
 def remove(text: str, layout: Layout) -> str:
