@@ -34,7 +34,10 @@ def test_the_installer_is_finished_by_running_it_again(project, verb):
         if not killed(project, point, verb, *clients):
             break
         for path, state in snapshot(project.home).items():
-            assert path.endswith((".mb-tmp", "install.json")) or state in (original.get(path), installed.get(path))
+            assert path.endswith((".mb-tmp", "install.json")) or state in (
+                original.get(path),
+                installed.get(path),
+            )
         project.mb(verb, *clients)
         assert snapshot(project.home) == (installed if verb == "install" else original), point
     assert point > 14

@@ -125,7 +125,10 @@ def test_every_sample_in_the_corpus(corpus):
         ".toml": check_toml,
         **dict.fromkeys((".json", ".jsonc"), lambda text: check_json(text, ["hooks", "Stop"])),
     }
-    samples = [*(path for path in corpus.glob("configs/**/*") if path.suffix in checks), *corpus.rglob("*.md")]
+    samples = [
+        *(path for path in corpus.glob("configs/**/*") if path.suffix in checks),
+        *corpus.rglob("*.md"),
+    ]
     assert len(samples) > 200
     for path in samples:
         checks[path.suffix](decode(path.read_bytes()).text)

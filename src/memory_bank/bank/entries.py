@@ -5,17 +5,38 @@ import os
 import re
 from typing import Any
 
-from memory_bank.bank import dates, frontmatter
+from memory_bank.bank import adr, dates, frontmatter
 from memory_bank.bank.encoding import decode
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_bytes, relative
 from memory_bank.bank.frontmatter import Document
 from memory_bank.bank.layout import PROSE_NAMES, Layout, hand_kept_role
-from memory_bank.bank.markdown import conflict_line, heading, one_line, prose_lines, shorten, strip_comments
+from memory_bank.bank.links import links_in
+from memory_bank.bank.markdown import (
+    conflict_line,
+    heading,
+    next_step_in,
+    one_line,
+    prose_lines,
+    shorten,
+    strip_comments,
+    summary_of,
+)
 from memory_bank.bank.names import derived_id
 from memory_bank.bank.plans import parse_plan
-from memory_bank.bank.records import RECORD_TYPES, STATUSES, USUAL_STATUSES, Entry, Item, ParsedFile, Task
+from memory_bank.bank.records import (
+    LABEL,
+    OUTDATED,
+    RECORD_TYPES,
+    STATUSES,
+    USUAL_STATUSES,
+    Entry,
+    Item,
+    ParsedFile,
+    Task,
+)
 from memory_bank.bank.redact import clean
+from memory_bank.bank.sections import KINDS, split_entries
 from memory_bank.bank.tasks import BOXES
 from memory_bank.bank.workspace import Bank
 
@@ -29,12 +50,21 @@ FOLDER_TYPES = {
     "codebase": "map",
 }
 CLOSED_PLAN = ("done", "closed", "completed", "cancelled", "canceled", "superseded")
-DETAILS = ("branch", "plan", "next", "commit", "client", "kind", "status_sum", "origin", "closed", "outcome")
-NEXT_STEP = (
-    r"(?ims)^(?:#+ |[-*] )?\**(?:next(?: steps?)?|下一步|дальше|следующий шаг|siguiente)\**(?:[:：]\**|"
-    r"$)(.*?)(?=^#+ |\Z)"
+DETAILS = (
+    "branch",
+    "plan",
+    "next",
+    "commit",
+    "client",
+    "kind",
+    "status_sum",
+    "origin",
+    "closed",
+    "outcome",
+    "hypothesis",
 )
-LABEL = r"\W{0,4}((?:ADR|H|EXP|I|L|F|AGR|Q)-\d{1,5})\b[\s*:：.—–-]*"
+REFERENCES = ("supersedes", "hypothesis")
+LONG_TEXT = 2000
 
 
 def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
@@ -53,6 +83,8 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     text = clean(raw)
     document = frontmatter.parse(text)
     parts = relative(path, bank.root).split("/")
+    if layout.decisions_only:
+        document = adr.as_record(document, parts[-1])
     archived = "archive" in parts[:-1]
     # Closing or archiving a file must not change an ID that comes from its name.
     place = [part for part in parts[:-1] if part not in ("archive", "done")] + parts[-1:]
@@ -66,13 +98,15 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(parts[-1])
     tags = sorted({tag for each in document.items("tags") for tag in split_tags(each)})
     details: dict[str, Any] = {key: value for key in DETAILS if (value := document.text(key))}
+    details |= {"own_style": True} if layout.decisions_only else {"role": role} if role else {}
+    status = "superseded" if re.search(OUTDATED, rest[:400]) else document.text("status").lower()[:30]
     entry = Entry(
         id=written_id or derived_id(bank.scope, role or "/".join(place)),
         scope=bank.scope,
         path=path,
         line=title_line,
         type=kind,
-        status=_status(kind, document.text("status").lower()[:30], parts),
+        status=_status(kind, status, parts),
         title=shorten(title, 600),
         summary=summary_of(rest),
         tags=" ".join(tags),
@@ -93,16 +127,34 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
         }
         if role or written_id or not layout.has_checklist:
             tasks, details["tracked"] = plan.tasks, True
-    elif kind == "session" and (after := re.search(NEXT_STEP, rest)):
-        details["next"] = one_line(strip_comments(after[1]))
+    elif kind == "session" and (after := next_step_in(rest)):
+        details["next"] = after
     problem = document.problem
     if line := conflict_line(text):
         entry = entry._replace(status="conflicted")
         problem = f"line {line} has an unresolved merge conflict; resolve it"
-    links = [(key, target) for key in ("supersedes", "branch") for target in document.items(key)]
-    links += [("origin", details["origin"])] if "origin" in details else []
-    item = Item(entry._replace(extra=json.dumps(details)), rest, document.body_line, links)
-    return ParsedFile([item], [task._replace(scope=bank.scope) for task in tasks], problem)
+    links = [(key, target) for key in REFERENCES for target in document.items(key)]
+    links += [(key, details[key]) for key in ("origin", "branch") if key in details]
+    items = [
+        Item(
+            entry._replace(extra=json.dumps(details)),
+            rest,
+            document.body_line,
+            [*links, *links_in(rest, path)],
+        )
+    ]
+    name = role or os.path.splitext(parts[-1])[0].lower()
+    collects = name in KINDS or kind in ("page", "map") or len(rest) > LONG_TEXT
+    if collects and (len(place) == 1 or kind == "map") and kind != "plan" and not (line or document.fields):
+        whole = items[0].entry._replace(line=1, type="page" if name in KINDS else kind)
+        items = split_entries(
+            items[0]._replace(entry=whole, text=rest if _has_title(document) else document.body), name
+        )
+    return ParsedFile(items, [task._replace(scope=bank.scope) for task in tasks], problem)
+
+
+def _has_title(document: Document) -> bool:
+    return bool(re.match(r"(?:(?!#).*\n)*# ", document.body[:3000]))
 
 
 def split_tags(text: str) -> list[str]:
@@ -117,11 +169,13 @@ def _type_of(place: list[str], document: Document, role: str) -> str:
     if (
         role
         or (len(place) == 1 and name in PROSE_NAMES)
-        or (name in ("readme.md", "superseded.md") and not written)
+        or (name in ("readme.md", "superseded.md", "_recent.md") and not written and folder != "experiment")
     ):
         return "page"
     if folder in ("plan", "session", "map"):
         return folder
+    if folder == "experiment" and len(place) > 2 and not written:
+        return "report"
     return written if written in (*RECORD_TYPES, "experiment") else folder or "note"
 
 
@@ -151,12 +205,3 @@ def _title(document: Document, file_stem: str) -> tuple[str, int, str]:
     named = document.text("title") or document.text("name")
     from_name = re.sub(r"^\d{4}-\d\d-\d\d(_\d\d-?\d\d)?[_ -]|[_-]", " ", file_stem)
     return one_line(named or from_name) or file_stem, 1, document.body
-
-
-def summary_of(text: str) -> str:
-    """The first paragraph that says something."""
-    for paragraph in re.split(r"\n\s*\n", strip_comments(text[:3000])):
-        lines = [line for line in paragraph.split("\n") if not re.match(r"\s*(#+ |```|---|Date:|$)", line)]
-        if lines:
-            return shorten(one_line(" ".join(lines)).removeprefix("- "), 300)
-    return ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 HEADING = r" {0,3}(#{1,6})[ \t\u00a0\u3000]+(\S.*)"
+NEXT = r"(?:next(?: steps?)?|follow-up|下一步|дальше|следующий шаг|siguiente(?: paso)?)"
 
 
 def split_lines(text: str) -> list[str]:
@@ -109,3 +110,21 @@ def content_lines(text: str) -> list[str]:
             kept.append(line.rstrip())
             deepest_filled = 7
     return kept[::-1]
+
+
+def summary_of(text: str) -> str:
+    """The first paragraph that says something."""
+    for paragraph in re.split(r"\n\s*\n", strip_comments(text[:3000])):
+        lines = [line for line in paragraph.split("\n") if not re.match(r"\s*(#+ |```|---|Date:|$)", line)]
+        if lines:
+            return shorten(one_line(" ".join(lines)).removeprefix("- "), 300)
+    return ""
+
+
+def next_step_in(text: str) -> str:
+    """What a session's text gives as its next step, under a heading or after a label."""
+    if found := re.search(rf"(?ims)^#+ {NEXT}[:：]?$(.*?)(?=^#+ |\Z)", text) or re.search(
+        rf"(?im)^(?:[-*] )?\**{NEXT}\**[:：]\**(.+)", text
+    ):
+        return one_line(strip_comments(found[1])).removeprefix("- ")
+    return ""

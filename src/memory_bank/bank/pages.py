@@ -4,6 +4,7 @@ Every line ends in a comment with a checksum of its words and, for a task, its I
 rendered. A page therefore shows by itself what a person changed, however old the copy that they edited.
 """
 
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -83,7 +84,9 @@ def _link(entry: Entry, link: Linker) -> str:
 
 def _entry_line(entry: Entry, link: Linker, brief: bool) -> str:
     status = "" if entry.status == "active" else f" · {entry.status}"
-    said = "" if brief else entry.details.get("outcome") or entry.summary
+    said = (
+        "" if brief else entry.details.get("outcome") or re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", entry.summary)
+    )
     return _line(
         f"- {_link(entry, link)} · `{entry.id}`{status}" + (f" — {shorten(said, 240)}" if said else "")
     )

@@ -33,9 +33,13 @@ STATUSES = {
     "hypothesis": ("open", "testing", "confirmed", "refuted", "inconclusive", "superseded"),
     "idea": ("open", "planned", "done", "declined", "superseded"),
     "task": ("open", "doing", "paused", "done", "skipped"),
+    "experiment": ("running", "confirmed", "refuted", "inconclusive", "abandoned"),
 }
 USUAL_STATUSES = ("active", "resolved", "deprecated", "superseded")
 LABEL_PREFIXES = {"decision": "ADR", "hypothesis": "H", "experiment": "EXP"}
+
+LABEL = r"\W{0,4}((?:ADR|H|EXP|I|L|F|AGR|Q)-\d{1,5})\b[\s*:：.—–-]*"
+OUTDATED = r"(?<!`)\[SUPERSEDED: \d"  # memory-bank-skill's mark
 
 UNFINISHED = ("doing", "open", "paused")
 
@@ -63,6 +67,10 @@ class Entry(NamedTuple):
     def details(self) -> dict[str, Any]:
         """The fields that only some types have."""
         return dict(json.loads(self.extra))
+
+    @property
+    def is_whole_file(self) -> bool:
+        return "end" not in self.details
 
     @property
     def name(self) -> str:

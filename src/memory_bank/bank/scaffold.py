@@ -12,12 +12,15 @@ FOLDERS = ("notes", "plans", "sessions")
 PAGE_PATTERNS = [f"/{name}" for name in PAGES]
 
 
+def ignored_paths(commit_pages: bool) -> list[str]:
+    return ["/.local/", "*.mb-tmp", "/.obsidian/", *([] if commit_pages else PAGE_PATTERNS)]
+
+
 def bare_bank(bank: Bank, language: str = "", commit_pages: bool = False) -> Changes:
     """The least that a bank needs. The config comes last: until it is there, nothing is generated."""
-    ignored = ["/.local/", "*.mb-tmp", "/.obsidian/", *([] if commit_pages else PAGE_PATTERNS)]
     config = ["# memory-bank settings. `memory-bank guide settings` lists them.", f"format = {FORMAT}"]
     config += [f'language = "{language}"'] * bool(language) + ["commit_pages = true"] * commit_pages
-    files = {".gitignore": ignored, CONFIG: config}
+    files = {".gitignore": ignored_paths(commit_pages), CONFIG: config}
     return {
         bank.path(name): ("\n".join(lines) + "\n").encode()
         for name, lines in files.items()
@@ -30,7 +33,7 @@ def prose_files(bank: Bank, project_root: str, language: str) -> Changes:
     from memory_bank.bank.detect import describe
 
     project = describe(project_root)
-    missing = [names[0] for names in (*PROSE.values(), ("README.md",)) if not files_named(bank, names[:2])]
+    missing = [names[0] for names in (*PROSE.values(), ("README.md",)) if not files_named(bank, names)]
     return {
         bank.path(name): wording.render(f"bank/{name}", language, project=project).encode()
         for name in missing

@@ -22,6 +22,11 @@ class Settings(NamedTuple):
     commit_pages: bool = False
     compact_remind: bool = True
     test_command: str = ""
+    test_seconds: int = 600
+    progress_days: int = 31
+    archive_plans_days: int = 30
+    archive_sessions_days: int = 90
+    archive_records_days: int = 30
 
 
 CHOICES = {"language": tuple(LANGUAGES), "auto_capture": ("auto", "strict", "off")}

@@ -1,6 +1,7 @@
 """Finding the project and the banks that a command can see."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ class Workspace(NamedTuple):
     mounted: tuple[Bank, ...]
     env: Environment
     notices: list[str]  # what the door should tell the user besides the result
+    # For slow commands, at once: what is happening and, where that is known, how much of it is done.
+    announce: Callable[[str, float | None], None] = lambda what, fraction: None
 
     @property
     def home(self) -> Bank | None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from importlib import import_module
 from typing import Any
 
@@ -26,6 +27,9 @@ FROM_STDIN = (
     "goal",
     "background",
     "approach",
+    "context",
+    "decision",
+    "outcome",
 )
 
 
@@ -62,7 +66,7 @@ def _run(arguments: Sequence[str]) -> int:
         output.print_result(Result({"text": script}, script), [], as_json)
         return 0
     _read_stdin(options)
-    ws = locate(folder, os.environ)
+    ws = locate(folder, os.environ)._replace(announce=(progress := output.Progress()).show)
     if not options.pop("yes", True) and not as_json:
         from memory_bank.cli.menu import ask
 
@@ -70,7 +74,8 @@ def _run(arguments: Sequence[str]) -> int:
     module, _, function = verb.target.partition(":")
     command = getattr(import_module(f"memory_bank.commands.{module}"), function or "run")
     try:
-        result = command(ws, **options)
+        with closing(progress):
+            result = command(ws, **verb.preset, **options)
     except Refusal:
         # Edits taken in before the refusal are saved, and the user has to hear of it.
         for notice in (each for each in ws.notices if each.startswith("Took in")):

@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from memory_bank.bank import block
 from memory_bank.bank.redact import printable, redact
 from memory_bank.commands.result import Result
 
+PROGRESS_SECONDS = 1
 COLOURS = {
     "green": ("done", "accepted", "confirmed", "resolved", "create", "passed", "ok"),
     "yellow": ("doing", "proposed", "stale", "update", "warning"),
@@ -28,6 +30,34 @@ def use_utf8() -> None:
 def say(message: str) -> None:
     """A notice or an error. It may quote what was typed, so it is redacted here."""
     print(redact(printable(message)), file=sys.stderr)
+
+
+class Progress:
+    """A slow command's doings on stderr: a bar on a terminal, and elsewhere a line every few seconds."""
+
+    def __init__(self) -> None:
+        self.said = time.monotonic()
+        self.bar: Any = None
+
+    def show(self, what: str, fraction: float | None) -> None:
+        if fraction is None:
+            say(what)
+        elif self.bar:
+            self.bar.update(self.bar.task_ids[0], description=what, completed=fraction)
+        elif sys.stderr.isatty():
+            import rich.console
+            import rich.progress
+
+            self.bar = rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True)
+            self.bar.add_task(what, total=1)
+            self.bar.start()
+        elif time.monotonic() - self.said > PROGRESS_SECONDS:
+            self.said = time.monotonic()
+            say(f"{what}: {fraction:.0%}")
+
+    def close(self) -> None:
+        if self.bar:
+            self.bar.stop()
 
 
 def print_json(data: Mapping[str, Any]) -> None:

@@ -8,9 +8,10 @@ from memory_bank.bank.errors import BadUsage
 from memory_bank.cli.verbs import Verb
 from memory_bank.cli.verbs_bank import DAILY, RECORDS
 from memory_bank.cli.verbs_setup import SETUP
+from memory_bank.cli.verbs_upkeep import UPKEEP
 
 PROGRAM = "memory-bank"
-GROUPS = {"Every day": DAILY, "Records": RECORDS, "Set-up": SETUP}
+GROUPS = {"Every day": DAILY, "Records": RECORDS, "Upkeep": UPKEEP, "Set-up": SETUP}
 VERBS = {verb.name: verb for group in GROUPS.values() for verb in group}
 ALIASES = {"context": "start", "--version": "version", "-V": "version"}
 # These positionals take several words, so that a forgotten pair of quotes does no harm.

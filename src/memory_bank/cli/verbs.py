@@ -18,6 +18,7 @@ class Verb(NamedTuple):
     examples: Sequence[str] = ()
     # Used in place of this verb when the first word after it is the key, as in `plan close`.
     variants: dict[str, "Verb"] = {}  # noqa: RUF012
+    preset: dict[str, str] = {}  # arguments that the verb fixes  # noqa: RUF012
 
 
 def option(*names: str, help: str, **settings: Any) -> Option:

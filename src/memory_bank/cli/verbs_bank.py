@@ -1,9 +1,10 @@
 """The verbs that read and write the bank."""
 
-from memory_bank.bank.records import PLAN_TYPES, RECORD_TYPES
+from memory_bank.bank.records import PLAN_TYPES, RECORD_TYPES, STATUSES
 from memory_bank.cli.verbs import InOrder, Option, Verb, flag, option, positive, repeated
 
 ID = option("name", metavar="ID", help="an ID, a label such as ADR-007, or a path")
+PLAN = option("name", metavar="PLAN", nargs="?", help="its ID, path or topic; default: the active plan")
 SCOPE = (
     option(
         "--private", dest="scope", action="store_const", const="private", help="only for you, in this project"
@@ -77,11 +78,49 @@ DAILY = (
             _step("--check", "CMD", "a command that proves the criterion before it"),
             repeated("--depends", "depends", "T", "a dependency"),
             repeated("--risk", "risks", "T", "a risk"),
+            option("--hypothesis", metavar="ID", help="for an experiment, the hypothesis that it tests"),
         ],
         [
             'plan fix "cart rounding" --goal "Totals match the invoice" --task "Write a failing test" '
             '--task "Round per line" --accept "Totals match" --check "pytest tests/test_cart.py"'
         ],
+        variants={
+            "close": Verb(
+                "plan close",
+                "close a plan that passes verify",
+                "close",
+                [PLAN, flag("--force", help="close it anyway, and record that")],
+                ['plan close "cart rounding"'],
+            )
+        },
+    ),
+    Verb(
+        "test",
+        "run the project's tests and the plan's checks, and record the results",
+        "test",
+        [
+            PLAN,
+            flag("--list", dest="only_list", help="show the commands and run none"),
+            option("--timeout", type=positive, metavar="SECONDS", help="for each command; default 600"),
+        ],
+        ["test --list", "test"],
+    ),
+    Verb(
+        "verify",
+        "say what keeps the plan from being done; runs nothing",
+        "verify",
+        [
+            PLAN,
+            option(
+                "--met",
+                nargs=2,
+                action="append",
+                default=[],
+                metavar=("ID", "EVIDENCE"),
+                help="record that a criterion with no command is met",
+            ),
+        ],
+        ["verify", 'verify --met k3m9x2ab "Opened /orders and saw the Refund button"'],
     ),
     Verb(
         "tasks",
@@ -116,6 +155,36 @@ RECORDS = (
         ],
     ),
     Verb(
+        "adr",
+        "record a decision, in the project's own ADR folder if it has one",
+        "adr",
+        [
+            *RECORD,
+            option("--status", choices=STATUSES["decision"], help="default: accepted"),
+            option("--context", metavar="T", help="what forced a choice"),
+            repeated("--option", "options", "T", "an option that was considered"),
+            option("--decision", metavar="T", help="what was chosen, and why"),
+            option("--consequences", metavar="T", help="what becomes easier and harder"),
+        ],
+        [
+            (
+                'adr "Store money as cents" --context "Floats drift" --option "Decimal" --option '
+                '"Cents" --decision "Cents: every driver has integers"'
+            )
+        ],
+    ),
+    Verb(
+        "idea", "save an idea for later", "note", RECORD, ['idea "Offer gift cards"'], preset={"kind": "idea"}
+    ),
+    Verb(
+        "hypothesis",
+        "save a claim to test; it gets a label such as H-001",
+        "note",
+        RECORD,
+        ['hypothesis "Caching prices halves checkout time"'],
+        preset={"kind": "hypothesis"},
+    ),
+    Verb(
         "remember",
         "add a hard rule that every agent reads first",
         "remember",
@@ -146,6 +215,8 @@ RECORDS = (
             option("--status", metavar="S", help="the new status"),
             option("--tags", metavar="a,b", help="replaces the tags"),
             option("--append", metavar="TEXT", help="a paragraph to add"),
+            option("--outcome", metavar="TEXT", help="the result of a hypothesis or an experiment"),
+            option("--label", metavar="L", help="a new label, such as ADR-012"),
             option("--expires", metavar="DATE", help="a date, a span such as 30d, or never"),
         ],
         ['set k3m9x2ab --status resolved --append "Fixed by upgrading the driver."'],

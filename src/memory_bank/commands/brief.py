@@ -15,11 +15,13 @@ from memory_bank.bank.records import UNFINISHED, Entry, Task
 from memory_bank.bank.redact import clean
 from memory_bank.bank.settings import LANGUAGES, Settings
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.commands.aging import weekly_reminder
 from memory_bank.commands.budget import Section, fit
 from memory_bank.commands.hits import hit_heading, to_hit
 from memory_bank.commands.tasks import task_line
 from memory_bank.commands.work import active_plan, open_plans, recent_sessions
 from memory_bank.search import catalog, rank
+from memory_bank.search.catalog import KNOWLEDGE
 from memory_bank.search.refresh import is_complete
 from memory_bank.search.store import Index
 from memory_bank.search.terms import query_terms
@@ -27,10 +29,6 @@ from memory_bank.search.terms import query_terms
 BUDGET = 7500
 RULES_BYTES = 4600  # the most that the rules are sure to get
 MOST_RECORDS = 10
-KNOWLEDGE = catalog.Filters(
-    types=("decision", "obstacle", "lesson", "pattern", "api", "context", "note", "hypothesis"),
-    without_statuses=("conflicted", "deprecated", "rejected"),
-)
 RULE_SOURCES = {
     "private": "The user's, for this project",
     "global": "The user's, for every project",
@@ -129,7 +127,7 @@ def _last_session(db: Index, last: Entry | None, branch: str) -> Section:
         told if told and told[0].startswith(last.title.removesuffix("…")) else [f"Done: {last.title}", *told]
     )
     for name, body in zip(sections[::2], sections[1::2], strict=True):
-        if (said := one_line(body)) and said != details.get("next"):
+        if (said := one_line(body)) and said.removeprefix("- ") != details.get("next"):
             lines.append(
                 shorten(f"{name}: {said.removeprefix('- ').replace(' - ', '; ').replace('`', '')}", 320)
             )
@@ -216,6 +214,7 @@ def _upkeep(ws: Workspace, db: Index, settings: Settings) -> Iterator[str]:
     if ws.home is None:
         yield "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
     yield from ws.notices
+    yield from filter(None, [weekly_reminder(ws, db, settings)])
     if not is_complete(db):
         yield (
             "The index is still catching up, so records may be missing here; `memory-bank start` finishes it."

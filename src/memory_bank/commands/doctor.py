@@ -7,6 +7,7 @@ from memory_bank.bank.findings import Finding
 from memory_bank.bank.markdown import counted
 from memory_bank.bank.redact import redact
 from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.check_bank import check_bank, fix_bank
 from memory_bank.commands.check_install import Client, check_install, fix_install
 from memory_bank.commands.result import Result
 
@@ -30,9 +31,9 @@ class Health(TypedDict):
 
 
 def run(ws: Workspace, fix: bool = False, strict: bool = False) -> Result[Health]:
-    fixed = [ws.shown(path) for path in fix_install(ws)] if fix else []
+    fixed = [ws.shown(path) for path in fix_install(ws) + fix_bank(ws)] if fix else []
     clients, findings = check_install(ws)
-    rows = finding_rows(ws, findings)
+    rows = finding_rows(ws, findings + check_bank(ws))
     counts = Counter(row["severity"] for row in rows)
     ok = not counts["error"] and not (strict and counts["warning"])
     tally = ", ".join(counted(counts[each], each) for each in SEVERITIES[:2] if counts[each])

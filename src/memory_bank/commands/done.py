@@ -1,5 +1,6 @@
 """`done`: close a piece of work, so that any agent can pick it up."""
 
+import os
 import re
 import time
 from collections.abc import Sequence
@@ -12,12 +13,14 @@ from memory_bank.bank.files import Changes
 from memory_bank.bank.layout import prose_path
 from memory_bank.bank.markdown import append_paragraph, counted, newline_of, one_line, shorten
 from memory_bank.bank.names import derived_id, random_id
+from memory_bank.bank.plans import PlanBody
 from memory_bank.bank.records import UNFINISHED, Entry, Task
 from memory_bank.bank.redact import clean
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.commands.inputs import accept_line, accept_text
-from memory_bank.commands.note import work_branch
+from memory_bank.commands.proof import UNPROVEN, prove, read_plan
 from memory_bank.commands.reading import recovering
+from memory_bank.commands.records import work_branch
 from memory_bank.commands.result import Result, Saved
 from memory_bank.commands.task import find_tasks, state_changes
 from memory_bank.commands.work import (
@@ -137,6 +140,8 @@ def run(
             warnings.append(f"STATUS.md looks out of date: {reason}. Edit it, or give --status next time.")
         commit(writer, changes | {path: compose(header, title, "\n\n".join(parts))})
         save_work(ws, Work(started=time.time(), commit=head))
+    warnings += _unverified(ws, plan) if finished or activity.files else []
+    committed = writer.settings.auto_commit and bank.scope == "team" and _commit_bank(ws, bank, title)
     data = Closed(
         id=session_id,
         path=ws.shown(path),
@@ -159,9 +164,44 @@ def run(
     lines = [
         f"Saved session {session_id} ({bank.scope}): {data['path']}",
         tally and f"Recorded {tally}.",
+        "Committed the bank." * committed,
         *warnings,
     ]
     return Result(data, "\n".join(filter(None, lines)))
+
+
+def _unverified(ws: Workspace, plan: Entry | None) -> list[str]:
+    proof = prove(ws, read_plan(ws, plan) if plan and plan.status == "open" else PlanBody("", [], []))
+    if unproven := [row for row in proof.criteria if row["state"] in UNPROVEN]:
+        return [
+            (
+                f"Unverified: {len(unproven)} of the plan's {len(proof.criteria)} criteria. See "
+                "`memory-bank verify`."
+            )
+        ]
+    if proof.suite == "passed" or (proof.criteria and proof.suite == "never-ran"):
+        return []
+    return [f"Unverified: the project's tests {UNPROVEN[proof.suite]}. `memory-bank test` records a result."]
+
+
+def _commit_bank(ws: Workspace, bank: Bank, title: str) -> bool:
+    """Commit the bank alone. Git hooks stay off: `done` runs with no prompt, and they are the
+    project's code."""
+    checkout = git.find_checkout(bank.root)
+    busy = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+    if checkout is None or any(os.path.exists(os.path.join(checkout.git_dir, name)) for name in busy):
+        ws.tell(
+            "The bank was not committed: "
+            f"{'a merge or rebase is under way' if checkout else 'it is not in git'}."
+        )
+        return False
+    message = f"memory-bank: {shorten(clean(title), 60)}"
+    for command in (["add", "--all", "--", "."], ["commit", "-q", "--only", "-m", message, "--", "."]):
+        ok, said = git.run(bank.root, *command)
+        if not ok:
+            ws.tell(f"The bank was not committed: {shorten(one_line(said.decode(errors='replace')), 200)}")
+            return False
+    return True
 
 
 def _headline(text: str) -> str:

@@ -3,8 +3,8 @@
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.reading import recovering
+from memory_bank.commands.records import editable
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.set import editable
 from memory_bank.commands.writing import commit, writing
 
 
@@ -12,7 +12,7 @@ from memory_bank.commands.writing import commit, writing
 def run(ws: Workspace, name: str) -> Result[Saved]:
     with writing(ws) as writer:
         entry = editable(writer, name)
-        if entry.type == "page":
+        if entry.type == "page" or "role" in entry.details:
             raise Refusal(f"{ws.shown(entry.path)} is a page of prose, not a record. Edit it instead.")
         commit(writer, {entry.path: None})
         # The full-text index keeps deleted words until its segments are merged.

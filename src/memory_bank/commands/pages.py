@@ -1,12 +1,14 @@
 """Keeping the generated pages of the project's bank current."""
 
 import os
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 
-from memory_bank.bank import files
+from memory_bank.bank import dates, files
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.layout import PAGES
+from memory_bank.bank.links import link_to
 from memory_bank.bank.pages import is_untouched, render_pages
 from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import Workspace
@@ -36,7 +38,9 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
         return
 
     def state(contents: Mapping[str, bytes]) -> str:
-        return repr((store.fact(db, "generation"), settings, [page[:60] for page in contents.values()]))
+        return repr(
+            (store.fact(db, "generation"), dates.today(), settings, [page[:60] for page in contents.values()])
+        )
 
     if not taken and store.fact(db, "pages") == state(pages):
         return
@@ -47,20 +51,12 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
         db, catalog.Filters(scopes=scopes, conversations=True, without_types=("page", "map"))
     )
     tasks = [task for task in catalog.live_tasks(db) if task.scope in scopes]
-    prefix = home.root + os.sep
 
     def link(path: str) -> str:
-        if not path.startswith(prefix):
-            return "../" + ws.shown(path) if ws.shown(path) != path else ""
-        return (
-            path[len(prefix) :]
-            .replace(os.sep, "/")
-            .replace(" ", "%20")
-            .replace("(", "%28")
-            .replace(")", "%29")
-        )
+        return "" if ws.team and path.startswith(ws.private.root) else link_to(path, home.root)
 
-    rendered = render_pages(entries, tasks, words(settings.language), link, 0)
+    progress_since = time.time() - settings.progress_days * dates.DAY
+    rendered = render_pages(entries, tasks, words(settings.language), link, progress_since)
     wanted = {path: rendered[os.path.basename(path)] for path in pages}
     changes = {
         path: wanted[path]

@@ -1,17 +1,21 @@
 """`plan`: write a new plan."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import dates, git, wording
 from memory_bank.bank.compose import NewFields, compose
 from memory_bank.bank.errors import BadUsage
+from memory_bank.bank.files import Changes
+from memory_bank.bank.links import link_to
 from memory_bank.bank.markdown import code_span
 from memory_bank.bank.names import random_id, slug, unused_path
 from memory_bank.bank.plans import Criterion
 from memory_bank.bank.redact import hide_private
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.experiment import new_experiment, tested_hypothesis
 from memory_bank.commands.inputs import accept_line, accept_text
 from memory_bank.commands.reading import recovering
 from memory_bank.commands.result import Result, Saved
@@ -29,6 +33,7 @@ class Outline(NamedTuple):
 class SavedPlan(Saved):
     tasks: list[dict[str, str]]
     criteria: list[dict[str, str]]
+    experiment: str  # the path of its record, for a plan of that type
 
 
 @recovering
@@ -43,7 +48,10 @@ def run(
     tests: str | None = None,
     depends: Sequence[str] = (),
     risks: Sequence[str] = (),
+    hypothesis: str | None = None,
 ) -> Result[SavedPlan]:
+    if hypothesis and kind != "experiment":
+        raise BadUsage("--hypothesis is for `plan experiment`.")
     topic, outline = accept_line(ws, topic, "topic"), _outline(ws, steps)
     given = {"goal": goal, "background": background, "approach": approach, "tests": tests}
     prose = {name: accept_text(ws, text, name) for name, text in given.items()}
@@ -62,19 +70,29 @@ def run(
             "branch": git.branch(ws.project),
             "commit": git.head_commit(ws.project),
         }
+        changes: Changes = {}
+        if kind == "experiment":
+            tested = tested_hypothesis(writer, hypothesis, " ".join([topic, *prose.values()]))
+            experiment = new_experiment(writer, bank, topic, tested, plan_id, path)
+            changes[experiment.path] = experiment.data
+            if tested:
+                link = f"[{tested.name}]({link_to(tested.path, os.path.dirname(path))})"
+                prose["background"] = f"{link}\n\n{prose['background']}".strip()
         body = wording.render(
             "plan.md", writer.settings.language, kind=kind, **prose, **bullets, **outline._asdict()
         )
-        commit(writer, {path: compose(header, topic, body)})
+        commit(writer, changes | {path: compose(header, topic, body)})
     data = SavedPlan(
         id=plan_id,
         path=ws.shown(path),
         scope=bank.scope,
         tasks=[{"id": task_id, "text": text} for _, tasks in outline.stages for task_id, text in tasks],
         criteria=[{"id": each.id, "text": each.text} for each in outline.criteria],
+        experiment=next(map(ws.shown, changes), ""),
     )
     lines = [f"Saved plan {plan_id} ({bank.scope}): {data['path']}"]
     lines += [f"task {task['id']} {task['text']}" for task in data["tasks"]]
+    lines += [f"Record the result in {each} with `memory-bank set`." for each in map(ws.shown, changes)]
     needed = {"a goal": goal, "acceptance criteria": outline.criteria, "tasks": data["tasks"]}
     if missing := [name for name, value in needed.items() if not value]:
         lines.append(f"It still needs {', '.join(missing)}: add them in that file.")

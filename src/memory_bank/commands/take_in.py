@@ -6,9 +6,8 @@ import time
 from memory_bank.bank import dates
 from memory_bank.bank.compose import new_record
 from memory_bank.bank.encoding import decode
-from memory_bank.bank.entries import summary_of
 from memory_bank.bank.files import Changes
-from memory_bank.bank.markdown import counted, heading, one_line, shorten, strip_comments
+from memory_bank.bank.markdown import counted, heading, one_line, shorten, strip_comments, summary_of
 from memory_bank.bank.names import derived_id
 from memory_bank.bank.page_edits import find_edits
 from memory_bank.bank.pages import PRIVATE

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from memory_bank.bank import git
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.local import read_json, state_path, write_json
-from memory_bank.bank.names import derived_id
+from memory_bank.bank.names import derived_id, slug
 from memory_bank.bank.records import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.search import catalog
@@ -82,7 +82,9 @@ def active_plan(ws: Workspace, db: Index) -> Entry | None:
 def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
     """The named plan, or else the active one. None means that no plan is open."""
     if name:
-        plan = catalog.find(db, ws, name)
+        # A plan's topic is often also the title or file name of its experiment or of an earlier plan.
+        titled = [each for each in open_plans(db) if slug(name) == slug(each.title)]
+        plan = titled[0] if len(titled) == 1 else catalog.find(db, ws, name)
         if plan.type != "plan":
             raise Refusal(
                 f"{name} is a {plan.type}, not a plan. `memory-bank list --type plan` shows the plans."
@@ -92,3 +94,9 @@ def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
         return active
     choices = "; ".join(f"{plan.id} ({plan.title})" for plan in plans[:10])
     raise Refusal(f"Several plans are open and none was worked on in this branch. Name one: {choices}.")
+
+
+def require_plan(ws: Workspace, db: Index, name: str | None) -> Entry:
+    if plan := choose_plan(ws, db, name):
+        return plan
+    raise Refusal("No plan is open. `memory-bank plan --help` shows how to write one.")

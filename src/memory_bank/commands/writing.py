@@ -71,6 +71,11 @@ def claim(writer: Writer, scope: str | None) -> Bank:
 
 
 def commit(writer: Writer, changes: Changes) -> None:
+    team = writer.ws.team
+    if team in writer.held and team and not team.is_native():
+        from memory_bank.bank.hand_kept import link_lines
+
+        changes = changes | link_lines(team, changes)
     for path in changes:
         if not any(bank.contains(path) for bank in writer.held):
             raise Refusal(

@@ -175,7 +175,7 @@ def apply(site: Site, old: Ledger, found: Difference) -> list[FileChange]:
             found.failures.append((change.path, explain(error)))
             ledger.files.pop(change.path, None)
             ledger.files |= {path: record for path, record in old.files.items() if path == change.path}
-    _sweep(site, ledger)
+    _sweep(site, ledger, [change.path for change in made])
     return made
 
 
@@ -203,10 +203,12 @@ def _save_ledger(site: Site, ledger: Ledger) -> None:
         files.save({site.ledger_path: data})
 
 
-def _sweep(site: Site, ledger: Ledger) -> None:
+def _sweep(site: Site, ledger: Ledger, paths: list[str]) -> None:
     """Remove the folders that we made and no longer need, and with the last client the record itself."""
     folders = [each for each in ledger.folders if site.scope == "user" or files.is_inside(each, site.project)]
-    for folder in filter(os.path.isdir, {*folders, *map(os.path.dirname, ledger.files)}):
+    folders += [site.own_folder] * (site.scope == "user" or files.is_inside(site.own_folder, site.project))
+    touched = {*folders, *map(os.path.dirname, [*ledger.files, *paths])}
+    for folder in filter(os.path.isdir, touched):
         leftovers = [name for name in os.listdir(folder) if name.endswith(files.TEMPORARY_SUFFIX)]
         files.save({os.path.join(folder, name): None for name in leftovers})
     files.remove_empty_folders(folders)

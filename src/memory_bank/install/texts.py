@@ -22,7 +22,11 @@ EVERYDAY_VERBS = (
     "task",
     "plan",
     "note",
+    "adr",
+    "idea",
+    "hypothesis",
     "set",
+    "verify",
     "done",
 )
 ALIASES = ("adr", "test")

@@ -1,7 +1,7 @@
 """Looking entries and tasks up in the index."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import dates
@@ -30,6 +30,13 @@ class Filters(NamedTuple):
     without_statuses: Sequence[str] = ()
 
 
+# What guides work, as opposed to what tracks it.
+KNOWLEDGE = Filters(
+    types=("decision", "obstacle", "lesson", "pattern", "api", "context", "note", "hypothesis"),
+    without_statuses=("conflicted", "deprecated", "rejected"),
+)
+
+
 def conditions(filters: Filters) -> tuple[str, list[object]]:
     clauses, values = ["1"], list[object]()
 
@@ -56,6 +63,7 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
             add(f"created != '' AND time {sign} ?", dates.seconds(moment))
     if not filters.conversations and not filters.types:
         add("type NOT IN ('conversation', 'daily')")
+    add("status != 'empty'")
     if not filters.archived:
         add("NOT archived AND (expires = '' OR expires >= ? )", dates.today())
         if not filters.statuses:
@@ -63,7 +71,9 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
     return " AND ".join(clauses), values
 
 
-def select(db: Index, clause: str, values: Sequence[object] = (), limit: int = -1) -> list[Entry]:
+def select(
+    db: Index, clause: str, values: Sequence[object] | Mapping[str, object] = (), limit: int = -1
+) -> list[Entry]:
     query = f"SELECT {COLUMNS} FROM entries WHERE {clause} {NEWEST_FIRST} LIMIT {limit}"
     return list(map(Entry._make, db.execute(query, values)))
 
@@ -105,7 +115,8 @@ def matching(db: Index, ws: Workspace, name: str) -> list[Entry]:
         if found := select(db, "path = ?", (os.path.normpath(os.path.join(base, path)),)):
             in_order = sorted(found, key=lambda entry: entry.line)
             return [next((each for each in in_order[::-1] if each.line <= int(line or 0)), in_order[0])]
-    ending = os.sep + path.removesuffix(".md") + ".md"
+    # By its name alone, a file is found after it was closed or archived.
+    ending = os.sep + os.path.basename(path).removesuffix(".md") + ".md"
     whole_file = "n IN (SELECT min(n) FROM entries WHERE substr(path, ?) = ? GROUP BY path)"
     return select(db, whole_file, (-len(ending), ending)) or select(
         db, "type = 'plan' AND title = ? COLLATE NOCASE", (name,)
@@ -125,6 +136,13 @@ def find(db: Index, ws: Workspace, name: str) -> Entry:
         )
         raise Refusal(f"{name} names {len(found)} records: {choices}. Give one of these.")
     return found[0]
+
+
+def wiki_names(db: Index) -> dict[str, str]:
+    """What a [[wikilink]] can say, and the ID that it then means: a file's name wins, as in Obsidian."""
+    rows = db.execute("SELECT id, path, title, label FROM entries ORDER BY line DESC").fetchall()
+    names = {name.casefold(): row[0] for row in rows for name in (row[2], row[3], row[0]) if name}
+    return names | {os.path.basename(path).removesuffix(".md").casefold(): key for key, path, _, _ in rows}
 
 
 def tasks(db: Index, clause: str = "1", values: Sequence[object] = ()) -> list[Task]:

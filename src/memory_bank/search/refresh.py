@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from memory_bank.bank import adr
 from memory_bank.bank.layout import NOT_MEMORY, PAGES, Layout, is_markdown, layout_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.search import store
@@ -33,7 +34,19 @@ def sources(ws: Workspace) -> list[Source]:
     for bank in ws.banks:
         with suppress(OSError):
             found.append(_source(bank, layout_of(bank)))
+    if folder := decisions_folder(ws):
+        found.append(_source(Bank("team", folder, ws.project), Layout(False, False, decisions_only=True)))
     return found
+
+
+def decisions_folder(ws: Workspace) -> str:
+    """The project's own ADR folder, which is read and written as part of the team's bank."""
+    folder = adr.find_folder(ws.project) if ws.team else ""
+    return (
+        folder
+        if ws.team and folder and ws.team.contains(folder) and not folder.startswith(ws.team.root)
+        else ""
+    )
 
 
 def _source(bank: Bank, layout: Layout) -> Source:
@@ -124,7 +137,9 @@ def _scan_files(db: Index, source: Source, folder: str, scan: Scan) -> list[str]
                     if old == _stamp(found.stat(), salt):
                         continue
                 scan.changed.append((source, found.path))
-            elif not name.isprintable() and _is_undecodable(name):
+            elif (not name.isprintable() and _is_undecodable(name)) or (
+                source.layout.decisions_only and not adr.is_record(name)
+            ):
                 continue
             elif found.is_dir():
                 below += [found.path] * (name[0] != "." and name not in NOT_MEMORY)

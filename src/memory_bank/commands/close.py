@@ -1,0 +1,47 @@
+"""`plan close`."""
+
+import os
+
+from memory_bank.bank import dates
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.markdown import counted, shorten
+from memory_bank.bank.names import unused_path
+from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.moving import moved
+from memory_bank.commands.proof import prove, read_plan
+from memory_bank.commands.reading import recovering
+from memory_bank.commands.records import changed
+from memory_bank.commands.result import Result, Saved
+from memory_bank.commands.work import require_plan
+from memory_bank.commands.writing import claim, commit, writing
+
+
+class ClosedPlan(Saved):
+    forced: bool
+
+
+@recovering
+def run(ws: Workspace, name: str | None = None, force: bool = False) -> Result[ClosedPlan]:
+    with writing(ws) as writer:
+        plan = require_plan(ws, writer.db, name)
+        data = ClosedPlan(id=plan.id, path=ws.shown(plan.path), scope=plan.scope, forced=False)
+        if "role" in plan.details:
+            raise Refusal(f"{data['path']} is the bank's checklist, not a plan. Name a file in plans/.")
+        if plan.status == "closed":
+            return Result(data, f"That plan is closed already: {data['path']}")
+        bank, problems = claim(writer, plan.scope), prove(ws, read_plan(ws, plan)).problems
+        if problems and not force:
+            raise Refusal(
+                f"The plan does not pass verify ({counted(len(problems), 'problem')}; "
+                f"{shorten(problems[0]['message'], 120)}). "
+                f"See `memory-bank verify {plan.id}`, or close it with --force."
+            )
+        fields = {"status": "done", "closed": dates.now()}
+        fields |= (
+            {"forced": shorten("; ".join(each["message"] for each in problems), 1000)} if problems else {}
+        )
+        target = unused_path(bank.path("plans", "done", os.path.basename(plan.path)))
+        commit(writer, moved(writer, {plan.path: target}, changed(plan, fields)))
+    data["path"], data["forced"] = ws.shown(target), bool(problems)
+    how = f" by force, with {counted(len(problems), 'problem')} recorded" if problems else ""
+    return Result(data, f"Closed the plan{how} ({plan.scope}): {data['path']}")
