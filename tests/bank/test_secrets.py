@@ -1,6 +1,6 @@
 import pytest
 
-from memory_bank.bank.redact import redact
+from memory_bank.bank.redact import hide_private, redact
 
 TOKEN = "ghp_" + "a1B2" * 9
 HASH = "3f786850e387550fdab836ed7e6dc881de23001b"
@@ -38,6 +38,21 @@ def test_secrets_are_replaced(text, secret):
 )
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("a <private>b\nc</private> d", "a \n d"),
+        ("a <PRIVATE>b <private>c</private> d</private> e", "a  e"),
+        ("a <private>b\n## More\nc", "a \n\n"),
+        ("a <private>b\n## 2026-01-02\nc", "a \n## 2026-01-02\nc"),
+        ("<private>\n## 2026-01-02\nb</private>c", "\n\nc"),
+        ("use `<private>` or `x = '<private>'` here", "use `<private>` or `x = '<private>'` here"),
+    ],
+)
+def test_private_text(text, shown):
+    assert hide_private(text) == shown
 
 
 def test_no_command_stores_a_secret(bank):

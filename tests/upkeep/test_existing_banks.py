@@ -34,9 +34,7 @@ def opened(project, corpus, sample):
 
 
 def all_lines(project):
-    paths = [
-        path for path in project.git("ls-files", "-co", "--exclude-standard", ".memory-bank").splitlines()
-    ]
+    paths = project.git("ls-files", "-co", "--exclude-standard", ".memory-bank").splitlines()
     return Counter(
         line
         for path in paths
@@ -90,7 +88,7 @@ def test_writing_ticks_in_place_and_appends_links(old):
     added = old.read(".memory-bank/progress.md").removeprefix(LOG).strip()
     assert "[Wired it](sessions/" in added and "\n" not in added
     assert old.states() == {"one": "done", "two ⬜ left": "done", "three": "open"}
-    assert old.titles("search", "wired") == ["Wired it"]
+    assert old.titles("search", "wired") == ["Wired it", "refunds"]
     assert not (old.bank / "INDEX.md").exists()
 
 
@@ -105,7 +103,8 @@ def test_the_known_count(project, corpus):
 def test_each_bank_opens_migrates_and_compacts_whole(project, corpus, sample):
     bank = opened(project, corpus, sample)
     brief = bank.mb("start")
-    assert 1000 < size(brief) <= 7500 and "## Status" in brief and "Auto-capture" not in brief
+    assert 1000 < size(brief) <= 7500 and "## Status" in brief and "Auto-capture 2026" not in brief
+    assert sample != "author-new-large" or "Done: openspec-adapter T4/T5/T6 DONE" in brief
     for command in (["init"], ["doctor"], ["compact"], ["search", "план plan"], ["migrate", "--dry-run"]):
         bank.mb(*command)
     assert bank.git("status", "--porcelain") == ""

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from memory_bank.bank import adr, dates, frontmatter
+from memory_bank.bank.citations import parse_citations
 from memory_bank.bank.encoding import decode
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_bytes, relative
@@ -135,6 +136,10 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
         problem = f"line {line} has an unresolved merge conflict; resolve it"
     links = [(key, target) for key in REFERENCES for target in document.items(key)]
     links += [(key, details[key]) for key in ("origin", "branch") if key in details]
+    if citations := parse_citations(document.items("code"), document.items("fingerprints")):
+        details["code"] = citations
+        links += [("code", each.path) for each in citations]
+        links += [("code-name", each.path.rpartition("/")[2]) for each in citations]
     items = [
         Item(
             entry._replace(extra=json.dumps(details)),

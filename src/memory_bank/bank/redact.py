@@ -5,6 +5,7 @@ commit hashes too.
 """
 
 import re
+from collections.abc import Iterator
 
 from memory_bank.bank.markdown import plain_newlines
 
@@ -29,7 +30,8 @@ TOKENS = (
 )
 VALUE = r"""(?:"(?P<double>[^"\n]{3,400})"|'(?P<single>[^'\n]{3,400})'|`?(?P<bare>[!#-&(-+\--:<-_a-~]{3,}))"""
 NAMES = (
-    r"pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass(?![a-z])|secret(?:[_ -]?(?:access[_ -]?)?key)?|token"
+    r"pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<!test)(?<!tests)_pass(?![a-z])|secret(?:[_ "
+    r"-]?(?:access[_ -]?)?key)?|token"
     r"|(?:api|access|private|account|auth|app)[_ -]?key|密码|口令|密钥|秘钥|令牌|пароль|contraseña"
 )
 NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "密", "口令", "秘钥", "令牌", "пароль", "contraseña")
@@ -117,18 +119,31 @@ def _without(match: re.Match[str], group: int) -> str:
 
 
 def hide_private(text: str) -> str:
-    """The text without its <private> parts. An unclosed tag hides the rest; one in backticks is a mention."""
-    if "<" not in text:
-        return text
-    pieces, position, depth = [], 0, 0
-    for tag in re.finditer(r"(?i)<(/?)private\s*>", text):
-        if not tag[1] and not depth and text[tag.start() - 1 : tag.start()] == "`" == text[tag.end() :][:1]:
-            continue
-        between = text[position : tag.start()]
-        pieces.append("\n" * between.count("\n") if depth else between)
-        depth = max(depth - 1, 0) if tag[1] else depth + 1
-        position = tag.end()
-    return "".join(pieces) + ("" if depth else text[position:])
+    """The text without its <private> parts, on the same lines as before."""
+    pieces, position = [], 0
+    for start, end in sorted(_private_spans(text)) if "<" in text and "private" in text.lower() else ():
+        if end > position:
+            pieces += [text[position:start], "\n" * text.count("\n", max(start, position), end)]
+            position = end
+    return "".join(pieces) + text[position:]
+
+
+def _private_spans(text: str) -> Iterator[tuple[int, int]]:
+    """An unclosed tag hides the rest of the file, or of its entry in a dated log. In code, it is a
+    mention."""
+    opened: list[int] = []
+    for tag in re.finditer(r"(?i)<(/?)private\s{0,20}>", text):
+        if tag[1] and opened:
+            yield opened.pop(), tag.end()
+        elif not tag[1] and not text[tag.start() - 1 : tag.start()] == "`" == text[tag.end() : tag.end() + 1]:
+            opened.append(tag.start())
+    end = 0
+    for start in opened:
+        before, after = text[max(start - 300, 0) : start], text[start : start + 300]
+        in_code = before.rpartition("\n")[2].count("`") % 2 and "`" in after.partition("\n")[0]
+        if start >= end and not in_code:
+            entry = re.compile(r"\n## \d{4}-\d\d-\d\d").search(text, start)
+            yield start, (end := entry.start() if entry else len(text))
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,7 @@
 """Splitting a hand-kept file that holds many things, such as a log or a backlog, into its entries."""
 
 import json
+import os
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -34,6 +35,8 @@ STATUS_SIGNS = {
     "decision": {"(?i)superseded by": "superseded"},
     "session": {r"(?i)^auto-capture\b|^NOTE: /mb done": "empty"},
 }
+# These list ideas and decisions that are defined elsewhere.
+MENTIONS_ONLY = ("status.md", "plan.md", "roadmap.md")
 # Our one-line links in other tools' pages repeat records that have files of their own.
 OUR_LINK = "<!-- memory-bank link -->"
 
@@ -82,7 +85,7 @@ def _parts(lines: list[str], is_log: bool, bullet_depth: int) -> list[Part]:
                 day, topic = dates.find_date(found[1]), re.sub(dates.DATE_IN_TEXT, "", found[1])
                 # A dated heading with a topic is one session, whose subheadings are its parts.
                 holds_subsections = bool(
-                    re.match(LABEL, found[1]) or (is_log and day and len(topic.split()) > 1)
+                    re.match(LABEL, found[1]) or (is_log and day and topic.strip(" —–-:"))
                 )
             parts.append(section := Part(found[1], found[0], dates.find_date(found[1]) or day, []))
             current = section
@@ -109,7 +112,7 @@ def _text(lines: list[str], numbers: list[int]) -> str:
 
 def _entry(base: Entry, kind: str, part: Part, body: str, first_line: int) -> Entry:
     title, label = part.first_line, ""
-    if match := re.match(LABEL, title):
+    if (match := re.match(LABEL, title)) and os.path.basename(base.path).lower() not in MENTIONS_ONLY:
         label, kind = match[1], LABEL_TYPES.get(match[1].partition("-")[0], "note")
         title = title[match.end() :].strip("| ").split(" | ")[0] or label
     elif (kind == "session" and not part.date) or (kind == "idea" and part.level):

@@ -30,6 +30,7 @@ FROM_STDIN = (
     "context",
     "decision",
     "outcome",
+    "error",
 )
 
 

@@ -5,6 +5,7 @@ from memory_bank.cli.verbs import InOrder, Option, Verb, flag, option, positive,
 
 ID = option("name", metavar="ID", help="an ID, a label such as ADR-007, or a path")
 PLAN = option("name", metavar="PLAN", nargs="?", help="its ID, path or topic; default: the active plan")
+CODE = repeated("--code", "code", "PATH[::SYMBOL]", "the file, folder or definition that it is about")
 SCOPE = (
     option(
         "--private", dest="scope", action="store_const", const="private", help="only for you, in this project"
@@ -28,6 +29,7 @@ RECORD = (
     option("title", metavar="TITLE", help="the fact itself, in one line"),
     option("text", metavar="TEXT", nargs="?", help="a one-line summary, then any detail; - reads stdin"),
     option("--tags", metavar="a,b", help="tags, separated by commas"),
+    CODE,
     repeated("--supersedes", "supersedes", "ID", "the record that this one replaces"),
     option("--expires", metavar="DATE", help="the last day on which it holds, or a span such as 30d"),
     *SCOPE,
@@ -198,6 +200,19 @@ RECORDS = (
         [option("query", metavar="QUERY", nargs="+", help="any text"), *FILTERS],
         ['search "webhook retries"', "search 重复订单 --type obstacle --since 30d"],
     ),
+    Verb(
+        "recall",
+        "print what a hook would give the model for a prompt, a file or an error",
+        "recall",
+        [
+            option("text", metavar="TEXT", nargs="*", help="a prompt"),
+            repeated("--file", "paths", "PATH", "a file that is read or edited"),
+            option("--error", metavar="TEXT", help="what a failed command printed; - reads stdin"),
+            flag("--explain", help="say why each record was or was not chosen"),
+            flag("--log", help="show what hooks gave lately"),
+        ],
+        ['recall "why do webhooks arrive twice" --explain', "recall --file src/cart.py", "recall --log"],
+    ),
     Verb("list", "list records, newest first", "search:list_entries", FILTERS, ["list --type decision"]),
     Verb(
         "show",
@@ -221,5 +236,6 @@ RECORDS = (
         ],
         ['set k3m9x2ab --status resolved --append "Fixed by upgrading the driver."'],
     ),
+    Verb("confirm", "say that a stale record still holds", "confirm", [ID, CODE], ["confirm k3m9x2ab"]),
     Verb("forget", "delete a record", "forget", [ID], ["forget k3m9x2ab"]),
 )

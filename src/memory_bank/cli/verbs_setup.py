@@ -53,8 +53,11 @@ SETUP = (
         [
             flag("--fix", help="repair what is safe to repair"),
             flag("--strict", help="exit 1 on warnings too"),
+            option(
+                "--since", metavar="REF", help="of the stale records, only those that this branch made stale"
+            ),
         ],
-        ["doctor", "doctor --strict --json"],
+        ["doctor", "doctor --strict --since origin/main"],
     ),
     Verb(
         "guide",
@@ -62,6 +65,18 @@ SETUP = (
         "guide",
         [option("topic", metavar="TOPIC", nargs="?", help="rules, or the name of a reference of the skill")],
         ["guide plan"],
+    ),
+    Verb(
+        "semantic",
+        "fetch a local embedding model for search, or stop using it",
+        "semantic",
+        [
+            option("action", choices=("on", "off"), help="on is the only command that uses the network"),
+            option(
+                "model", metavar="MODEL", nargs="?", help="a model hub name or a folder, with ONNX weights"
+            ),
+        ],
+        ["semantic on", "semantic on sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"],
     ),
     Verb("version", "print the version", "version", [], ["version"]),
     Verb(

@@ -18,6 +18,7 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.commands.aging import weekly_reminder
 from memory_bank.commands.budget import Section, fit
 from memory_bank.commands.hits import hit_heading, to_hit
+from memory_bank.commands.staleness import HOOK_SECONDS, checker_for
 from memory_bank.commands.tasks import task_line
 from memory_bank.commands.work import active_plan, open_plans, recent_sessions
 from memory_bank.search import catalog, rank
@@ -147,7 +148,7 @@ def _plan(ws: Workspace, db: Index, plan: Entry | None, tasks: list[Task]) -> Se
         return Section(
             title, choices, 400, 900, "{} more plans: `memory-bank list --type plan --status open`"
         )
-    own = [task for task in tasks if task.path == plan.path]
+    own = [task for task in tasks if task.path == plan.path and task.state != "skipped"]
     left = [task for task in own if task.state in UNFINISHED]
     current = min(left, key=lambda task: UNFINISHED.index(task.state)).stage if left else ""
     details = plan.details
@@ -202,7 +203,8 @@ def _records(ws: Workspace, db: Index, topic: str, about: str, branch: str) -> S
         )
         found += catalog.entries(db, own, 3)
     found = list(dict.fromkeys(found))[:MOST_RECORDS]
-    lines = [f"- {hit_heading(to_hit(ws, entry, 0, ''))}" for entry in found]
+    checker = checker_for(ws, db, HOOK_SECONDS)
+    lines = [f"- {hit_heading(to_hit(ws, entry, 0, '', checker))}" for entry in found]
     title = f"Records on “{shorten(clean(topic), 80)}”" if topic else "Records that may matter"
     hidden = catalog.count(db, KNOWLEDGE) - len(lines)
     lines = lines or ["None."] * bool(topic)

@@ -19,6 +19,7 @@ from memory_bank.bank.redact import redact
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
 from memory_bank.commands.brief import RULES_BYTES, rule_lines
+from memory_bank.commands.check_code import stale_records
 from memory_bank.commands.pages import edited_pages, refresh_pages, settle_pages
 from memory_bank.commands.reading import UNHURRIED, open_index, recovering
 from memory_bank.commands.work import open_plans
@@ -29,7 +30,7 @@ FIX = "Run `memory-bank doctor --fix`."
 
 
 @recovering
-def check_bank(ws: Workspace) -> list[Finding]:
+def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
     if not ws.banks:
         return [Finding("no-bank", "info", "", "This project has no bank. `memory-bank init` creates one.")]
     findings = []
@@ -42,6 +43,7 @@ def check_bank(ws: Workspace) -> list[Finding]:
     with closing(open_index(ws)) as db:
         for check in (_files, _links, _references, _duplicates, _plans, _checklist, _rules):
             findings += check(ws, db)
+        findings += stale_records(ws, db, since)
     theirs = tuple(bank.root + os.sep for bank in ws.mounted if bank.root != (ws.team and ws.team.root))
     return [each for each in findings if not each.path.startswith(theirs)]
 

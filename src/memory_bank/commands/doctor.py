@@ -30,10 +30,10 @@ class Health(TypedDict):
     fixed: list[str]
 
 
-def run(ws: Workspace, fix: bool = False, strict: bool = False) -> Result[Health]:
+def run(ws: Workspace, fix: bool = False, strict: bool = False, since: str | None = None) -> Result[Health]:
     fixed = [ws.shown(path) for path in fix_install(ws) + fix_bank(ws)] if fix else []
     clients, findings = check_install(ws)
-    rows = finding_rows(ws, findings + check_bank(ws))
+    rows = finding_rows(ws, findings + check_bank(ws, since))
     counts = Counter(row["severity"] for row in rows)
     ok = not counts["error"] and not (strict and counts["warning"])
     tally = ", ".join(counted(counts[each], each) for each in SEVERITIES[:2] if counts[each])

@@ -3,6 +3,7 @@
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.reading import recovering
+from memory_bank.commands.recall_log import drop_from_log
 from memory_bank.commands.records import editable
 from memory_bank.commands.result import Result, Saved
 from memory_bank.commands.writing import commit, writing
@@ -15,6 +16,7 @@ def run(ws: Workspace, name: str) -> Result[Saved]:
         if entry.type == "page" or "role" in entry.details:
             raise Refusal(f"{ws.shown(entry.path)} is a page of prose, not a record. Edit it instead.")
         commit(writer, {entry.path: None})
+        drop_from_log(ws, entry.id)
         # The full-text index keeps deleted words until its segments are merged.
         writer.cleanup.callback(writer.db.execute, "INSERT INTO terms (terms) VALUES ('optimize')")
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)

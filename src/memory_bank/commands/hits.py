@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from memory_bank.bank import dates
+from memory_bank.bank.citations import citations_of
 from memory_bank.bank.markdown import shorten
 from memory_bank.bank.records import Entry
 from memory_bank.bank.workspace import Workspace
+from memory_bank.codebase.freshness import Checker
+from memory_bank.commands.staleness import why_stale
 
 NO_MATCH = "NO_MATCH"
 UNREMARKABLE = ("active", "accepted", "open")
@@ -22,6 +25,8 @@ class Hit(TypedDict):
     scope: str
     snippet: str
     stale: bool
+    stale_reason: str
+    code: list[str]
     label: str
     tags: list[str]
     created: str
@@ -31,7 +36,8 @@ class Hits(TypedDict):
     hits: list[Hit]
 
 
-def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str) -> Hit:
+def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checker) -> Hit:
+    reason = why_stale(checker, entry)
     return Hit(
         id=entry.id,
         path=ws.shown(entry.path),
@@ -41,7 +47,9 @@ def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str) -> Hit:
         status="expired" if "" < entry.expires < dates.today() else entry.status,
         scope=entry.scope,
         snippet=snippet,
-        stale=False,
+        stale=bool(reason),
+        stale_reason=reason,
+        code=[each.name for each in citations_of(entry)],
         label=entry.label,
         tags=entry.tags.split(),
         created=entry.created,
@@ -52,7 +60,8 @@ def hit_heading(hit: Hit) -> str:
     """ID, kind and title. The usual status and the team scope go without saying."""
     facts = [hit["type"], hit["label"]]
     facts += [hit["status"]] * (hit["status"] not in UNREMARKABLE) + [hit["scope"]] * (hit["scope"] != "team")
-    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}"
+    stale = f" (stale: {shorten(hit['stale_reason'], 140)})" if hit["stale"] else ""
+    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{stale}"
 
 
 def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
@@ -62,7 +71,11 @@ def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
             f"{hit['type']} {hit['label']}".strip(),
             "stale" if hit["stale"] else hit["status"],
             hit["scope"],
-            "\n".join(filter(None, (hit["title"], hit["snippet"], f"{hit['path']}:{hit['line']}"))),
+            "\n".join(
+                filter(
+                    None, (hit["title"], hit["snippet"], hit["stale_reason"], f"{hit['path']}:{hit['line']}")
+                )
+            ),
         )
         for hit in hits
     ]

@@ -20,6 +20,7 @@ class Moment(NamedTuple):
     client: str
     folder: str
     session: str = ""
+    agent: str = ""  # a subagent, which has not seen what its parent was told
     source: str = "startup"  # or resume, clear, fork, compact
     transcript: str = ""
     prompt: str = ""
@@ -77,13 +78,59 @@ def prompt(ws: Workspace, moment: Moment) -> str:
     conversation = conversation_of(ws, moment.session)
     if not moment.can_inject:
         return ""
-    return _late_start(ws, moment, conversation) or _skill_that_codex_dropped(ws, moment, conversation)
+    if text := _late_start(ws, moment, conversation) or _skill_that_codex_dropped(ws, moment, conversation):
+        return text
+    # The skill's verbs fetch what they need.
+    is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in (["/mb"], ["$mb"])
+    return _recall(ws, moment, conversation) if ws.banks and moment.prompt and not is_ours else ""
 
 
 def tool(ws: Workspace, moment: Moment) -> str:
     conversation = conversation_of(ws, moment.session)
     conversation.clear("echo-compact")
-    return _late_start(ws, moment, conversation) if moment.can_inject else ""
+    if not moment.can_inject:
+        return ""
+    if text := _late_start(ws, moment, conversation):
+        return text
+    has_cue = moment.paths or (moment.command and not moment.command.startswith("memory-bank "))
+    return _recall(ws, moment._replace(prompt=""), conversation) if ws.banks and has_cue else ""
+
+
+def _recall(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
+    from contextlib import closing
+
+    from memory_bank.commands.reading import Patience, open_index, recovering
+    from memory_bank.commands.recall import Cue, Recall, files_named_in, recall
+    from memory_bank.commands.staleness import HOOK_SECONDS, checker_for
+
+    # Codex has no tool for reading: it names files in shell commands.
+    cue = Cue(moment.prompt, [*moment.paths, *files_named_in(ws, moment.command)], moment.failure)
+    if not any(cue):
+        return ""
+
+    def is_new(record_id: str) -> bool:
+        return conversation.claim(f"seen-{derived_id(moment.agent, record_id)}")
+
+    @recovering
+    def look(ws: Workspace) -> Recall:
+        with closing(open_index(ws, Patience(False, INDEX_SECONDS, LOCK_SECONDS))) as db:
+            return recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new)
+
+    found = look(ws)
+    if given := [each for each in found.verdicts if each.chosen]:
+        from memory_bank.bank.dates import now
+        from memory_bank.commands.recall_log import Recalled, append_log
+
+        append_log(
+            ws,
+            [
+                Recalled(
+                    time=now(), client=moment.client, id=each.entry.id, title=each.entry.title, why=each.why
+                )
+                for each in given
+            ],
+        )
+    return found.text
 
 
 def stop(ws: Workspace, moment: Moment) -> str:

@@ -6,7 +6,7 @@ from memory_bank.bank.compose import NewFields, NewFile, new_record
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.commands.inputs import accept_line, accept_tags, accept_text
 from memory_bank.commands.reading import recovering
-from memory_bank.commands.records import expiry, next_label, retire, work_branch
+from memory_bank.commands.records import code_fields, expiry, next_label, retire, work_branch
 from memory_bank.commands.result import Result, Saved
 from memory_bank.commands.writing import claim, commit, writing
 from memory_bank.search import catalog
@@ -28,10 +28,15 @@ def run(
     supersedes: Sequence[str] = (),
     expires: str | None = None,
     scope: str | None = None,
+    code: Sequence[str] = (),
     composer: Composer = new_record,
 ) -> Result[SavedRecord]:
     title, text = accept_line(ws, title, "title"), accept_text(ws, text)
-    fields: NewFields = {"tags": accept_tags(ws, tags), "expires": expiry(expires)}
+    fields: NewFields = {
+        "tags": accept_tags(ws, tags),
+        "expires": expiry(expires),
+        **code_fields(ws, code, scope),
+    }
     with writing(ws, scope) as writer:
         old = [catalog.find(writer.db, ws, name) for name in supersedes]
         # A replacement stays where the old record was, unless it is told where to go.

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from memory_bank.bank import adr, dates, files, frontmatter, git
+from memory_bank.bank.citations import citation_fields
 from memory_bank.bank.compose import NewFields, NewFile
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import Changes
@@ -26,6 +27,18 @@ def work_branch(ws: Workspace, bank: Bank) -> str:
 
 def expiry(typed: str | None) -> str:
     return dates.parse_moment(typed, "--expires", ahead=True)[:10] if typed and typed != "never" else ""
+
+
+def code_fields(ws: Workspace, code: Sequence[str], scope: str | None) -> dict[str, list[str]]:
+    if not code:
+        return {}
+    from memory_bank.codebase.citing import cite
+
+    if scope == "global":
+        raise Refusal(
+            "A global record is read in every project, so it cannot cite this one's code. Use --private."
+        )
+    return citation_fields([cite(ws, each) for each in dict.fromkeys(code)])
 
 
 def next_label(db: Index, kind: str, scope: str) -> str:

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
 from memory_bank.bank import dates
-from memory_bank.bank.errors import BadUsage
+from memory_bank.bank.errors import BadUsage, Refusal
 from memory_bank.bank.markdown import shorten
-from memory_bank.bank.records import ENTRY_TYPES
+from memory_bank.bank.records import ENTRY_TYPES, Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.hits import NO_MATCH, Hits, hit_heading, hit_table, to_hit
 from memory_bank.commands.reading import reading, recovering, tell_problems
 from memory_bank.commands.result import Result
+from memory_bank.commands.staleness import checker_for
 from memory_bank.search import catalog, rank
+from memory_bank.search.models import chosen_model
+from memory_bank.search.store import Index
 
 SCOPES = ("team", "private", "global", "mounted")
 DEFAULT_HITS = 8
+MAX_QUERY_CHARACTERS = 8000
 MOST_LISTED_IN_TEXT = 40
 
 
@@ -35,14 +39,26 @@ class Wanted(TypedDict, total=False):
 def run(ws: Workspace, query: str, limit: int | None = None, **wanted: Unpack[Wanted]) -> Result[Hits]:
     filters = _filters(wanted)
     with reading(ws) as db:
-        matches = rank.search(db, query, filters, limit or DEFAULT_HITS)
-        hits = [to_hit(ws, match.entry, *rank.snippet(db, match.entry, query)) for match in matches]
+        query, checker = query[:MAX_QUERY_CHARACTERS], checker_for(ws, db)
+        found = _best(ws, db, query, filters, limit or DEFAULT_HITS)
+        hits = [to_hit(ws, entry, *rank.snippet(db, entry, query), checker) for entry in found]
         tell_problems(ws, db)
     if not hits:
         return Result({"hits": []}, NO_MATCH)
     lines = [[hit_heading(hit), hit["snippet"], f"{hit['path']}:{hit['line']}"] for hit in hits]
     text = "\n".join("\n  ".join(filter(None, each)) for each in lines)
     return Result({"hits": hits}, text, table=hit_table(hits), recalled=True)
+
+
+def _best(ws: Workspace, db: Index, query: str, filters: catalog.Filters, limit: int) -> list[Entry]:
+    if model := chosen_model(ws):
+        try:
+            from memory_bank.search.semantic import blended
+
+            return blended(ws, db, model, query, filters, limit)
+        except (ImportError, Refusal) as error:
+            ws.tell(f"Searched by words alone: {error}. `memory-bank semantic on` sets it up again.")
+    return [match.entry for match in rank.search(db, query, filters, limit)]
 
 
 @recovering
@@ -52,8 +68,9 @@ def list_entries(ws: Workspace, limit: int | None = None, **wanted: Unpack[Wante
     filters = filters if filters.types else filters._replace(without_types=("page", "map"))
     with reading(ws) as db:
         found = catalog.entries(db, filters, limit or -1)
+        checker = checker_for(ws, db)
+        hits = [to_hit(ws, entry, entry.line, shorten(entry.summary, 200), checker) for entry in found]
         tell_problems(ws, db)
-    hits = [to_hit(ws, entry, entry.line, shorten(entry.summary, 200)) for entry in found]
     if not hits:
         return Result({"hits": []}, NO_MATCH)
     shown = hits[: limit or MOST_LISTED_IN_TEXT]

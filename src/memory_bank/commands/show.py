@@ -8,6 +8,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.hits import Hit, to_hit
 from memory_bank.commands.reading import reading, recovering
 from memory_bank.commands.result import Result
+from memory_bank.commands.staleness import checker_for
 from memory_bank.search import catalog
 from memory_bank.search.store import Index
 
@@ -21,6 +22,7 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
     with reading(ws) as db:
         entries = _prose(ws, db, name) or [_entry(ws, db, name)]
         replacements = catalog.linking_to(db, "supersedes", entries[0].id)
+        hit = to_hit(ws, entries[0], entries[0].line, entries[0].summary, checker_for(ws, db))
         for path, problem in catalog.problems(db):
             if path == entries[0].path:
                 ws.tell(f"{ws.shown(path)}: {problem}.")
@@ -29,7 +31,9 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
         f"{ws.shown(entry.path)} ({entry.scope})\n{text}" for entry, text in zip(entries, texts, strict=True)
     ]
     parts += [f"Superseded by {each.id}: {each.title}" for each in replacements]
-    hit = to_hit(ws, entries[0], entries[0].line, entries[0].summary)
+    parts += [f"Stale: {hit['stale_reason']}. If it still holds: `memory-bank confirm {hit['id']}`"] * hit[
+        "stale"
+    ]
     return Result(Shown(**hit, text="\n\n".join(texts)), "\n\n".join(parts), recalled=True)
 
 

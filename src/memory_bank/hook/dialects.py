@@ -8,6 +8,7 @@ from typing import Any
 
 from memory_bank.bank.folders import Environment
 from memory_bank.commands.lifecycle import Moment
+from memory_bank.search.vocabulary import sounds_failed
 
 Payload = dict[str, Any]
 
@@ -65,6 +66,7 @@ def read_moment(dialect: str, payload: Payload, env: Environment) -> Moment:
         folder=next(filter(os.path.isdir, folders), "."),
         session=_text(_table(payload, "sessionContext"), "rootSessionId")
         or _text(payload, "conversation_id", "session_id", "taskId", "trajectory_id"),
+        agent=_text(payload, "agent_id") if dialect in ("claude-code", "codex") else "",
         source="compact" if compacted else re.sub(r"\W", "", _text(payload, "source"))[:20] or "startup",
         transcript=_text(payload, "transcript_path") or _text(tool, "transcript_path"),
         prompt=_text(payload, "prompt") or _text(_table(payload, "userPromptSubmit"), "prompt"),
@@ -143,15 +145,7 @@ def _failure(dialect: str, payload: Payload, tool: Payload) -> str:
     )
     if isinstance(response, str):
         # Codex reports no exit code, so the output has to speak for itself.
-        sounds_failed = (
-            r"(?i)error|fail|fatal|exception|traceback|panic|denied|refused|not found|no such|cannot|"
-            r"can't|unable|timed out|错误|失败"
-        )
-        return (
-            response
-            if dialect == "codex" and re.search(sounds_failed, response[-MAX_FAILURE_CHARACTERS:])
-            else ""
-        )
+        return response if dialect == "codex" and sounds_failed(response[-MAX_FAILURE_CHARACTERS:]) else ""
     results = [
         each for each in (response if isinstance(response, list) else [response]) if isinstance(each, dict)
     ]

@@ -15,6 +15,7 @@ EVERYDAY_VERBS = (
     "start",
     "context",
     "search",
+    "recall",
     "list",
     "show",
     "guide",
@@ -26,6 +27,7 @@ EVERYDAY_VERBS = (
     "idea",
     "hypothesis",
     "set",
+    "confirm",
     "verify",
     "done",
 )

@@ -33,7 +33,7 @@ class Filters(NamedTuple):
 # What guides work, as opposed to what tracks it.
 KNOWLEDGE = Filters(
     types=("decision", "obstacle", "lesson", "pattern", "api", "context", "note", "hypothesis"),
-    without_statuses=("conflicted", "deprecated", "rejected"),
+    without_statuses=("conflicted", "deprecated", "rejected", "unreviewed", "candidate"),
 )
 
 

@@ -1,5 +1,9 @@
-"""Ranking entries for a query."""
+"""Ranking entries for a query: FTS5 finds the candidates, and a closer look at each puts them in order."""
 
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from memory_bank.bank.markdown import one_line, shorten
@@ -8,37 +12,157 @@ from memory_bank.search import catalog
 from memory_bank.search.store import Index
 from memory_bank.search.terms import is_unspaced, query_terms, terms
 
-MAX_TERMS = 48
+MAX_TERMS = 64
+CANDIDATES = 30
 TITLE_WEIGHT = 3.0
+SATURATION = 2.0  # BM25's k1
+LENGTH_WEIGHT = 1.0  # BM25's b
+PASSAGE_TERMS = 50
+PASSAGE_WEIGHT = 1.0
+PHRASE_WEIGHT = 0.5
+PHRASE_SPAN = 3
+# A term's rarity is judged as if the bank held this many more records without it. Otherwise no term
+# would be rare in a bank of two.
+IMAGINED_RECORDS = 10
+# Past this many records, a term finds no candidates of its own: reading its list takes too long.
+MOST_POSTINGS = 1500
+
+
+class Query(NamedTuple):
+    weights: dict[str, float]  # by term, in order: how rare it is
+    holders: dict[str, int]  # how many entries have it
+    total: int
 
 
 class Match(NamedTuple):
     entry: Entry
     score: float
+    found: frozenset[str] = frozenset()  # the query's terms that it has
+    in_passage: frozenset[str] = frozenset()  # those in its title and its best passage
+    title: Sequence[str] = ()  # its title's terms
 
 
-def search(db: Index, query: str, filters: catalog.Filters, limit: int) -> list[Match]:
-    wanted = query_terms(query)[:MAX_TERMS]
+def weigh(db: Index, wanted: Sequence[str]) -> Query:
+    total = db.execute("SELECT count(*) FROM terms_docsize").fetchone()[0] + IMAGINED_RECORDS
+    holders = {}
+    for term in wanted[: MAX_TERMS * 4]:
+        last = term + "\U0010ffff" * _is_prefix(term)
+        row = db.execute(
+            "SELECT sum(doc) FROM vocabulary WHERE term >= ? AND term <= ?", (term, last)
+        ).fetchone()
+        holders[term] = min(row[0] or 0, total - IMAGINED_RECORDS)
+    kept = set(sorted(holders, key=lambda term: holders[term] or total)[:MAX_TERMS])
+    weights = {
+        term: math.log(1 + (total - count + 0.5) / (count + 0.5))
+        for term, count in holders.items()
+        if term in kept
+    }
+    return Query(weights, holders, total)
+
+
+def _is_prefix(term: str) -> bool:
+    """One Chinese character finds every pair that it starts."""
+    return len(term) == 1 and is_unspaced(term)
+
+
+def search(db: Index, text: str, filters: catalog.Filters, limit: int) -> list[Match]:
+    return ranked(db, weigh(db, query_terms(text)), filters, limit)
+
+
+def ranked(db: Index, query: Query, filters: catalog.Filters, limit: int) -> list[Match]:
+    present = [term for term in query.weights if query.holders[term]]
+    selective = [term for term in present if query.holders[term] <= MOST_POSTINGS]
+    rows = _candidates(db, selective, filters, max(limit, CANDIDATES))
+    if len(rows) < limit and selective != present and (not rows or limit <= CANDIDATES):
+        rows = _candidates(db, present, filters, max(limit, CANDIDATES))
+    streams = [
+        db.execute("SELECT title, body FROM terms WHERE rowid = ?", row[-1:]).fetchone() for row in rows
+    ]
+    split = [(title.split(), body.split()) for title, body in streams]
+    usual_length = sum(len(body) for _, body in split) / max(len(split), 1)  # never 0: a body holds its ID
+    matches = [
+        _scored(Entry._make(row[:-1]), *each, query, usual_length)
+        for row, each in zip(rows, split, strict=True)
+    ]
+    return sorted(matches, key=lambda match: -match.score)[:limit]
+
+
+def _candidates(
+    db: Index, wanted: list[str], filters: catalog.Filters, count: int
+) -> list[tuple[object, ...]]:
     if not wanted:
         return []
-    # Quoted, no term is FTS5 syntax. One Chinese character finds every pair that it starts.
-    expression = " OR ".join(f'"{term}"' + "*" * (len(term) == 1 and is_unspaced(term)) for term in wanted)
+    # Quoted, no term is FTS5 syntax.
+    expression = " OR ".join(f'"{term}"' + "*" * _is_prefix(term) for term in wanted)
     clause, values = catalog.conditions(filters)
-    rows = db.execute(
-        f"SELECT {catalog.COLUMNS}, -bm25(terms, {TITLE_WEIGHT}, 1) AS score FROM terms "
-        f"JOIN entries ON n = terms.rowid WHERE terms MATCH ? AND {clause} ORDER BY score DESC, "
-        "time DESC, id LIMIT ?",
-        [expression, *values, limit],
-    )
-    return [Match(Entry._make(row[:-1]), row[-1]) for row in rows]
+    return db.execute(
+        f"SELECT {catalog.COLUMNS}, n FROM terms JOIN entries ON n = terms.rowid WHERE terms MATCH "
+        f"? AND {clause} "
+        f"ORDER BY bm25(terms, {TITLE_WEIGHT}, 1), time DESC, id LIMIT ?",
+        [expression, *values, count],
+    ).fetchall()
+
+
+def _scored(entry: Entry, title: list[str], body: list[str], query: Query, usual_length: float) -> Match:
+    """BM25 of the whole, plus that of the best passage, plus a bonus for words that stand together."""
+    weights = query.weights
+    prefixes = [term for term in weights if _is_prefix(term)]
+
+    def places(stream: list[str]) -> list[tuple[int, str]]:
+        whole = [(place, term) for place, term in enumerate(stream) if term in weights]
+        started = [
+            (place, each) for each in prefixes for place, term in enumerate(stream) if term[0] == each != term
+        ]
+        return sorted(whole + started)
+
+    in_title, in_body = places(title), places(body)
+    titled = Counter(term for _, term in in_title)
+
+    def bm25(counts: Counter[str], damping: float) -> float:
+        frequencies = (
+            (term, counts[term] + TITLE_WEIGHT * titled[term]) for term in counts.keys() | titled.keys()
+        )
+        return math.fsum(
+            weights[term] * count * (SATURATION + 1) / (count + damping) for term, count in frequencies
+        )
+
+    counts = Counter(term for _, term in in_body)
+    score = bm25(counts, SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(body) / usual_length))
+    passages: dict[int, Counter[str]] = {}
+    for place, term in in_body:
+        for half in (0, 1):  # each overlaps the next by half
+            passages.setdefault(place * 2 // PASSAGE_TERMS - half, Counter())[term] += 1
+    best = max(passages.values(), key=lambda each: bm25(each, SATURATION), default=Counter[str]())
+    order = {term: number for number, term in enumerate(weights)}
+    together = {
+        frozenset((first, second))
+        for found in (in_title, in_body)
+        for (here, first), (there, second) in pairwise(found)
+        if there - here <= PHRASE_SPAN and abs(order[first] - order[second]) == 1
+    }
+    score += PASSAGE_WEIGHT * bm25(best, SATURATION)
+    score += PHRASE_WEIGHT * math.fsum(weights[term] for pair in together for term in pair)
+    return Match(entry, score, frozenset(counts | titled), frozenset(best | titled), title)
 
 
 def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:
-    """The line that has most of the query's words, and its number."""
+    """The line that has most of the query's words, from near the first of them, and its number."""
     wanted = set(query_terms(query))
     first, text = catalog.text_of(db, entry)
-    scored = [
-        (len(wanted.intersection(terms(line))), -n, line) for n, line in enumerate(text.split("\n"), first)
+    # A stem starts like its word, which spares stemming most lines of a long file.
+    starts = {term[:3] for term in wanted}
+    lines = [
+        (n, line)
+        for n, line in enumerate(text.split("\n"), first)
+        if not line.isascii() or any(each in line.lower() for each in starts)
     ]
-    found, number, line = max(scored)
-    return (-number, shorten(one_line(line), 200)) if found else (entry.line, shorten(entry.summary, 200))
+    terms(" ".join(line for _, line in lines))  # stems them all at once
+    found, number, line = max(
+        ((len(wanted.intersection(terms(line))), -n, line) for n, line in lines), default=(0, 0, "")
+    )
+    if not found:
+        return entry.line, shorten(entry.summary, 200)
+    line = one_line(line)
+    place = min((at for term in wanted if (at := line.lower().find(term)) >= 0), default=0)
+    start = 0 if len(line[:place].encode()) < 150 else line.find(" ", place - 30, place) + 1 or place - 15
+    return -number, "…" * bool(start) + shorten(line[start:], 200)

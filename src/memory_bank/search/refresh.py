@@ -208,7 +208,8 @@ def _stored_stamp(db: Index, path: str) -> int | None:
 def _owners(ws: Workspace, paths: Iterable[str]) -> Iterator[tuple[Source, str]]:
     everything = sources(ws)
     for path in paths:
-        if source := next((each for each in everything if path.startswith(each.bank.root + os.sep)), None):
+        source = next((each for each in everything if path.startswith(each.bank.root + os.sep)), None)
+        if source and is_markdown(os.path.basename(path)):
             yield source, path
 
 

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from contextlib import suppress
 
+from memory_bank.bank.citations import citations_of
 from memory_bank.bank.local import state_path
 from memory_bank.bank.markdown import strip_comments
 from memory_bank.bank.records import Entry, ParsedFile
@@ -19,6 +20,8 @@ ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value);
+CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, stamp, value) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS memos_by_value ON memos (value);
 CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, parent TEXT, stamp INTEGER);
 CREATE TABLE IF NOT EXISTS files (folder, name, stamp, problem, PRIMARY KEY (folder, name)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_with_problems ON files (problem) WHERE problem != '';
@@ -27,6 +30,7 @@ CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
 CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
 CREATE INDEX IF NOT EXISTS entries_by_type ON entries (type, time);
 CREATE TABLE IF NOT EXISTS texts (n INTEGER PRIMARY KEY, line, text);
+CREATE TABLE IF NOT EXISTS vectors (n INTEGER PRIMARY KEY, model, vector);
 CREATE TABLE IF NOT EXISTS links (n, kind, target);
 CREATE INDEX IF NOT EXISTS links_by_entry ON links (n);
 CREATE INDEX IF NOT EXISTS links_by_target ON links (kind, target);
@@ -91,7 +95,7 @@ def set_fact(db: Index, key: str, value: str) -> None:
 def remove_file(db: Index, path: str) -> None:
     for row in db.execute("SELECT n FROM entries WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM terms WHERE rowid = ?", row)
-        for table in ("texts", "links", "entries"):
+        for table in ("texts", "vectors", "links", "entries"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", row)
     db.execute("DELETE FROM tasks WHERE path = ?", (path,))
     db.execute("DELETE FROM files WHERE folder = ? AND name = ?", os.path.split(path))
@@ -102,11 +106,11 @@ def put_file(db: Index, path: str, stamp: int, parsed: ParsedFile) -> None:
     db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (*os.path.split(path), stamp, parsed.problem))
     db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
     for entry, raw, line, links in parsed.items:
-        text = strip_comments(raw)
+        text, cited = strip_comments(raw), " ".join(each.name for each in citations_of(entry))
         n = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", (n, line, text))
         db.executemany("INSERT INTO links VALUES (?, ?, ?)", [(n, *link) for link in links])
-        title, body = terms(f"{entry.name} {entry.tags}"), [*terms(text), entry.id.lower()]
+        title, body = terms(f"{entry.name} {entry.tags}"), [*terms(f"{text} {cited}"), entry.id.lower()]
         db.execute(
             "INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)", (n, " ".join(title), " ".join(body))
         )

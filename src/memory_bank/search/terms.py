@@ -5,6 +5,8 @@ import sqlite3
 import unicodedata
 from functools import cache
 
+from memory_bank.search import vocabulary
+
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
 RUSSIAN_ENDING = (
@@ -12,16 +14,8 @@ RUSSIAN_ENDING = (
     r"[аеиоуыьюя])$"
 )
 MAX_WORD = 60
-STOP_WORDS = frozenset(
-    """a about after again all also am an and any are as at be because been before being both but by can could
-    d did do does doing don during each for from had has have having he her here hers him his how i if in
-    into is it its just ll m me more most my no nor not of on once only or other our re s she should so
-    some such t than that the their them then there these they this those through to too until ve very was
-    we were what when where which while who whom why will with would you your
-    и в во не что он на я с со как а то все она так его но да ты к у же вы за бы по о из ли или для это мы при
-    el la los las de del que y en un una es por con para se al lo como
-    什么 怎么 如何 为什 哪些 哪个 是什 一下 这个 那个 我们 可以 是否 多少 的是 是谁 哪里""".split()  # noqa: SIM905
-)
+STOP_WORDS = frozenset(vocabulary.STOP_WORDS.split())
+REGULAR = dict(pair.split(":") for pair in vocabulary.IRREGULAR.split())
 
 
 def words(text: str) -> list[str]:
@@ -75,7 +69,7 @@ def _porter(english: list[str]) -> dict[str, str]:
     try:
         db.execute("CREATE VIRTUAL TABLE words USING fts5(text, tokenize='porter ascii', content='')")
         db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
-        db.execute("INSERT INTO words VALUES (?)", (" ".join(english),))
+        db.execute("INSERT INTO words VALUES (?)", (" ".join(REGULAR.get(word, word) for word in english),))
         return {english[offset]: stem for stem, offset in db.execute("SELECT term, offset FROM stems")}
     finally:
         db.close()
@@ -87,10 +81,15 @@ def terms(text: str) -> list[str]:
 
 def query_terms(text: str, *, keep_empty_words: bool = True) -> list[str]:
     """The distinct terms of a query. Stop words count only when there is nothing else."""
-    found = words(text)
+    found = words(text if text.isascii() else re.sub(vocabulary.CHINESE_STOPS, " ", text))
     kept = [
         word
         for before, word in zip(["", *found], found, strict=False)
         if word not in STOP_WORDS and not (len(before) == 2 and word == before[1] and is_unspaced(word))
     ]
-    return list(dict.fromkeys(stemmed(kept or (found if keep_empty_words else []))))
+    return list(dict.fromkeys(stemmed(kept or (words(text) if keep_empty_words else []))))
+
+
+@cache
+def terms_of(word_list: str) -> frozenset[str]:
+    return frozenset(stemmed([word.replace("й", "и") for word in word_list.split()]))

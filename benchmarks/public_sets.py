@@ -1,0 +1,34 @@
+"""The public retrieval sets in $MB_TEST_DATA, each group written out as a bank of notes."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from memory_bank.bank.workspace import locate
+
+SETS = ("locomo", "git-commits", "bug-duplicates", "cmrc-zh")
+
+
+def groups(name):
+    """(documents, queries) for each separate haystack of the set."""
+    if "MB_TEST_DATA" not in os.environ:
+        sys.exit("Set MB_TEST_DATA to the folder that holds retrieval/.")
+    folder = Path(os.environ["MB_TEST_DATA"], "retrieval", name)
+    documents, queries = (
+        [json.loads(line) for line in (folder / f"{part}.jsonl").read_bytes().splitlines()]
+        for part in ("corpus", "queries")
+    )
+    for group in dict.fromkeys(each.get("group") for each in documents):
+        yield tuple([each for each in rows if each.get("group") == group] for rows in (documents, queries))
+
+
+def as_bank(documents, folder, home):
+    """A workspace whose note number N is the Nth document."""
+    notes = folder / ".memory-bank" / "notes"
+    notes.mkdir(parents=True)
+    (notes.parent / "config.toml").write_text("format = 1\n")
+    for number, document in enumerate(documents):
+        text = f"---\ntype: note\n---\n\n# {' '.join(document['title'].split())}\n\n{document['text']}\n"
+        (notes / f"{number}.md").write_text(text, encoding="utf-8")
+    return locate(str(folder), {"MB_HOME": str(home)})

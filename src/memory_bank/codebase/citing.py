@@ -1,0 +1,54 @@
+"""Turning a typed PATH[::SYMBOL] into a citation."""
+
+import os
+from difflib import get_close_matches
+
+from memory_bank.bank import git
+from memory_bank.bank.citations import Citation
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.files import is_inside, read_text, relative
+from memory_bank.bank.markdown import plain_newlines
+from memory_bank.bank.workspace import Workspace
+from memory_bank.codebase import symbols, tree
+from memory_bank.codebase.freshness import Checker, checksum
+from memory_bank.codebase.tokens import language_of
+
+
+def cite(ws: Workspace, typed: str) -> Citation:
+    written, _, symbol = typed.strip().replace("\\", "/").partition("::")
+    places = [os.path.realpath(os.path.join(base, written)) for base in (ws.cwd, ws.project)]
+    whole = next(filter(os.path.exists, places), places[-1])
+    if not written or not is_inside(whole, ws.project) or whole == ws.project:
+        raise Refusal(f"--code {typed} is not inside the project. Name one of its files or folders.")
+    return cite_at(ws.project, relative(whole, ws.project), symbol)
+
+
+def cite_at(project: str, path: str, symbol: str) -> Citation:
+    if found := checksum(Checker(project), path, symbol):
+        return Citation(path, symbol, found, git.head_commit(project)[:10])
+    whole = os.path.join(project, path)
+    if symbol and os.path.isfile(whole) and is_inside(whole, project):
+        names = [
+            each.name for each in symbols.definitions(plain_newlines(read_text(whole)), language_of(path))
+        ]
+        raise Refusal(
+            f"{path} does not define {symbol}. {_near(symbol, names, '.') or 'Cite the whole file.'}"
+        )
+    if os.path.isdir(whole):
+        raise Refusal(
+            f"{path} is a folder, and has {'no definitions' if symbol else 'no files'}. Cite a file."
+        )
+    files = tree.project_files(project)
+    known = [*files, *{os.path.dirname(each) for each in files}]
+    raise Refusal(
+        f"{path} does not exist. {_near(path, known, '/') or 'Give a path from the top of the project.'}"
+    )
+
+
+def _near(wanted: str, names: list[str], separator: str) -> str:
+    by_end: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        by_end.setdefault(name.rpartition(separator)[2].lower(), []).append(name)
+    ends = get_close_matches(wanted.rpartition(separator)[2].lower(), by_end, 3, 0.5)
+    close = [name for end in ends for name in by_end[end]][:4]
+    return f"Did you mean {' or '.join(close)}?" if close else ""

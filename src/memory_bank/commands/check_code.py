@@ -1,0 +1,44 @@
+"""`doctor`, for records that cite code."""
+
+import os
+from collections.abc import Iterator
+
+from memory_bank.bank import git
+from memory_bank.bank.citations import Citation, citations_of
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.findings import Finding
+from memory_bank.bank.workspace import Workspace
+from memory_bank.codebase.freshness import Checker, check, checksum, content_checksum
+from memory_bank.commands.staleness import checker_for
+from memory_bank.search import catalog
+from memory_bank.search.store import Index
+
+
+def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
+    checker, base = checker_for(ws, db), _fork_point(ws, since) if since else ""
+    changed = git.changed_since(ws.project, base) if base else []
+    clause, values = catalog.conditions(catalog.Filters(without_statuses=("deprecated", "rejected")))
+    for entry in catalog.select(db, f"{clause} AND n IN (SELECT n FROM links WHERE kind = 'code')", values):
+        for citation in citations_of(entry):
+            place, problem = check(checker, citation)
+            if problem and (not base or _changed_since(checker, citation, base, changed)):
+                cure = f"If it still holds, `memory-bank confirm {entry.id}`; if not, supersede it."
+                yield Finding("stale", "warning", entry.path, f"“{entry.title}” is stale: {problem}. {cure}")
+            elif place != citation.path:
+                message = f"{citation.path} is now {place}. `memory-bank confirm {entry.id}` records that."
+                yield Finding("code-moved", "info", entry.path, message)
+
+
+def _fork_point(ws: Workspace, since: str) -> str:
+    if not (commit := git.commit_of(ws.project, since)):
+        raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
+    return git.output(ws.project, "merge-base", commit, "HEAD").strip() or commit
+
+
+def _changed_since(checker: Checker, citation: Citation, base: str, changed: list[str]) -> bool:
+    if citation.path not in changed:
+        return any(path.startswith(f"{citation.path}/") for path in changed)
+    existed, old = git.run(checker.project, "cat-file", "blob", f"{base}:{os.curdir}/{citation.path}")
+    return not existed or content_checksum(old, citation.path, citation.symbol) != checksum(
+        checker, citation.path, citation.symbol
+    )

@@ -1,0 +1,32 @@
+"""`confirm`: say that a record still holds for the code as it is now."""
+
+from collections.abc import Sequence
+
+from memory_bank.bank import dates
+from memory_bank.bank.citations import citation_fields, citations_of
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.workspace import Workspace
+from memory_bank.codebase.citing import cite_at
+from memory_bank.codebase.freshness import Checker, check
+from memory_bank.commands.reading import recovering
+from memory_bank.commands.records import changed, code_fields, editable
+from memory_bank.commands.result import Result, Saved
+from memory_bank.commands.writing import commit, writing
+
+
+@recovering
+def run(ws: Workspace, name: str, code: Sequence[str] = ()) -> Result[Saved]:
+    with writing(ws) as writer:
+        entry = editable(writer, name)
+        try:
+            again = [
+                cite_at(ws.project, check(Checker(ws.project), each).path, each.symbol)
+                for each in citations_of(entry)
+                if not code
+            ]
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} Give the new place with --code, or supersede the record.") from None
+        fields = code_fields(ws, code, entry.scope) or (citation_fields(again) if again else {})
+        commit(writer, changed(entry, {**fields, "confirmed": dates.today()}))
+    data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
+    return Result(data, f"Confirmed {entry.id} ({entry.scope}): {data['path']}")

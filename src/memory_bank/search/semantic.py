@@ -1,0 +1,108 @@
+"""Search by meaning, blended with search by words. Needs the `semantic` extra; no hook loads it."""
+
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.records import Entry
+from memory_bank.bank.workspace import Workspace
+from memory_bank.search import catalog, rank
+from memory_bank.search.models import TOKENIZER, WEIGHTS
+from memory_bank.search.store import Index
+
+MEANING_WEIGHT = 0.35
+CANDIDATES = 30
+LEAST_SIMILARITY = 0.3  # for a record that shares no word with the query
+MAX_TOKENS = 256
+BATCH = 16
+
+Embedder = Callable[[Sequence[str]], Any]
+_loaded: dict[str, Embedder] = {}
+
+
+def load(folder: str) -> Embedder:
+    """A function from texts to unit vectors."""
+    if folder in _loaded:
+        return _loaded[folder]
+    weights = next((path for name in WEIGHTS if os.path.isfile(path := os.path.join(folder, name))), "")
+    try:
+        tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER))
+        session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+    except Exception as error:  # both libraries raise plain Exceptions
+        raise Refusal(
+            f"{folder} needs {TOKENIZER} and {WEIGHTS[1]}, and they did not load ({error})"
+        ) from None
+    tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer.enable_padding()
+
+    def embed(texts: Sequence[str]) -> Any:
+        encoded = tokenizer.encode_batch(list(texts))
+        mask = np.array([each.attention_mask for each in encoded], np.int64)
+        inputs = {
+            "input_ids": np.array([each.ids for each in encoded], np.int64),
+            "attention_mask": mask,
+            "token_type_ids": mask * 0,
+        }
+        states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
+        pooled = (states * mask[:, :, None]).sum(1) if states.ndim == 3 else states
+        return (pooled / np.linalg.norm(pooled, axis=1, keepdims=True)).astype(np.float32)
+
+    return _loaded.setdefault(folder, embed)
+
+
+def blended(
+    ws: Workspace, db: Index, model: str, query: str, filters: catalog.Filters, limit: int
+) -> list[Entry]:
+    embed = load(model)
+    _embed_new(ws, db, model, embed)
+    clause, values = catalog.conditions(filters)
+    rows = db.execute(
+        f"SELECT {catalog.COLUMNS}, vector FROM entries JOIN vectors USING (n) WHERE {clause}", values
+    ).fetchall()
+    if not rows or not query.strip():
+        return []
+    vectors = np.frombuffer(b"".join(row[-1] for row in rows), np.float32).reshape(len(rows), -1)
+    similarity = dict(
+        zip((Entry._make(row[:-1]) for row in rows), (vectors @ embed([query])[0]).tolist(), strict=True)
+    )
+    lexical = {match.entry: match.score for match in rank.search(db, query, filters, max(limit, CANDIDATES))}
+    nearest = sorted(similarity, key=lambda entry: -similarity[entry])[: max(limit, CANDIDATES)]
+    pool = list(
+        dict.fromkeys([*lexical, *(each for each in nearest if similarity[each] >= LEAST_SIMILARITY)])
+    )
+    by_words, by_meaning = (
+        _spread([scores.get(each, 0.0) for each in pool]) for scores in (lexical, similarity)
+    )
+    scores = [
+        (1 - MEANING_WEIGHT) * words + MEANING_WEIGHT * meaning
+        for words, meaning in zip(by_words, by_meaning, strict=True)
+    ]
+    return [pool[index] for index in sorted(range(len(pool)), key=lambda index: -scores[index])[:limit]]
+
+
+def _spread(scores: list[float]) -> list[float]:
+    """From 0 to 1, since the two kinds of score share no scale."""
+    low, high = min(scores, default=0), max(scores, default=0)
+    return [(score - low) / (high - low or 1) for score in scores]
+
+
+def _embed_new(ws: Workspace, db: Index, model: str, embed: Embedder) -> None:
+    """A vector goes when its entry does, so `forget` leaves none behind."""
+    name = hashlib.sha256(model.encode(errors="replace")).hexdigest()[:12]
+    query = """SELECT n, title || '. ' || substr(text, 1, 2000) AS words FROM entries JOIN texts USING (n)
+        WHERE n NOT IN (SELECT n FROM vectors WHERE model = ?) ORDER BY length(words)"""
+    missing = db.execute(query, (name,)).fetchall()
+    for start in range(0, len(missing), BATCH):
+        batch = missing[start : start + BATCH]
+        ws.announce("Embedding records", start / len(missing))
+        rows = [
+            (n, name, vector.tobytes())
+            for (n, _), vector in zip(batch, embed([words for _, words in batch]), strict=True)
+        ]
+        db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
