@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from memory_bank.codebase.tokens import BRACED, Token, closers, tokens, unformatted
@@ -209,13 +210,8 @@ def _braced(found: list[Token], language: str) -> Iterator[Definition]:
             yield Definition(
                 full, source.lines[start], source.lines[end], unformatted(words[start : end + 1], language)
             )
-            around.append(
-                (
-                    end,
-                    full,
-                    is_function or "=>" in words[at : at + 40][: (words[at : at + 40] + ["{"]).index("{")],
-                )
-            )
+            header = takewhile(lambda word: word != "{", words[at : min(end, at + 60)])
+            around.append((end, full, is_function or "=>" in header))
         index = max(index, at) + 1
 
 
@@ -227,10 +223,10 @@ def _definition_at(
     keyword, at = word(index), index + 1
     if word(index - 1) in (".", "::", "@", "new", "'"):
         return nothing
-    if keyword == "func" and word(at) == "(" and source.is_name(after := source.partners.get(at, at) + 1):
-        receiver = re.findall(r"\w+", " ".join(source.words[at:after]).partition("[")[0])
+    if keyword == "func" and word(at) == "(" and source.is_name(name := source.partners.get(at, at) + 1):
+        receiver = re.findall(r"\w+", " ".join(source.words[at:name]).partition("[")[0])
         return (
-            (f"{receiver[-1]}.{word(after)}", after, True) if receiver and word(after + 1) == "(" else nothing
+            (f"{receiver[-1]}.{word(name)}", name, True) if receiver and word(name + 1) == "(" else nothing
         )
     if keyword == "impl" and not in_function:
         header = source.words[(at := source.past_generics(at)) : at + 60]

@@ -13,6 +13,7 @@ RUSSIAN_ENDING = (
     r"(?<=...)(?:[иыоа]ми|ями|[ое]го|[ое]му|[иы][хей]|[ая]я|[ое][йемв]|[ую]ю|[ая][хм]|и[яию]|[аяие]ть|"
     r"[аеиоуыьюя])$"
 )
+TOKEN = r"\d+(?:\.\d+)+|[^\W_]+(?:[_-](?!\d+\.\d)[^\W_]+)*"
 MAX_WORD = 60
 STOP_WORDS = frozenset(vocabulary.STOP_WORDS.split())
 REGULAR = dict(pair.split(":") for pair in vocabulary.IRREGULAR.split())
@@ -22,7 +23,7 @@ def words(text: str) -> list[str]:
     """Lower-case words in order. A compound such as getUserName or JIRA-12 gives its parts, then itself."""
     text = text.replace("++", "pp ").replace("C#", "csharp").replace("c#", "csharp")
     if text.isascii():
-        return [word for token in re.findall(r"[^\W_]+(?:[_-][^\W_]+)*", text) for word in _spaced(token)]
+        return _spaced_words(text)
     # Accents go, but NFC afterwards puts kana and Hangul together again.
     text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
     found: list[str] = []
@@ -31,16 +32,21 @@ def words(text: str) -> list[str]:
             # Overlapping pairs, and the last character alone so that every character starts a term.
             found += [run[index : index + 2] for index in range(len(run))]
         else:
-            found += [
-                word for token in re.findall(r"[^\W_]+(?:[_-][^\W_]+)*", run) for word in _spaced(token)
-            ]
+            found += _spaced_words(run)
     return found
+
+
+def _spaced_words(text: str) -> list[str]:
+    return [word for token in re.findall(TOKEN, text) for word in _spaced(token)]
 
 
 @cache
 def _spaced(token: str) -> tuple[str, ...]:
     if token.isalnum() and (token.islower() or token.istitle() or token.isupper() or token.isdigit()):
         return (token.casefold()[:MAX_WORD],)
+    if "." in token:  # a version: 2.9.10 is also a 2.9
+        parts = token.split(".")
+        return tuple("v".join(parts[:count])[:MAX_WORD] for count in range(1, min(len(parts), 4) + 1))
     parts = re.split(r"[_-]|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", token)
     whole = ["".join(parts)] if len(parts) > 1 else []
     return tuple(part.casefold()[:MAX_WORD] for part in parts + whole)
