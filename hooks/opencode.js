@@ -22,7 +22,10 @@ async function server({ directory }) {
   const about = (session_id) => ({ session_id, cwd: directory })
   return {
     config: quietly(allowVerbs),
-    "shell.env": quietly((_, output) => widenPath(output.env)),
+    "shell.env": quietly(({ sessionID }, { env }) => {
+      widenPath(env)
+      if (sessionID) env.OPENCODE_SESSION_ID = sessionID
+    }),
     event: quietly(({ event: { type, properties } }) => {
       if (type === "session.created" && properties.info.parentID) subagents.add(properties.info.id)
       if (subagents.has(properties.sessionID)) return

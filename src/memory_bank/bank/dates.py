@@ -43,8 +43,8 @@ def seconds(recorded: str) -> float:
         return 0.0
 
 
-def from_seconds(moment: float) -> str:
-    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds")
+def from_seconds(moment: float, precision: str = "seconds") -> str:
+    return datetime.fromtimestamp(max(moment, DAY)).astimezone().isoformat(timespec=precision)
 
 
 def parse_moment(text: str, flag: str, *, ahead: bool = False) -> str:

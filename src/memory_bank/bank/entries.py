@@ -49,6 +49,8 @@ FOLDER_TYPES = {
     "experiments": "experiment",
     "reports": "report",
     "codebase": "map",
+    "conversations": "conversation",
+    "daily": "daily",
 }
 CLOSED_PLAN = ("done", "closed", "completed", "cancelled", "canceled", "superseded")
 DETAILS = (
@@ -63,6 +65,11 @@ DETAILS = (
     "closed",
     "outcome",
     "hypothesis",
+    "origin_sum",
+    "session",
+    "started",
+    "days",
+    "leads",
 )
 REFERENCES = ("supersedes", "hypothesis")
 LONG_TEXT = 2000
@@ -92,7 +99,7 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     role = hand_kept_role(place[0], layout.native) if len(place) == 1 else ""
     kind = _type_of(place, document, role)
     written_id = document.text("id") if re.fullmatch(r"[\w.-]{1,40}", document.text("id")) else ""
-    title, title_line, rest = _title(document, os.path.splitext(parts[-1])[0])
+    title, title_line, rest = title_of(document, os.path.splitext(parts[-1])[0])
     label = document.text("label")[:20]
     if match := re.match(LABEL, title):
         label, title = label or match[1], title[match.end() :] or title
@@ -148,6 +155,11 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
             [*links, *links_in(rest, path)],
         )
     ]
+    # A file that is read in place and was also imported shows once, for as long as the two are the same.
+    if "origin_sum" in details:
+        items[0].links.append(("copy-of", details["origin_sum"]))
+    elif len(parts) == 1 and not layout.native:
+        items[0].links.append(("content", derived_id(text)))
     name = role or os.path.splitext(parts[-1])[0].lower()
     collects = name in KINDS or kind in ("page", "map") or len(rest) > LONG_TEXT
     if collects and (len(place) == 1 or kind == "map") and kind != "plan" and not (line or document.fields):
@@ -177,6 +189,8 @@ def _type_of(place: list[str], document: Document, role: str) -> str:
         or (name in ("readme.md", "superseded.md", "_recent.md") and not written and folder != "experiment")
     ):
         return "page"
+    if folder in ("conversation", "daily") and written != folder:
+        return "note"  # a folder of the user's that has the same name
     if folder in ("plan", "session", "map"):
         return folder
     if folder == "experiment" and len(place) > 2 and not written:
@@ -198,7 +212,7 @@ def _status(kind: str, written: str, parts: list[str]) -> str:
     return written or STATUSES.get(kind, USUAL_STATUSES)[0]
 
 
-def _title(document: Document, file_stem: str) -> tuple[str, int, str]:
+def title_of(document: Document, file_stem: str) -> tuple[str, int, str]:
     """The title, its line, and the body with that line blank."""
     for number, line in prose_lines(document.body[:3000]):
         if (found := heading(line)) and found[1] and (found[0] == 1 or not document.text("title")):

@@ -76,6 +76,19 @@ def redact(text: str) -> str:
     return text
 
 
+def secrets_in(text: str) -> list[str]:
+    """What `redact` replaces, found by laying its result over the text."""
+    first, *pieces = redact(text).split(REDACTED)
+    found, position = [], len(first)
+    for piece in pieces:
+        end = text.find(piece, position + 1) if piece else len(text)
+        if end < 0:
+            break
+        found.append(text[position:end])
+        position = end + len(piece)
+    return [each for each in found if each != REDACTED]
+
+
 def _redact_named(text: str) -> str:
     pieces, copied, position = [], 0, 0
     pattern = re.compile(NAMED)

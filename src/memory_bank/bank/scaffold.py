@@ -2,11 +2,10 @@
 
 import os
 
-from memory_bank.bank import wording
-from memory_bank.bank.files import Changes
+from memory_bank.bank.files import Changes, save
 from memory_bank.bank.layout import PAGES, PROSE, files_named
 from memory_bank.bank.settings import FORMAT
-from memory_bank.bank.workspace import CONFIG, Bank
+from memory_bank.bank.workspace import CONFIG, Bank, Workspace, pin_private_key
 
 FOLDERS = ("notes", "plans", "sessions")
 PAGE_PATTERNS = [f"/{name}" for name in PAGES]
@@ -28,8 +27,19 @@ def bare_bank(bank: Bank, language: str = "", commit_pages: bool = False) -> Cha
     }
 
 
+def open_own_bank(ws: Workspace, bank: Bank) -> None:
+    """The private and global banks need no `init`, and only their owner may read them."""
+    if not bank.is_native() and not files_named(bank, PAGES):
+        os.makedirs(bank.root, exist_ok=True)
+        os.chmod(bank.root, 0o700)
+        save(bare_bank(bank))
+    if bank.scope == "private":
+        pin_private_key(ws.project)
+
+
 def prose_files(bank: Bank, project_root: str, language: str) -> Changes:
     """Starting text for each file of people's prose that the bank lacks."""
+    from memory_bank.bank import wording
     from memory_bank.bank.detect import describe
 
     project = describe(project_root)

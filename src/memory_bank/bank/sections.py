@@ -53,11 +53,11 @@ def split_entries(whole: Item, name: str) -> list[Item]:
     kind, bullet_depth = KINDS.get(name, (whole.entry.type, 0))
     lines = ["" if OUR_LINK in line else line for line in whole.text.split("\n")]
     preamble, *parts = _parts(lines, kind == "session", bullet_depth)
-    items = [
-        whole._replace(
-            text=(text := _text(lines, preamble.numbers)), links=list(links_in(text, whole.entry.path))
-        )
-    ]
+    text, of_file = (
+        _text(lines, preamble.numbers),
+        [each for each in whole.links if each[0] not in ("link", "wiki")],
+    )
+    items = [whole._replace(text=text, links=[*of_file, *links_in(text, whole.entry.path)])]
     seen: Counter[str] = Counter()
     for part in parts:
         text = _text(lines, part.numbers)

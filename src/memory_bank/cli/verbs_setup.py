@@ -30,6 +30,7 @@ SETUP = (
             *TARGET,
             LANGUAGE,
             option("--rules", choices=("standard", "none"), help="none drops the engineering rules"),
+            flag("--git-hook", help="add a post-commit hook that drafts candidates from fix commits"),
             flag("--aliases", help="add /adr and /test where those names are free"),
         ],
         ["install", "install --clients claude-code,codex -y", "install --clients all --dry-run"],
@@ -90,7 +91,7 @@ SETUP = (
         "hook",
         "what clients call; reads their payload on stdin and always exits 0",
         "",
-        [option("event", choices=("session-start", "prompt", "tool", "stop"), help="the moment")],
+        [option("event", choices=("session-start", "prompt", "tool", "stop", "commit"), help="the moment")],
         ["hook session-start"],
     ),
 )

@@ -1,10 +1,64 @@
 """The verbs that keep the bank healthy and fill it from elsewhere."""
 
-from memory_bank.cli.verbs import Verb, flag
+from memory_bank.bank.records import RECORD_TYPES
+from memory_bank.cli.verbs import Verb, flag, option, repeated
+from memory_bank.cli.verbs_bank import RECORD, SCOPE
 
 DRY_RUN = flag("--dry-run", help="show the changes and make none")
 
 UPKEEP = (
+    Verb(
+        "capture",
+        "keep evidence from this project's conversations in every client",
+        "capture",
+        [],
+        ["capture"],
+    ),
+    Verb(
+        "daily",
+        "write one page for a day: summary, conversations, candidate lessons",
+        "daily",
+        [
+            option("date", metavar="DATE", nargs="?", help="a date or yesterday; default: today"),
+            flag("--all-projects", help="your whole day"),
+        ],
+        ["daily", "daily yesterday --all-projects"],
+    ),
+    Verb(
+        "reconcile",
+        "list the candidate lessons, with their evidence",
+        "reconcile",
+        [repeated("--dismiss", "dismiss", "ID", "a candidate that is not worth keeping; it will not return")],
+        ["reconcile", "reconcile --dismiss k3m9x2ab"],
+    ),
+    Verb(
+        "promote",
+        "turn a candidate into a record",
+        "promote",
+        [
+            option("name", metavar="ID", help="the candidate"),
+            option("title", metavar="TITLE", nargs="?", help="your wording of it"),
+            *RECORD[1:],
+            option(
+                "--type",
+                dest="kind",
+                choices=RECORD_TYPES,
+                help="default: obstacle for a failure, else lesson",
+            ),
+        ],
+        ['promote k3m9x2ab "Keep money in integer cents" --type decision'],
+    ),
+    Verb(
+        "import",
+        "bring in other tools' memory, ADRs, beads issues or a Markdown folder",
+        "import_",
+        [
+            option("path", metavar="PATH", nargs="?", help="default: whatever this project has"),
+            DRY_RUN,
+            *SCOPE,
+        ],
+        ["import --dry-run", "import docs/notes"],
+    ),
     Verb(
         "compact",
         "archive what is old, and point out near-duplicates",

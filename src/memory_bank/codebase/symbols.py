@@ -225,9 +225,7 @@ def _definition_at(
         return nothing
     if keyword == "func" and word(at) == "(" and source.is_name(name := source.partners.get(at, at) + 1):
         receiver = re.findall(r"\w+", " ".join(source.words[at:name]).partition("[")[0])
-        return (
-            (f"{receiver[-1]}.{word(name)}", name, True) if receiver and word(name + 1) == "(" else nothing
-        )
+        return (f"{receiver[-1]}.{word(name)}", name, True) if receiver and word(name + 1) == "(" else nothing
     if keyword == "impl" and not in_function:
         header = source.words[(at := source.past_generics(at)) : at + 60]
         header = header[: [*header, "{"].index("{")]

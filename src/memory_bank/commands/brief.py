@@ -4,7 +4,7 @@ It says nothing that differs between two clones of one branch, apart from the us
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 
 from memory_bank.bank import block, files, frontmatter, git
@@ -17,6 +17,7 @@ from memory_bank.bank.settings import LANGUAGES, Settings
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.commands.aging import weekly_reminder
 from memory_bank.commands.budget import Section, fit
+from memory_bank.commands.handover import candidates_waiting, unfinished_conversations
 from memory_bank.commands.hits import hit_heading, to_hit
 from memory_bank.commands.staleness import HOOK_SECONDS, checker_for
 from memory_bank.commands.tasks import task_line
@@ -37,7 +38,9 @@ RULE_SOURCES = {
 }
 
 
-def write_brief(ws: Workspace, db: Index, settings: Settings, topic: str = "") -> str:
+def write_brief(
+    ws: Workspace, db: Index, settings: Settings, topic: str = "", own_session: Set[str] = frozenset()
+) -> str:
     branch, plan = git.branch(ws.project), active_plan(ws, db)
     last = next(iter(recent_sessions(db, branch) or recent_sessions(db, None)), None)
     tasks = [task for task in catalog.live_tasks(db) if task.scope in ("team", "private")]
@@ -51,6 +54,7 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, topic: str = "") -
             "{} more lines of hard rules. Read them first: `memory-bank show rules`",
             whole_lines=True,
         ),
+        *(unfinished_conversations(db, branch, own_session) if settings.auto_capture != "off" else ()),
         _last_session(db, last, branch),
         Section("Status", _prose(ws, ws.home, "status"), 400, 1400, "More status: `memory-bank show status`"),
         _plan(ws, db, plan, tasks),
@@ -216,6 +220,7 @@ def _upkeep(ws: Workspace, db: Index, settings: Settings) -> Iterator[str]:
     if ws.home is None:
         yield "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
     yield from ws.notices
+    yield from filter(None, [candidates_waiting(ws, db)])
     yield from filter(None, [weekly_reminder(ws, db, settings)])
     if not is_complete(db):
         yield (

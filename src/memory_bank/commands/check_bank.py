@@ -185,7 +185,9 @@ def _duplicates(ws: Workspace, db: Index) -> Iterator[Finding]:
         ):  # one that is not written in the file is ours to worry about
             message = f"{ws.shown(earlier.path)} has the ID {entry.id} too. Delete the copy, or its id line."
             yield Finding("duplicate-id", "error", entry.path, message, line)
-    for earlier, entry in repeated("label", "label != ''"):
+    for earlier, entry in repeated(
+        "label", f"label != '' AND id NOT IN {catalog.REPLACED} AND {catalog.NOT_IMPORTED}"
+    ):
         cure = (
             f"`memory-bank set {entry.id} --label NEW` renames this one."
             if entry.is_whole_file

@@ -16,7 +16,9 @@ from memory_bank.bank.names import derived_id, random_id
 from memory_bank.bank.plans import PlanBody
 from memory_bank.bank.records import UNFINISHED, Entry, Task
 from memory_bank.bank.redact import clean
+from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.commands.capture import capture_recent
 from memory_bank.commands.inputs import accept_line, accept_text
 from memory_bank.commands.proof import UNPROVEN, prove, read_plan
 from memory_bank.commands.reading import recovering
@@ -83,6 +85,7 @@ def run(
         [accept_text(ws, each, "lesson").strip() for each in lessons],
         accept_text(ws, status, "status"),
     )
+    capture_recent(ws, load_settings(ws), "auto", "strict")
     with writing(ws) as writer:
         bank, work, words = claim(writer, None), load_work(ws), wording.words(writer.settings.language)
         ticked = find_tasks(writer.db, tasks)

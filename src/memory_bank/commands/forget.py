@@ -17,6 +17,10 @@ def run(ws: Workspace, name: str) -> Result[Saved]:
             raise Refusal(f"{ws.shown(entry.path)} is a page of prose, not a record. Edit it instead.")
         commit(writer, {entry.path: None})
         drop_from_log(ws, entry.id)
+        if entry.type == "conversation":
+            from memory_bank.commands.capture import forget_conversation
+
+            forget_conversation(ws, entry.id)
         # The full-text index keeps deleted words until its segments are merged.
         writer.cleanup.callback(writer.db.execute, "INSERT INTO terms (terms) VALUES ('optimize')")
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
-from memory_bank.bank import files
+from memory_bank.bank import files, git
 from memory_bank.bank.errors import BadUsage, Refusal
 from memory_bank.bank.folders import home_folder
 from memory_bank.bank.markdown import counted
@@ -14,6 +14,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.faults import fault_log
 from memory_bank.commands.result import Result
 from memory_bank.install import engine
+from memory_bank.install import git_hook as post_commit
 from memory_bank.install.adapters import all_adapters, is_detected, parse_clients, resolve_folders
 from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Ledger, Site, Target, compare_versions, load_ledger
@@ -76,6 +77,7 @@ def run(
     rules: str | None = None,
     dry_run: bool = False,
     aliases: bool = False,
+    git_hook: bool = False,
 ) -> Result[Installed]:
     site, extras = site_for(ws, scope, project_root), ["aliases"] * aliases
     old = load_ledger(site)
@@ -109,8 +111,14 @@ def run(
         rules=rules or old.rules,
         launcher=find_launcher(old.launcher) if site.scope == "user" else "",
     )
+    hooks = [post_commit.hook_file(site.project)] if git_hook else []
+    asked.git_hooks = sorted({*old.git_hooks, *hooks}) if site.scope == "user" else []
+    more = [
+        Change(path=path, action=post_commit.add(path, find_launcher(old.launcher), dry_run))
+        for path in hooks
+    ]
     done = "Would install" if dry_run else "Installed"
-    return _carry_out(ws, site, old, asked, chosen, dry_run, f"{done} for", _steps(ws, site, chosen))
+    return _carry_out(ws, site, old, asked, chosen, dry_run, f"{done} for", _steps(ws, site, chosen), more)
 
 
 def _outside_projects(ws: Workspace) -> Workspace:
@@ -132,9 +140,18 @@ def uninstall(
     steps = [f"There is also a {other.scope} install: `memory-bank uninstall --scope {other.scope}`."]
     if not asked.targets and site.scope == "user" and not dry_run:
         files.save({fault_log(ws.env): None})
+    in_project = site.scope == "project" and git.find_checkout(site.project)
+    hooks = (
+        []
+        if asked.targets
+        else [post_commit.hook_file(site.project)]
+        if in_project
+        else old.git_hooks * (site.scope == "user")
+    )
+    more = [Change(path=path, action=post_commit.remove(path, dry_run)) for path in hooks]
     done = "Would uninstall" if dry_run else "Uninstalled"
     return _carry_out(
-        ws, site, old, asked, chosen, dry_run, f"{done} from", steps * os.path.exists(other.ledger_path)
+        ws, site, old, asked, chosen, dry_run, f"{done} from", steps * os.path.exists(other.ledger_path), more
     )
 
 
@@ -147,11 +164,15 @@ def _carry_out(
     dry_run: bool,
     done: str,
     steps: list[str],
+    more: list[Change],
 ) -> Result[Installed]:
     found = engine.diff(site, old, asked)
-    made = found.changes if dry_run else engine.apply(site, old, found)
+    made = [
+        (each.path, each.action) for each in (found.changes if dry_run else engine.apply(site, old, found))
+    ]
+    made += [(each["path"], each["action"]) for each in more if each["action"]]
     data = Installed(
-        changes=[Change(path=files.relative(each.path, site.project), action=each.action) for each in made],
+        changes=[Change(path=files.relative(path, site.project), action=action) for path, action in made],
         clients=chosen,
         kept=list(dict.fromkeys(found.kept + found.wanted.remarks)),
         problems=[f"{path} was left untouched: {cause}" for path, cause in found.failures],

@@ -71,7 +71,7 @@ def _brief(ws: Workspace, moment: Moment) -> str:
         settings = Settings(auto_capture="off")
     forget_old_conversations(ws)
     patience = Patience(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
-    return open_session(ws, settings, "", patience, new_conversation=moment.source in ("startup", "clear"))
+    return open_session(ws, settings, "", patience, moment.source in ("startup", "clear"), moment.session)
 
 
 def prompt(ws: Workspace, moment: Moment) -> str:
@@ -137,8 +137,29 @@ def stop(ws: Workspace, moment: Moment) -> str:
     from memory_bank.commands.pages import settle_pages
 
     conversation_of(ws, moment.session).clear("echo-")
+    _note_transcript(ws, moment)
     settle_pages(ws, LOCK_SECONDS)
     return ""
+
+
+def commit(ws: Workspace, moment: Moment) -> str:
+    """From the optional git hook."""
+    from memory_bank.bank.settings import load_settings
+    from memory_bank.commands.candidates import redraft
+
+    if ws.home and load_settings(ws).auto_capture != "off":
+        redraft(ws)
+    return ""
+
+
+def _note_transcript(ws: Workspace, moment: Moment) -> None:
+    """These clients' transcripts can be anywhere, or do not say which project they are from."""
+    if ws.home and moment.transcript and moment.client in ("cursor", "windsurf", "pi"):
+        from memory_bank.bank.local import state_path, write_json
+
+        folder = state_path(ws, "transcripts")
+        if folder and not os.path.exists(path := os.path.join(folder, derived_id(moment.transcript))):
+            write_json(path, {"client": moment.client, "id": moment.session, "path": moment.transcript})
 
 
 def _late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

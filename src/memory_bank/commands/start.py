@@ -8,11 +8,15 @@ from memory_bank.bank.errors import Refusal
 from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import NO_BANK, Workspace
 from memory_bank.commands.brief import write_brief
+from memory_bank.commands.capture import capture_recent
 from memory_bank.commands.pages import refresh_pages, settle_pages
 from memory_bank.commands.reading import UNHURRIED, Patience, open_index, recovering
 from memory_bank.commands.result import Result
 from memory_bank.commands.work import begin_work
 from memory_bank.search.refresh import is_complete
+
+# By these, `start` in an agent's shell knows its own conversation from an earlier one.
+SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "PI_SESSION_ID", "OPENCODE_SESSION_ID")
 
 
 class Brief(TypedDict):
@@ -34,7 +38,9 @@ def open_session(
     topic: str = "",
     patience: Patience = UNHURRIED,
     new_conversation: bool = False,
+    session: str = "",
 ) -> str:
+    capture_recent(ws, settings, "auto")
     settle_pages(ws, patience.lock_seconds)
     with closing(open_index(ws, patience)) as db:
         if ws.home:
@@ -43,4 +49,5 @@ def open_session(
         with suppress(OSError, Refusal, sqlite3.OperationalError):
             if is_complete(db):
                 refresh_pages(ws, db, settings, {})
-        return write_brief(ws, db, settings, topic)
+        own = {session} if session else {ws.env.get(variable, "") for variable in SESSION_VARIABLES}
+        return write_brief(ws, db, settings, topic, own)

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from memory_bank.bank import files
 from memory_bank.bank.errors import Refusal, explain
 from memory_bank.bank.files import Changes
-from memory_bank.bank.layout import PAGES, files_named
 from memory_bank.bank.local import LOCK_SECONDS, locked
-from memory_bank.bank.scaffold import bare_bank
+from memory_bank.bank.scaffold import open_own_bank
 from memory_bank.bank.settings import Settings, load_settings, require_known_format
-from memory_bank.bank.workspace import NO_BANK, Bank, Workspace, pin_private_key
+from memory_bank.bank.workspace import NO_BANK, Bank, Workspace
 from memory_bank.commands import pages
 from memory_bank.commands.reading import open_index
 from memory_bank.search import store
@@ -62,17 +61,14 @@ def claim(writer: Writer, scope: str | None) -> Bank:
     if bank not in writer.held:
         writer.cleanup.enter_context(locked(bank))
         writer.held.add(bank)
-    if bank.scope != "team" and not bank.is_native() and not files_named(bank, PAGES):
-        os.chmod(bank.root, 0o700)
-        files.save(bare_bank(bank))
-    if bank.scope == "private":
-        pin_private_key(writer.ws.project)
+    if bank.scope != "team":
+        open_own_bank(writer.ws, bank)
     return bank
 
 
-def commit(writer: Writer, changes: Changes) -> None:
+def commit(writer: Writer, changes: Changes, *, link_from_pages: bool = True) -> None:
     team = writer.ws.team
-    if team in writer.held and team and not team.is_native():
+    if link_from_pages and team in writer.held and team and not team.is_native():
         from memory_bank.bank.hand_kept import link_lines
 
         changes = changes | link_lines(team, changes)

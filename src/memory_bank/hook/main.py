@@ -31,10 +31,11 @@ def _answer(event: str) -> str:
         "prompt": lifecycle.prompt,
         "tool": lifecycle.tool,
         "stop": lifecycle.stop,
+        "commit": lifecycle.commit,
     }
     if event not in handlers:
         raise ValueError(f"the event must be one of {', '.join(handlers)}")
-    payload = _read_payload(event)
+    payload = {} if event == "commit" else _read_payload(event)
     dialect = dialect_of(payload, os.environ)
     moment = read_moment(dialect, payload, os.environ)
     ws = locate(moment.folder, os.environ)

@@ -66,7 +66,7 @@ class Ledger:
     language: str = ""
     rules: str = "standard"
     launcher: str = ""
-    git_hook: bool = False
+    git_hooks: list[str] = field(default_factory=list)  # a user's; a project's record names none
     targets: list[Target] = field(default_factory=list)
     rules_in_files: list[str] = field(default_factory=list)
     files: dict[str, FileRecord] = field(default_factory=dict)

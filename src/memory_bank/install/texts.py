@@ -29,6 +29,9 @@ EVERYDAY_VERBS = (
     "set",
     "confirm",
     "verify",
+    "daily",
+    "reconcile",
+    "promote",
     "done",
 )
 ALIASES = ("adr", "test")

@@ -12,6 +12,9 @@ from memory_bank.search.store import Index
 
 # A record is superseded once another names it, whether or not its own file says so yet.
 REPLACED = "(SELECT target FROM links WHERE kind = 'supersedes')"
+NOT_IMPORTED = """path NOT IN (SELECT path FROM links AS original JOIN entries USING (n)
+    WHERE kind = 'content'
+    AND EXISTS (SELECT 1 FROM links WHERE kind = 'copy-of' AND target = original.target))"""
 STATUS = f"CASE WHEN id IN {REPLACED} THEN 'superseded' ELSE status END"
 COLUMNS = ", ".join(STATUS if name == "status" else f"entries.{name}" for name in Entry._fields)
 NEWEST_FIRST = "ORDER BY time DESC, entries.line DESC, id"
@@ -63,7 +66,7 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
             add(f"created != '' AND time {sign} ?", dates.seconds(moment))
     if not filters.conversations and not filters.types:
         add("type NOT IN ('conversation', 'daily')")
-    add("status != 'empty'")
+    add(f"status != 'empty' AND {NOT_IMPORTED}")
     if not filters.archived:
         add("NOT archived AND (expires = '' OR expires >= ? )", dates.today())
         if not filters.statuses:
@@ -105,7 +108,7 @@ def matching(db: Index, ws: Workspace, name: str) -> list[Entry]:
         return found
     prefix, _, number = name.upper().rpartition("-")
     if prefix and number.isdecimal():
-        labelled = select(db, "label LIKE ?", (f"{prefix}-%",))
+        labelled = select(db, f"label LIKE ? AND {NOT_IMPORTED}", (f"{prefix}-%",))
         if found := [
             each for each in labelled if each.label.rpartition("-")[2].lstrip("0") == number.lstrip("0")
         ]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from memory_bank.bank.records import Entry
@@ -14,10 +15,11 @@ CONSIDERED = 6
 EVERYDAY_WEIGHT = 0.2
 UNSEEN_PAIR_WEIGHT = 0.6  # a pair of Chinese characters that no record has may straddle two words
 TITLE_BONUS = 0.3
-NEEDED = 0.8
+NEEDED = 0.79
 FOLLOWER_SCORE = 0.7  # of the best record's
 NAMED_SHARE = 0.6  # of a title's terms
 ERROR_SHARE = 0.6
+ERROR_TITLE_SHARE = 0.75
 ERROR_LINES = 4
 # ECONNREFUSED, TS2345, E0502, ORA-00942
 ERROR_CODE = r"\b(?:E(?!RROR|XCEPTION|XPECT)[A-Z_]{5,30}|[A-Z]{1,5}-?\d{4,5})\b"
@@ -33,14 +35,14 @@ def _everyday() -> frozenset[str]:
     return terms_of(vocabulary.EVERYDAY + vocabulary.SMALL_TALK)
 
 
-def _telling(terms: frozenset[str] | set[str] | list[str]) -> set[str]:
+def telling_terms(terms: Iterable[str]) -> set[str]:
     return {term for term in set(terms) - _everyday() - STOP_WORDS if len(term) > 1}
 
 
 def judge_prompt(db: Index, text: str) -> list[Verdict]:
     """The best few records, each with why it was or was not chosen. Small talk gets none."""
     wanted = query_terms(text, keep_empty_words=False)
-    if not _telling(wanted):
+    if not telling_terms(wanted):
         return []
     query = rank.weigh(db, wanted)
     matches = rank.ranked(db, query, catalog.KNOWLEDGE, CONSIDERED)
@@ -48,7 +50,7 @@ def judge_prompt(db: Index, text: str) -> list[Verdict]:
     needed = NEEDED * math.sqrt(min(max(math.log(query.total) / 6, 0.6), 1))
     verdicts: list[Verdict] = []
     for match in matches:
-        telling, title = _telling(match.found), set(match.title) - STOP_WORDS
+        telling, title = telling_terms(match.found), set(match.title) - STOP_WORDS
         behind = match.score / matches[0].score
         lead = 1 - (matches[1].score / match.score if matches[1:] else 0) if not verdicts else 0
         title_share = len(title & match.found) / max(len(title), 1)
@@ -56,7 +58,7 @@ def judge_prompt(db: Index, text: str) -> list[Verdict]:
         shared = (
             f"shares {', '.join([term for term in wanted if term in telling][:8]) or 'only everyday words'}"
         )
-        if len(telling) < 2 and not (telling & title and len(_telling(wanted)) <= 2):
+        if len(telling) < 2 and not (telling & title and len(telling_terms(wanted)) <= 2):
             chosen, why = False, "one word is not enough"
         elif _is_named(query, match):
             chosen, why = True, "the prompt has most of its title"
@@ -85,7 +87,7 @@ def _coverage(query: Query, match: Match) -> float:
 
 def _is_named(query: Query, match: Match) -> bool:
     """No record covers a long prompt, but such a prompt can cover a record's title."""
-    title = _telling(list(match.title))
+    title = telling_terms(list(match.title))
     named = title & match.found
     rare = [term for term in named if query.holders[term] <= max(3, query.total // 200)]
     return len(query.weights) >= 7 and len(rare) >= 2 and len(named) >= NAMED_SHARE * len(title)
@@ -101,12 +103,12 @@ def judge_failure(db: Index, output: str) -> list[Verdict]:
         wanted = _particulars(line)
         codes = {re.sub("[_-]", "", code).lower() for code in re.findall(ERROR_CODE, line)}
         for match in rank.ranked(db, rank.weigh(db, wanted), filters, 3) if wanted else ():
-            title = _telling(list(match.title)) - terms_of(vocabulary.IN_EVERY_ERROR)
+            title = telling_terms(list(match.title)) - terms_of(vocabulary.IN_EVERY_ERROR)
             has_line = len(match.found) >= ERROR_SHARE * len(wanted) and (
                 len(match.found) > 1 or len(wanted) == 1
             )
-            has_title = len(title & match.found) >= max(2, ERROR_SHARE * len(title))
-            has_code = bool(terms_of(" ".join(codes)) & match.found) and len(match.found) * 3 >= len(wanted)
+            has_title = len(title & match.found) >= max(2, ERROR_TITLE_SHARE * len(title))
+            has_code = bool(terms_of(" ".join(codes)) & match.found) and len(match.found) * 5 >= len(wanted)
             chosen = (has_line and (len(wanted) > 1 or line in loud)) or has_title or has_code
             why = f"shares {', '.join(sorted(match.found)[:8])} with the error" + "; too little" * (
                 not chosen
@@ -125,5 +127,5 @@ def _particulars(line: str) -> list[str]:
     return [
         term
         for term in wanted
-        if term in _telling(wanted) - boilerplate and not (term.isdigit() and len(term) < 4)
+        if term in telling_terms(wanted) - boilerplate and not (term.isdigit() and len(term) < 4)
     ]

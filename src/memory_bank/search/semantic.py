@@ -20,7 +20,9 @@ MEANING_WEIGHT = 0.35
 CANDIDATES = 30
 LEAST_SIMILARITY = 0.3  # for a record that shares no word with the query
 MAX_TOKENS = 256
-BATCH = 16
+PASSAGE_CHARACTERS = 800
+MOST_PASSAGES = 8
+BATCH = 8
 
 Embedder = Callable[[Sequence[str]], Any]
 _loaded: dict[str, Embedder] = {}
@@ -67,10 +69,11 @@ def blended(
     ).fetchall()
     if not rows or not query.strip():
         return []
-    vectors = np.frombuffer(b"".join(row[-1] for row in rows), np.float32).reshape(len(rows), -1)
-    similarity = dict(
-        zip((Entry._make(row[:-1]) for row in rows), (vectors @ embed([query])[0]).tolist(), strict=True)
-    )
+    wanted = embed([query])[0]
+    passages = np.frombuffer(b"".join(row[-1] for row in rows), np.float32).reshape(-1, wanted.size)
+    firsts = np.cumsum([0, *(len(row[-1]) // wanted.nbytes for row in rows[:-1])])
+    best = np.maximum.reduceat(passages @ wanted, firsts).tolist()
+    similarity = dict(zip((Entry._make(row[:-1]) for row in rows), best, strict=True))
     lexical = {match.entry: match.score for match in rank.search(db, query, filters, max(limit, CANDIDATES))}
     nearest = sorted(similarity, key=lambda entry: -similarity[entry])[: max(limit, CANDIDATES)]
     pool = list(
@@ -95,14 +98,20 @@ def _spread(scores: list[float]) -> list[float]:
 def _embed_new(ws: Workspace, db: Index, model: str, embed: Embedder) -> None:
     """A vector goes when its entry does, so `forget` leaves none behind."""
     name = hashlib.sha256(model.encode(errors="replace")).hexdigest()[:12]
-    query = """SELECT n, title || '. ' || substr(text, 1, 2000) AS words FROM entries JOIN texts USING (n)
-        WHERE n NOT IN (SELECT n FROM vectors WHERE model = ?) ORDER BY length(words)"""
+    query = """SELECT n, title, text FROM entries JOIN texts USING (n)
+        WHERE n NOT IN (SELECT n FROM vectors WHERE model = ?) ORDER BY length(text)"""
     missing = db.execute(query, (name,)).fetchall()
     for start in range(0, len(missing), BATCH):
-        batch = missing[start : start + BATCH]
+        batch = {n: _passages(title, text) for n, title, text in missing[start : start + BATCH]}
         ws.announce("Embedding records", start / len(missing))
+        vectors = iter(embed([each for passages in batch.values() for each in passages]))
         rows = [
-            (n, name, vector.tobytes())
-            for (n, _), vector in zip(batch, embed([words for _, words in batch]), strict=True)
+            (n, name, b"".join(next(vectors).tobytes() for _ in passages)) for n, passages in batch.items()
         ]
         db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+
+def _passages(title: str, text: str) -> list[str]:
+    """A model reads only so much at once, so a long record is as near as its nearest passage."""
+    starts = range(0, min(len(text), PASSAGE_CHARACTERS * MOST_PASSAGES) or 1, PASSAGE_CHARACTERS)
+    return [f"{title}. {text[start : start + PASSAGE_CHARACTERS]}" for start in starts]

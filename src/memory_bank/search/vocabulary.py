@@ -44,6 +44,11 @@ IN_EVERY_ERROR = """
     main missing module most name named npm object panic process recent result run self sh stack status
     stderr stdout test trace traceback type unable undefined unexpected unknown usr value warn warning
 """
+# What makes a sentence a rule, whatever the rule is about.
+IN_EVERY_RULE = """
+    always never remember ever must shall please use keep now
+    记住 永远 始终 一律 务必 一定 定要 必须 禁止 绝不 不要 千万 以后 总是 使用
+"""
 # Forms that the stemmer does not know.
 IRREGULAR = """
     began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come
