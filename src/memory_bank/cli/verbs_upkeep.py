@@ -8,6 +8,21 @@ DRY_RUN = flag("--dry-run", help="show the changes and make none")
 
 UPKEEP = (
     Verb(
+        "map",
+        "measure the codebase and write five pages about it",
+        "map",
+        [
+            option(
+                "focus",
+                metavar="FOCUS",
+                nargs="?",
+                help="a folder or its name, or one page: stack, arch, conventions, quality, concerns",
+            ),
+            option("--task", dest="concern", metavar="ID", help="turn this concern into a task"),
+        ],
+        ["map", "map frontend", "map --task k3m9x2ab"],
+    ),
+    Verb(
         "capture",
         "keep evidence from this project's conversations in every client",
         "capture",

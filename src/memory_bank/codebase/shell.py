@@ -20,13 +20,13 @@ class Ran(NamedTuple):
     seconds: float
 
 
-def run_command(command: str, folder: str, env: Environment, limit: float) -> Ran:
+def run_command(command: str | list[str], folder: str, env: Environment, limit: float) -> Ran:
     started = time.monotonic()
     # A file, not a pipe: a server that the command leaves running would hold a pipe open.
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
             command,
-            shell=True,
+            shell=isinstance(command, str),
             cwd=folder,
             env=env,
             stdin=subprocess.DEVNULL,

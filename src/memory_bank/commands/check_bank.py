@@ -19,7 +19,7 @@ from memory_bank.bank.redact import redact
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
 from memory_bank.commands.brief import RULES_BYTES, rule_lines
-from memory_bank.commands.check_code import stale_records
+from memory_bank.commands.check_code import outdated_map, stale_records
 from memory_bank.commands.pages import edited_pages, refresh_pages, settle_pages
 from memory_bank.commands.reading import UNHURRIED, open_index, recovering
 from memory_bank.commands.work import open_plans
@@ -41,7 +41,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
     except Refusal as refusal:
         findings.append(Finding("config", "error", ws.home.path(CONFIG) if ws.home else "", str(refusal)))
     with closing(open_index(ws)) as db:
-        for check in (_files, _links, _references, _duplicates, _plans, _checklist, _rules):
+        for check in (_files, _links, _references, _duplicates, _plans, _checklist, _rules, outdated_map):
             findings += check(ws, db)
         findings += stale_records(ws, db, since)
     theirs = tuple(bank.root + os.sep for bank in ws.mounted if bank.root != (ws.team and ws.team.root))

@@ -1,4 +1,4 @@
-"""`doctor`, for records that cite code."""
+"""`doctor`, for what the bank says about the code: records that cite it, and the map."""
 
 import os
 from collections.abc import Iterator
@@ -6,12 +6,19 @@ from collections.abc import Iterator
 from memory_bank.bank import git
 from memory_bank.bank.citations import Citation, citations_of
 from memory_bank.bank.errors import Refusal
+from memory_bank.bank.files import read_text
 from memory_bank.bank.findings import Finding
+from memory_bank.bank.markdown import counted
 from memory_bank.bank.workspace import Workspace
 from memory_bank.codebase.freshness import Checker, check, checksum, content_checksum
 from memory_bank.commands.staleness import checker_for
 from memory_bank.search import catalog
 from memory_bank.search.store import Index
+
+# The map is well behind after this many commits, or once this share of its files has changed.
+MAP_COMMITS = 50
+MAP_SHARE = 0.3
+MAP_LEAST_FILES = 10
 
 
 def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
@@ -27,6 +34,41 @@ def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Findi
             elif place != citation.path:
                 message = f"{citation.path} is now {place}. `memory-bank confirm {entry.id}` records that."
                 yield Finding("code-moved", "info", entry.path, message)
+
+
+def outdated_map(ws: Workspace, db: Index) -> Iterator[Finding]:
+    """By the page that is furthest behind. A map of one folder is not expected to follow the whole."""
+    folder = ws.home.path("codebase") if ws.home else ""
+    paths = [
+        path
+        for (path,) in db.execute("SELECT DISTINCT path FROM entries WHERE type = 'map' ORDER BY 1")
+        if os.path.dirname(path) == folder
+    ]
+    if not paths:
+        return
+    from memory_bank.codebase.map.churn import ONLY_CODE
+    from memory_bank.codebase.map.kinds import language_name
+    from memory_bank.codebase.map.pages import stamp_of
+
+    for stamp, path in {stamp: path for path in paths if (stamp := stamp_of(read_text(path)))}.items():
+        if base := git.commit_of(ws.project, stamp.commit):
+            commits = int(
+                git.output(ws.project, "rev-list", "--count", "--no-merges", f"{base}..HEAD", *ONLY_CODE) or 0
+            )
+            changed = [
+                each
+                for each in git.paths(
+                    ws.project, "diff", "--name-only", "--relative", base, "HEAD", *ONLY_CODE
+                )
+                if language_name(each)
+            ]
+            if commits >= MAP_COMMITS or len(changed) >= max(MAP_LEAST_FILES, stamp.files * MAP_SHARE):
+                message = (
+                    f"{counted(commits, 'commit')} changed {counted(len(changed), 'code file')} since "
+                    "it was measured. Run `memory-bank map`."
+                )
+                yield Finding("map-outdated", "warning", path, message)
+                return
 
 
 def _fork_point(ws: Workspace, since: str) -> str:

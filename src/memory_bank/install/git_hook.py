@@ -43,8 +43,8 @@ def add(path: str, launcher: str, dry_run: bool) -> str:
         old is not None and not os.path.islink(path) and (is_husky or (header and os.access(path, os.X_OK)))
     )
     if old is not None and in_place:
-        rest, start = re.sub(OUR_LINE, b"", old), header.end() if header else 0
-        new = rest[:start] + line + rest[start:]
+        start = header.end() if header else 0
+        new = re.sub(OUR_LINE, lambda _: line, old) if MARK in old else old[:start] + line + old[start:]
     else:
         new = _own_script(line)
     if new == old or dry_run:

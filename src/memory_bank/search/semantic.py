@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from memory_bank.bank.errors import Refusal
@@ -32,6 +31,10 @@ def load(folder: str) -> Embedder:
     """A function from texts to unit vectors."""
     if folder in _loaded:
         return _loaded[folder]
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; without it the runtime reports its use
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
     weights = next((path for name in WEIGHTS if os.path.isfile(path := os.path.join(folder, name))), "")
     try:
         tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER))

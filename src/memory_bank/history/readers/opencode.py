@@ -2,6 +2,7 @@
 tables."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 
@@ -87,7 +88,9 @@ def _second(db: sqlite3.Connection, session: str) -> Iterator[Event]:
 def _part(from_user: bool, part: Record, time: float) -> Iterator[Event]:
     state = events.table(part.get("state"))
     if part.get("type") == "text" and not part.get("synthetic"):
-        yield Event("user" if from_user else "assistant", str(part.get("text") or ""), time)
+        # `opencode run` puts quotes around its argument.
+        text = re.sub(r'(?s)\A"(.*)"\s*(?=<memory-bank-notes>|\Z)', r"\1", str(part.get("text") or ""))
+        yield Event("user" if from_user else "assistant", text, time)
     elif part.get("type") == "tool" and state.get("status") == "completed":
         output = str(state.get("output") or events.text_of(state.get("content")))
         failed = bool(events.table(state.get("metadata")).get("exit"))
