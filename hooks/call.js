@@ -9,7 +9,7 @@ const CLIENT = "__CLIENT__"
 const LAUNCHER = "__LAUNCHER__"
 const USUAL_FOLDERS = "__FOLDERS__"
 
-function findProgram() {
+export function findProgram() {
   const name = process.platform === "win32" ? "memory-bank.exe" : "memory-bank"
   const usual = USUAL_FOLDERS.map((folder) => folder.replace("$HOME", homedir()))
   const folders = [...(process.env.PATH ?? "").split(delimiter), ...usual].filter((folder) => isAbsolute(folder))

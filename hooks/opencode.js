@@ -1,6 +1,7 @@
-import { briefs, call, quietly, serves, textOf, widenPath } from "./call.js"
+import { briefs, call, findProgram, quietly, serves, textOf, widenPath } from "./call.js"
 
 const VERBS = "__VERBS__"
+const ADDS_MCP = "__MCP__"
 // What was typed before this mark is the user's; the rest of a /mb command is the skill's text.
 const SKILL_START = "# mb: the project's memory"
 
@@ -15,13 +16,18 @@ function allowVerbs(config) {
   config.permission = { ...permission, bash }
 }
 
+function configure(config) {
+  allowVerbs(config)
+  if (ADDS_MCP) config.mcp = { "memory-bank": { type: "local", command: [findProgram(), "mcp"] }, ...config.mcp }
+}
+
 // OpenCode 1 and Kilo.
 async function server({ directory }) {
   if (!serves(directory)) return {}
   const [brief, subagents, stops] = [briefs(), new Set(), new Set()]
   const about = (session_id) => ({ session_id, cwd: directory })
   return {
-    config: quietly(allowVerbs),
+    config: quietly(configure),
     "shell.env": quietly(({ sessionID }, { env }) => {
       widenPath(env)
       if (sessionID) env.OPENCODE_SESSION_ID = sessionID

@@ -71,7 +71,7 @@ def test_every_page_states_what_is_so(mapped):
             each in page(mapped, name) for each in ("vendored`", "machine", "hidden", "not a comment")
         )
     assert "map" in [hit["type"] for hit in mapped.json("search", "tangled")["hits"]]
-    assert "tangled" not in mapped.mb("start", "tangled") + mapped.hook("prompt", prompt="tangled complexity")
+    assert "[map]" not in mapped.mb("start", "tangled") + mapped.hook("prompt", prompt="tangled complexity")
 
 
 def test_a_rerun_changes_no_byte_and_keeps_what_people_wrote(mapped):
@@ -97,7 +97,7 @@ def test_focus_leaves_the_full_map_alone(mapped):
     mapped.write("apps/frontend/main.js", "export const a = 1\n")
     assert mapped.json("map", "frontend")["files"] == 1
     assert before.items() <= snapshot(mapped.bank / "codebase").items()
-    assert "Python" not in page(mapped, "apps-frontend/stack")
+    assert "| Python |" not in page(mapped, "apps-frontend/stack")
     assert mapped.json("map", "arch")["paths"] == [".memory-bank/codebase/architecture.md"]
     assert "Folders: api, apps" in mapped.refused("map", "nothing")
 

@@ -1,11 +1,13 @@
 """Reading config.toml and .env."""
 
+import json
 import os
 import re
+from collections.abc import Mapping
 
 from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_text
-from memory_bank.bank.markdown import plain_newlines
+from memory_bank.bank.files import Changes, read_for_edit, read_text
+from memory_bank.bank.markdown import newline_of, plain_newlines
 
 
 def read_toml(path: str) -> dict[str, object]:
@@ -30,6 +32,17 @@ def read_mounts(path: str) -> dict[str, str]:
     if not isinstance(mounts, dict) or not all(isinstance(each, str) for each in mounts.values()):
         raise Refusal(f'{path}: write mounts as a table of folders, such as [mounts] company = "~/handbook".')
     return mounts
+
+
+def with_settings(path: str, wanted: Mapping[str, str | bool]) -> Changes:
+    """The change that sets these and leaves every other byte."""
+    current, config = read_toml(path), read_for_edit(path)
+    text = config.text
+    for key, value in ((key, value) for key, value in wanted.items() if current.get(key) != value):
+        line = f"{key} = {json.dumps(value)}"
+        text, replaced = re.subn(rf"(?m)^{key}\s*=[^\r\n]*", line, text, count=1)
+        text = text if replaced else line + newline_of(text) + text  # the top is outside every table
+    return {path: config.encode(text)} if text != config.text else {}
 
 
 def read_dotenv(path: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_bytes, relative
 from memory_bank.bank.frontmatter import Document
 from memory_bank.bank.layout import PROSE_NAMES, Layout, hand_kept_role
-from memory_bank.bank.links import links_in
+from memory_bank.bank.links import inline_tags, links_in
 from memory_bank.bank.markdown import (
     conflict_line,
     heading,
@@ -104,7 +104,7 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     if match := re.match(LABEL, title):
         label, title = label or match[1], title[match.end() :] or title
     created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(parts[-1])
-    tags = sorted({tag for each in document.items("tags") for tag in split_tags(each)})
+    tags = sorted({tag for each in [*document.items("tags"), *inline_tags(rest)] for tag in split_tags(each)})
     details: dict[str, Any] = {key: value for key in DETAILS if (value := document.text(key))}
     details |= {"own_style": True} if layout.decisions_only else {"role": role} if role else {}
     status = "superseded" if re.search(OUTDATED, rest[:400]) else document.text("status").lower()[:30]
@@ -143,6 +143,7 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
         problem = f"line {line} has an unresolved merge conflict; resolve it"
     links = [(key, target) for key in REFERENCES for target in document.items(key)]
     links += [(key, details[key]) for key in ("origin", "branch") if key in details]
+    links += [("alias", each.casefold()) for each in document.items("aliases")]
     if citations := parse_citations(document.items("code"), document.items("fingerprints")):
         details["code"] = citations
         links += [("code", each.path) for each in citations]

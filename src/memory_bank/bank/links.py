@@ -55,11 +55,19 @@ def relink(text: str, path: str, moves: Mapping[str, str]) -> str:
             new_target, os.path.dirname(new_path)
         )
 
-    return _in_prose(text, lambda line: re.sub(LINK, corrected, line))
+    return in_prose(text, lambda line: re.sub(LINK, corrected, line))
 
 
-def _in_prose(text: str, change: Callable[[str], str]) -> str:
+def in_prose(text: str, change: Callable[[str], str]) -> str:
     numbers = {number for number, _ in prose_lines(text)}
     return "".join(
         change(line) if number in numbers else line for number, line in enumerate(split_lines(text), 1)
     )
+
+
+def inline_tags(text: str) -> Iterator[str]:
+    """Obsidian's #tags. A number or a colour is not one."""
+    for _, line in prose_lines(text) if re.search(r"(?<!\S)#[^\W\d]", text) else ():
+        yield from filter(
+            None, re.findall(r"`[^`]*`|(?<!\S)#(?![0-9a-fA-F]{3,8}\b)([^\W\d][\w/-]{0,60})", line)
+        )

@@ -62,9 +62,8 @@ def _run(arguments: Sequence[str]) -> int:
         os.chdir(options["folder"])
         return hook_main([options["event"]])
     as_json, folder = options.pop("json"), options.pop("folder")
-    if verb.name == "completion":
-        script = completion_script(options["shell"])
-        output.print_result(Result({"text": script}, script), [], as_json)
+    if not verb.target:
+        _open_door(verb.name, folder, as_json, options)
         return 0
     _read_stdin(options)
     ws = locate(folder, os.environ)._replace(announce=(progress := output.Progress()).show)
@@ -84,6 +83,30 @@ def _run(arguments: Sequence[str]) -> int:
         raise
     output.print_result(result, ws.notices, as_json)
     return 0 if result.ok else 1
+
+
+def _open_door(name: str, folder: str, as_json: bool, options: dict[str, Any]) -> None:
+    """The verbs that are no command of their own."""
+
+    def say(key: str, text: str) -> None:
+        output.print_result(Result({key: text}, text), [], as_json)
+        sys.stdout.flush()
+
+    if name == "completion":
+        say("text", completion_script(options["shell"]))
+    elif name == "ui":
+        from memory_bank.web.server import serve_page
+
+        serve_page(
+            locate(folder, os.environ), options["port"], not options["no_open"], lambda url: say("url", url)
+        )
+    else:
+        from memory_bank.commands.extras import require_extra
+
+        require_extra("mcp", "mcp")
+        from memory_bank.mcp.server import serve_tools
+
+        serve_tools(folder)
 
 
 def _read_stdin(options: dict[str, Any]) -> None:

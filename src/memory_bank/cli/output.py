@@ -7,7 +7,6 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memory_bank.bank import block
 from memory_bank.bank.redact import printable, redact
 from memory_bank.commands.result import Result
 
@@ -72,12 +71,9 @@ def print_result(result: Result[Any], notices: Sequence[str], as_json: bool) -> 
         return print_json({**result.data, **({"notices": notices} if notices else {})})
     if result.table and sys.stdout.isatty():
         _print_table(result.table)
-    elif result.text:
-        print(
-            printable(block.wrap(result.text) if result.recalled and not sys.stdout.isatty() else result.text)
-        )
-    if result.footer:
-        print(printable(result.footer))
+        result = result._replace(text="")
+    if text := result._replace(recalled=result.recalled and not sys.stdout.isatty()).for_a_model():
+        print(printable(text))
     return None
 
 

@@ -1,6 +1,6 @@
 """The verbs that set things up and look after them."""
 
-from memory_bank.cli.verbs import Verb, flag, option
+from memory_bank.cli.verbs import Verb, flag, option, port
 
 LANGUAGE = option(
     "--language", choices=("en", "zh", "ru", "es"), help="of the bank's templates and of new records"
@@ -30,6 +30,7 @@ SETUP = (
             *TARGET,
             LANGUAGE,
             option("--rules", choices=("standard", "none"), help="none drops the engineering rules"),
+            flag("--mcp", help="also register the MCP server"),
             flag("--git-hook", help="add a post-commit hook that drafts candidates from fix commits"),
             flag("--aliases", help="add /adr and /test where those names are free"),
         ],
@@ -79,6 +80,17 @@ SETUP = (
         ],
         ["semantic on", "semantic on sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"],
     ),
+    Verb(
+        "ui",
+        "open a local page to see and correct what the agents remember",
+        "",
+        [
+            option("--port", type=port, default=0, metavar="N", help="default: any free one"),
+            flag("--no-open", help="do not open the browser"),
+        ],
+        ["ui", "ui --port 8400 --no-open"],
+    ),
+    Verb("mcp", "serve the everyday verbs to an MCP client on stdio", "", [], ["mcp"]),
     Verb("version", "print the version", "version", [], ["version"]),
     Verb(
         "completion",

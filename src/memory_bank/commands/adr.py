@@ -38,7 +38,7 @@ def run(
             return _in_own_style(folder, title, text, parts, status or "accepted", fields)
         words = wording.words(load_settings(ws).language)
         # The decision comes first where nothing else does: it is the summary that searches show.
-        lead = text or parts[2].partition("\n")[0]
+        lead = text or parts[2].partition("\n")[0] * any(parts[:2])
         body = "\n\n".join([lead, _sections([words[f"adr_{each.lower()}"] for each in NYGARD], parts)])
         return new_record(bank, kind, title, body, {**fields, "status": status or "accepted"})
 

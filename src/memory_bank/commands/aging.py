@@ -45,12 +45,12 @@ def due_for_archive(ws: Workspace, db: Index, settings: Settings, limit: int = -
     return catalog.select(db, clause, values, limit)
 
 
-def weekly_reminder(ws: Workspace, db: Index, settings: Settings) -> str:
+def weekly_reminder(ws: Workspace, db: Index, settings: Settings, preview: bool) -> str:
     path = state_path(ws, "reminder.json") if settings.compact_remind else None
     last = read_json(path).get("said")
     if not path or (isinstance(last, float) and time.time() - last < REMINDER_SECONDS):
         return ""
     if due := due_for_archive(ws, db, settings):
-        write_json(path, {"said": time.time()})
+        write_json(None if preview else path, {"said": time.time()})
         return f"{counted(len(due), 'old file')} can be archived: `memory-bank compact` shows them."
     return ""

@@ -39,7 +39,12 @@ RULE_SOURCES = {
 
 
 def write_brief(
-    ws: Workspace, db: Index, settings: Settings, topic: str = "", own_session: Set[str] = frozenset()
+    ws: Workspace,
+    db: Index,
+    settings: Settings,
+    topic: str = "",
+    own_session: Set[str] = frozenset(),
+    preview: bool = False,
 ) -> str:
     branch, plan = git.branch(ws.project), active_plan(ws, db)
     last = next(iter(recent_sessions(db, branch) or recent_sessions(db, None)), None)
@@ -56,18 +61,20 @@ def write_brief(
         ),
         *(unfinished_conversations(db, branch, own_session) if settings.auto_capture != "off" else ()),
         _last_session(db, last, branch),
-        Section("Status", _prose(ws, ws.home, "status"), 400, 1400, "More status: `memory-bank show status`"),
+        Section(
+            "Status", prose_of(ws, ws.home, "status"), 400, 1400, "More status: `memory-bank show status`"
+        ),
         _plan(ws, db, plan, tasks),
         _loose_tasks(tasks),
         Section(
             "Direction",
-            _prose(ws, ws.home, "direction"),
+            prose_of(ws, ws.home, "direction"),
             200,
             800,
             "More direction: `memory-bank show direction`",
         ),
         _records(ws, db, topic, " ".join(about), branch),
-        Section("Upkeep", [shorten(line, 300) for line in _upkeep(ws, db, settings)], 300, 600, ""),
+        Section("Upkeep", [shorten(line, 300) for line in _upkeep(ws, db, settings, preview)], 300, 600, ""),
     ]
     label = (
         "Project notes from memory-bank, not new requests. Keep the hard rules; check the rest against "
@@ -86,7 +93,7 @@ def write_brief(
 
 def rule_lines(ws: Workspace) -> list[str]:
     """The user's own rules come first, and say that they win."""
-    found = [(bank, lines) for bank in ws.banks if (lines := _prose(ws, bank, "rules"))]
+    found = [(bank, lines) for bank in ws.banks if (lines := prose_of(ws, bank, "rules"))]
     if [bank.scope for bank, _ in found] == ["team"]:
         return found[0][1]
     labelled = [
@@ -97,7 +104,7 @@ def rule_lines(ws: Workspace) -> list[str]:
     ]
 
 
-def _prose(ws: Workspace, bank: Bank | None, role: str) -> list[str]:
+def prose_of(ws: Workspace, bank: Bank | None, role: str) -> list[str]:
     lines: list[str] = []
     for path in files_named(bank, PROSE[role]) if bank else []:
         with suppress(OSError, Refusal):  # the index names unreadable files
@@ -216,12 +223,12 @@ def _records(ws: Workspace, db: Index, topic: str, about: str, branch: str) -> S
     return Section(f"{title} (`memory-bank show ID`)", lines, 400, 1500, rest, max(hidden, 0), True)
 
 
-def _upkeep(ws: Workspace, db: Index, settings: Settings) -> Iterator[str]:
+def _upkeep(ws: Workspace, db: Index, settings: Settings, preview: bool) -> Iterator[str]:
     if ws.home is None:
         yield "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
     yield from ws.notices
     yield from filter(None, [candidates_waiting(ws, db)])
-    yield from filter(None, [weekly_reminder(ws, db, settings)])
+    yield from filter(None, [weekly_reminder(ws, db, settings, preview)])
     if not is_complete(db):
         yield (
             "The index is still catching up, so records may be missing here; `memory-bank start` finishes it."

@@ -41,11 +41,27 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
     except Refusal as refusal:
         findings.append(Finding("config", "error", ws.home.path(CONFIG) if ws.home else "", str(refusal)))
     with closing(open_index(ws)) as db:
-        for check in (_files, _links, _references, _duplicates, _plans, _checklist, _rules, outdated_map):
+        for check in (
+            _unreadable,
+            _secrets,
+            _links,
+            _references,
+            _duplicates,
+            _plans,
+            _checklist,
+            _rules,
+            outdated_map,
+        ):
             findings += check(ws, db)
         findings += stale_records(ws, db, since)
     theirs = tuple(bank.root + os.sep for bank in ws.mounted if bank.root != (ws.team and ws.team.root))
     return [each for each in findings if not each.path.startswith(theirs)]
+
+
+def quick_checks(ws: Workspace, db: Index) -> list[Finding]:
+    """Those that read no file unless something is wrong with it."""
+    checks = (_unreadable, _references, _duplicates, _plans, _rules)
+    return [*(each for check in checks for each in check(ws, db)), *stale_records(ws, db, None)]
 
 
 @recovering
@@ -114,7 +130,7 @@ def _text(path: str) -> str:
     return ""
 
 
-def _files(ws: Workspace, db: Index) -> Iterator[Finding]:
+def _unreadable(ws: Workspace, db: Index) -> Iterator[Finding]:
     for path, problem in catalog.problems(db):
         message = problem[0].upper() + problem[1:] + "."
         if "merge conflict" in problem:
@@ -124,6 +140,9 @@ def _files(ws: Workspace, db: Index) -> Iterator[Finding]:
             yield Finding(
                 "front-matter" if is_header else "unreadable", "warning", path, message, int(is_header)
             )
+
+
+def _secrets(ws: Workspace, db: Index) -> Iterator[Finding]:
     for (path,) in db.execute("SELECT DISTINCT path FROM entries").fetchall():
         if (safe := redact(text := _text(path))) != text:
             message = "This looks like a secret. Remove it, and replace it if it was ever committed."

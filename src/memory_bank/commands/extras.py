@@ -6,8 +6,13 @@ from memory_bank.bank.errors import Refusal
 
 
 def require_extra(extra: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
+    if not all(map(_is_installed, modules)):
         raise Refusal(
             f"This needs the {extra} extra, memory-bank-cli[{extra}]. In your clone of memory-bank, "
             f"run `scripts/setup --{extra}`."
         )
+
+
+def _is_installed(module: str) -> bool:
+    # Any folder of that name on the path is found too, as a package with no origin.
+    return bool((found := find_spec(module)) and found.origin)

@@ -30,6 +30,8 @@ class Hit(TypedDict):
     label: str
     tags: list[str]
     created: str
+    client: str  # of a session or a conversation
+    next: str
 
 
 class Hits(TypedDict):
@@ -37,7 +39,7 @@ class Hits(TypedDict):
 
 
 def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checker) -> Hit:
-    reason = why_stale(checker, entry)
+    reason, details = why_stale(checker, entry), entry.details
     return Hit(
         id=entry.id,
         path=ws.shown(entry.path),
@@ -53,6 +55,8 @@ def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checke
         label=entry.label,
         tags=entry.tags.split(),
         created=entry.created,
+        client=details.get("client", ""),
+        next=details.get("next", ""),
     )
 
 

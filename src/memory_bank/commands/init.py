@@ -1,16 +1,16 @@
 """`init`: create the project's bank, or add what an existing one lacks."""
 
 import os
-import re
 from contextlib import closing
 from typing import TypedDict
 
 from memory_bank.bank import files
+from memory_bank.bank.configfile import with_settings
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import Changes
 from memory_bank.bank.folders import home_folder
 from memory_bank.bank.layout import is_markdown
-from memory_bank.bank.markdown import newline_of, split_lines
+from memory_bank.bank.markdown import split_lines
 from memory_bank.bank.scaffold import FOLDERS, PAGE_PATTERNS, bare_bank, prose_files
 from memory_bank.bank.settings import bank_config, load_settings, require_known_format
 from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace, pin_private_key
@@ -81,17 +81,8 @@ def _belongs_to_another_tool(bank: Bank) -> bool:
 
 def _reconfigured(bank: Bank, language: str | None, commit_pages: bool) -> Changes:
     """Flags given to a second `init` change those settings and nothing else."""
-    wanted = ({"language": language} if language else {}) | ({"commit_pages": True} if commit_pages else {})
-    current = bank_config(bank)
-    changes: Changes = {}
-    if differing := {key: value for key, value in wanted.items() if current.get(key) != value}:
-        config = files.read_for_edit(bank.path(CONFIG))
-        text = config.text
-        for key, value in differing.items():
-            line = f"{key} = true" if value is True else f'{key} = "{value}"'
-            text, replaced = re.subn(rf"(?m)^{key}\s*=[^\r\n]*", line, text, count=1)
-            text = text if replaced else line + newline_of(text) + text  # the top is outside every table
-        changes[bank.path(CONFIG)] = config.encode(text)
+    given: dict[str, str | bool] = {"language": language or "", "commit_pages": commit_pages}
+    changes = with_settings(bank.path(CONFIG), {key: value for key, value in given.items() if value})
     ignore = bank.path(".gitignore")
     if commit_pages and not os.path.islink(ignore):
         lines = split_lines(files.read_text(ignore))

@@ -11,6 +11,7 @@ from memory_bank.bank.folders import home_folder
 from memory_bank.bank.markdown import counted
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
+from memory_bank.commands.extras import require_extra
 from memory_bank.commands.faults import fault_log
 from memory_bank.commands.result import Result
 from memory_bank.install import engine
@@ -78,8 +79,11 @@ def run(
     dry_run: bool = False,
     aliases: bool = False,
     git_hook: bool = False,
+    mcp: bool = False,
 ) -> Result[Installed]:
-    site, extras = site_for(ws, scope, project_root), ["aliases"] * aliases
+    site, extras = site_for(ws, scope, project_root), ["aliases"] * aliases + ["mcp"] * mcp
+    if mcp:
+        require_extra("mcp", "mcp")
     old = load_ledger(site)
     if compare_versions(old.version) > 0:
         raise Refusal(
@@ -94,7 +98,10 @@ def run(
     targets = list(old.targets)
     for name in chosen:
         folders = resolve_folders(all_adapters()[name], ws.env) if site.scope == "user" else {}
-        same = next((each for each in targets if (each.client, each.folders) == (name, folders)), None)
+        same = next(
+            (each for each in targets if each.client == name and each.folders.items() <= folders.items()),
+            None,
+        )
         target = Target(name, folders, sorted({*extras, *(same.extras if same else ())}))
         targets = [target if each is same else each for each in targets] if same else [*targets, target]
     # One project's language must not become the language of a user's every project.

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypedDict, TypeVar
 
+from memory_bank.bank import block
+
 Data = TypeVar("Data", covariant=True)
 
 
@@ -13,6 +15,11 @@ class Result(NamedTuple, Generic[Data]):
     table: Sequence[Sequence[str]] = ()  # for a terminal; the first row is the header
     footer: str = ""  # goes below the table
     recalled: bool = False  # the text comes from the bank, so a model gets it inside the marked block
+
+    def for_a_model(self) -> str:
+        return "\n".join(
+            filter(None, (block.wrap(self.text) if self.recalled and self.text else self.text, self.footer))
+        )
 
 
 class Saved(TypedDict):

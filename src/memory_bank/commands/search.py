@@ -36,11 +36,13 @@ class Wanted(TypedDict, total=False):
 
 
 @recovering
-def run(ws: Workspace, query: str, limit: int | None = None, **wanted: Unpack[Wanted]) -> Result[Hits]:
+def run(
+    ws: Workspace, query: str, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
+) -> Result[Hits]:
     filters = _filters(wanted)
     with reading(ws) as db:
         query, checker = query[:MAX_QUERY_CHARACTERS], checker_for(ws, db)
-        found = _best(ws, db, query, filters, limit or DEFAULT_HITS)
+        found = _best(ws, db, query, filters, offset + (limit or DEFAULT_HITS))[offset:]
         hits = [to_hit(ws, entry, *rank.snippet(db, entry, query), checker) for entry in found]
         tell_problems(ws, db)
     if not hits:
@@ -62,12 +64,14 @@ def _best(ws: Workspace, db: Index, query: str, filters: catalog.Filters, limit:
 
 
 @recovering
-def list_entries(ws: Workspace, limit: int | None = None, **wanted: Unpack[Wanted]) -> Result[Hits]:
+def list_entries(
+    ws: Workspace, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
+) -> Result[Hits]:
     """Newest first. Without a limit the JSON has them all, and the text says how many more there are."""
     filters = _filters(wanted)
     filters = filters if filters.types else filters._replace(without_types=("page", "map"))
     with reading(ws) as db:
-        found = catalog.entries(db, filters, limit or -1)
+        found = catalog.entries(db, filters, limit or -1, offset)
         checker = checker_for(ws, db)
         hits = [to_hit(ws, entry, entry.line, shorten(entry.summary, 200), checker) for entry in found]
         tell_problems(ws, db)

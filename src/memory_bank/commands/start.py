@@ -32,6 +32,14 @@ def run(ws: Workspace, topic: str = "") -> Result[Brief]:
 
 
 @recovering
+def preview(ws: Workspace) -> str:
+    """The brief for a person to look at: it starts no session and uses up no reminder."""
+    capture_recent(ws, settings := load_settings(ws), "auto")
+    with closing(open_index(ws)) as db:
+        return write_brief(ws, db, settings, preview=True)
+
+
+@recovering
 def open_session(
     ws: Workspace,
     settings: Settings,

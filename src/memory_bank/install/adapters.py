@@ -29,6 +29,7 @@ class Adapter(NamedTuple):
     reads: Sequence[str] = ()  # of these files at the top of a project, it loads the first that exists
     reads_bytes: int = 0  # how much of that file, if there is a limit
     own_pointer: Part | None = None  # where a project's pointer can go without touching those files
+    transcripts: str = ""  # where it usually keeps them, to tell the user
     tested: Sequence[str] = ()  # the versions that the tests run, oldest first
     switches: Sequence[Part] = ()  # the client's settings that silently turn hooks off
     steps: dict[str, str] = {}  # what the user must still do, by scope  # noqa: RUF012

@@ -8,8 +8,8 @@ from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_text
 from memory_bank.bank.git import ancestors
 from memory_bank.install import jsonc, texts
-from memory_bank.install.adapters import Part, all_adapters
-from memory_bank.install.launcher import hook_command
+from memory_bank.install.adapters import Part, all_adapters, resolve_folders
+from memory_bank.install.launcher import PROGRAM, hook_command
 from memory_bank.install.ledger import Ledger, Site, Target
 from memory_bank.install.pieces import Piece
 from memory_bank.install.record import RULES
@@ -31,8 +31,14 @@ class Scene(NamedTuple):
     wanted: Wanted
 
     def path(self, written: str, name: str = "") -> str:
-        in_project = all_adapters()[self.target.client].folders["project"]
-        folders = self.target.folders if self.site.scope == "user" else in_project
+        adapter = all_adapters()[self.target.client]
+        # The record wins. An upgraded adapter may know folders that it lacks.
+        for_user = self.site.scope == "user"
+        folders = (
+            resolve_folders(adapter, self.site.env) | self.target.folders
+            if for_user
+            else adapter.folders["project"]
+        )
         return os.path.normpath(os.path.join(self.site.project, written.format(**folders, name=name)))
 
     def is_users(self, path: str) -> bool:
@@ -131,7 +137,8 @@ def _command(scene: Scene, part: Part) -> Iterator[Piece]:
 
 
 def _template(scene: Scene, part: Part) -> Iterator[Piece]:
-    text = texts.render(part["template"], client=scene.target.client, launcher=scene.ledger.launcher)
+    mcp = "mcp" in scene.target.extras and "adds_mcp" in part
+    text = texts.render(part["template"], client=scene.target.client, launcher=scene.ledger.launcher, mcp=mcp)
     yield Piece("file", scene.path(part["path"]), value=text)
 
 
@@ -173,6 +180,18 @@ def _allow(scene: Scene, part: Part) -> Iterator[Piece]:
         yield Piece("item", path, (*part["keys"], rule), rule)
 
 
+def _mcp(scene: Scene, part: Part) -> Iterator[Piece]:
+    if "mcp" in scene.target.extras and (path := scene.choose(part)):
+        program = scene.ledger.launcher or PROGRAM
+        command = (
+            {"command": [program, "mcp"]} if part.get("one_list") else {"command": program, "args": ["mcp"]}
+        )
+        keys, server = (*part.get("keys", ["mcpServers"]), PROGRAM), {**command, **part.get("server", {})}
+        yield Piece(
+            "table" if path.endswith(".toml") else "key", path, keys, server, seed=part.get("seed", "")
+        )
+
+
 def _has_key(path: str, keys: list[str]) -> bool:
     try:
         return jsonc.find(jsonc.parse(read_text(path)), keys) is not None
@@ -190,4 +209,5 @@ BUILDERS: dict[str, Callable[[Scene, Part], Iterator[Piece]]] = {
     "scripts": _scripts,
     "hooks": _hooks,
     "allow": _allow,
+    "mcp": _mcp,
 }

@@ -1,11 +1,13 @@
 """Looking entries and tasks up in the index."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import dates
 from memory_bank.bank.errors import Refusal
+from memory_bank.bank.links import wiki_name
 from memory_bank.bank.records import Entry, Task
 from memory_bank.bank.workspace import Workspace
 from memory_bank.search.store import Index
@@ -75,14 +77,18 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
 
 
 def select(
-    db: Index, clause: str, values: Sequence[object] | Mapping[str, object] = (), limit: int = -1
+    db: Index,
+    clause: str,
+    values: Sequence[object] | Mapping[str, object] = (),
+    limit: int = -1,
+    offset: int = 0,
 ) -> list[Entry]:
-    query = f"SELECT {COLUMNS} FROM entries WHERE {clause} {NEWEST_FIRST} LIMIT {limit}"
+    query = f"SELECT {COLUMNS} FROM entries WHERE {clause} {NEWEST_FIRST} LIMIT {limit} OFFSET {offset}"
     return list(map(Entry._make, db.execute(query, values)))
 
 
-def entries(db: Index, filters: Filters, limit: int = -1) -> list[Entry]:
-    return select(db, *conditions(filters), limit)
+def entries(db: Index, filters: Filters, limit: int = -1, offset: int = 0) -> list[Entry]:
+    return select(db, *conditions(filters), limit, offset)
 
 
 def count(db: Index, filters: Filters) -> int:
@@ -121,9 +127,11 @@ def matching(db: Index, ws: Workspace, name: str) -> list[Entry]:
     # By its name alone, a file is found after it was closed or archived.
     ending = os.sep + os.path.basename(path).removesuffix(".md") + ".md"
     whole_file = "n IN (SELECT min(n) FROM entries WHERE substr(path, ?) = ? GROUP BY path)"
-    return select(db, whole_file, (-len(ending), ending)) or select(
-        db, "type = 'plan' AND title = ? COLLATE NOCASE", (name,)
-    )
+    found = select(db, whole_file, (-len(ending), ending))
+    found = found or select(db, "type = 'plan' AND title = ? COLLATE NOCASE", (name,))
+    if not found and name.startswith("[[") and name.endswith("]]"):
+        return select(db, "id = ?", (wiki_names(db).get(wiki_name(re.split("[|#]", name[2:-2])[0])),), 1)
+    return found
 
 
 def find(db: Index, ws: Workspace, name: str) -> Entry:
@@ -145,6 +153,7 @@ def wiki_names(db: Index) -> dict[str, str]:
     """What a [[wikilink]] can say, and the ID that it then means: a file's name wins, as in Obsidian."""
     rows = db.execute("SELECT id, path, title, label FROM entries ORDER BY line DESC").fetchall()
     names = {name.casefold(): row[0] for row in rows for name in (row[2], row[3], row[0]) if name}
+    names |= dict(db.execute("SELECT target, id FROM links JOIN entries USING (n) WHERE kind = 'alias'"))
     return names | {os.path.basename(path).removesuffix(".md").casefold(): key for key, path, _, _ in rows}
 
 

@@ -29,6 +29,7 @@ def page(picture: Picture) -> list[str]:
 
     def short(name: str) -> str:
         rest = name.removeprefix(f"{common}/")
+        rest = "…/" + "/".join(rest.split("/")[-3:]) if len(rest) > 30 and rest.count("/") > 3 else rest
         return rest if rest not in ("", "*") else f"{common.rpartition('/')[2] or '.'}/{rest}"
 
     rows = [
@@ -42,6 +43,8 @@ def page(picture: Picture) -> list[str]:
         )
     ]
     notes += [f"{len(names) - MOST_ROWS} smaller ones are not listed."] * (len(names) > MOST_ROWS)
+    same_package = "Java and Go need no import within a package, so such uses are not counted."
+    notes += [same_package] * any(path.endswith((".java", ".go")) for path in survey.source)
     unread = {
         kinds.language_name(path)
         for path in survey.source
@@ -115,7 +118,7 @@ def _diagram(
         *lines,
         "```",
         "",
-        f"An arrow's number is how many files import that way.{hidden}{both}",
+        f"An arrow's weight is how many files import that way.{hidden}{both}",
     ]
 
 

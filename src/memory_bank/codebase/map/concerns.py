@@ -62,6 +62,11 @@ def page(picture: Picture) -> list[str]:
     basis += [f"- {len(todos) - MOST_TODOS} more TODO and FIXME comments are not listed."] * (
         len(todos) > MOST_TODOS
     )
+    erased = (
+        "- TypeScript erases an import of types alone, but unless it says `import type` it counts in a "
+        "cycle here."
+    )
+    basis += [erased] * any(each.key.endswith((".ts", ".tsx")) and "cycle" in each.action for each in found)
     how = ["", "`memory-bank map --task ID` turns one into a task."] * bool(ranked)
     return [*section("Most pressing first", ranked + how, "None was found."), *section("Basis", basis)]
 

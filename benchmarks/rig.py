@@ -1,0 +1,138 @@
+"""A throwaway home and project in which to run and time whole processes."""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+TOPICS = (
+    "invoice webhook retry timeout cache queue schema token session index cart refund tax locale "
+    "upload search"
+)
+
+
+class Cost(NamedTuple):
+    cpu: float  # seconds, its children's included
+    wall: float
+    megabytes: float
+    output: str
+
+
+def new_environment(folder, package):
+    """The bin folder of an environment that has the package and nothing else, so Python starts bare."""
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    pip = [folder / "bin/python", "-m", "pip", "-qqq"]
+    subprocess.run([*pip, "install", package], check=True)
+    subprocess.run([*pip, "uninstall", "-y", "setuptools"], check=True)
+    return folder / "bin"
+
+
+class Rig:
+    def __init__(self, folder, programs):
+        self.programs, self.home, self.project = programs, folder / "home", folder / "project"
+        self.bank = self.project / ".memory-bank"
+        self.prefix = []
+        for each in (self.home, self.project):
+            each.mkdir(parents=True)
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": f"{programs}:/usr/bin:/bin:{os.path.dirname(shutil.which('git'))}",
+            "LANG": "C.UTF-8",
+        }
+        (self.home / ".gitconfig").write_text("[user]\nname = dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
+        (self.project / "cart.py").write_text("def total(prices):\n    return sum(prices)\n")
+        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]):
+            self.run("git", *command)
+
+    def run(self, *command, stdin="", check=True):
+        with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+", errors="replace") as output:
+            given.write(stdin)
+            given.seek(0)
+            started = time.monotonic()
+            process = subprocess.Popen(
+                [*self.prefix, *command],
+                cwd=self.project,
+                env=self.env,
+                stdin=given,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+            )
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+            output.seek(0)
+            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+            cost = Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, megabytes, output.read())
+        assert not (check and process.returncode), (command, cost.output)
+        return cost
+
+    def mb(self, *arguments, **options):
+        return self.run(self.programs / "memory-bank", *arguments, **options)
+
+    def payload(self, **fields):
+        return json.dumps({"session_id": os.urandom(8).hex(), "cwd": str(self.project), **fields})
+
+    def hook(self, event, **fields):
+        return self.mb("hook", event, stdin=self.payload(**fields))
+
+    def bare(self):
+        return self.run(self.programs / "python", "-c", "pass")
+
+    def ratio(self, operation, rounds):
+        """The median CPU time over that of a bare start, taken in turns with it; and the most memory."""
+        operation(rounds)  # once first, to fill what caches there are
+        costs, bare = zip(*((operation(number), self.bare()) for number in range(rounds)), strict=True)
+        return statistics.median(each.cpu for each in costs) / statistics.median(
+            each.cpu for each in bare
+        ), max(each.megabytes for each in costs)
+
+
+def sentences(seed):
+    """Text with a natural spread of common and rare words."""
+    choose = random.Random(seed)
+    words = ["".join(choose.choices("bcdfglmnprstaeiou", k=choose.randint(3, 9))) for _ in range(20_000)]
+    words[40:40] = TOPICS.split()
+    weights, total = [], 0
+    for rank in range(len(words)):
+        weights.append(total := total + 1 / (rank + 5))
+    return lambda count: " ".join(choose.choices(words, cum_weights=weights, k=count))
+
+
+def write_notes(bank, count):
+    say, kinds = sentences(1), ("decision", "obstacle", "lesson", "note")
+    (bank / "notes").mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        day = f"2026-{number % 12 + 1:02}-{number % 28 + 1:02}"
+        header = f"---\nid: n{number:07}\ntype: {kinds[number % 4]}\ntags: [{say(1)}]\ncreated: {day}\n---"
+        (bank / "notes" / f"{day}_10-00_note-{number}.md").write_text(
+            f"{header}\n\n# {say(7)}\n\n{say(15)}.\n\n{say(70)}.\n"
+        )
+
+
+def write_history(bank, count):
+    """Ten sessions a day up to now, and as many tasks, in open plans of 50."""
+    say = sentences(2)
+    for number in range(count):
+        when = datetime.now() - timedelta(hours=2.4 * number)
+        (bank / "sessions" / f"{when:%Y-%m-%d_%H%M}_{number}.md").write_text(
+            f"# {say(9)}\n\n## Next\n\n{say(12)}\n"
+        )
+    for number in range(count // 50):
+        tasks = "".join(f"- [{' x'[n % 2]}] {say(7)}\n\n" for n in range(50))
+        (bank / "plans" / f"2026-01-01_feature_{number}.md").write_text(f"# {say(3)}\n\n{tasks}")
+
+
+def markdown_table(columns):
+    lines = [f"| | {' | '.join(columns)} |", "|---|" + "--:|" * len(columns)]
+    return "\n".join(
+        lines
+        + [
+            f"| {row} | {' | '.join(str(each[row]) for each in columns.values())} |"
+            for row in next(iter(columns.values()))
+        ]
+    )

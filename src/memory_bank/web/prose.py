@@ -1,0 +1,60 @@
+"""Markdown from the bank as HTML. It is anyone's text: no raw HTML, script link or image takes effect."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote, unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from memory_bank.bank.links import WIKILINK, in_prose, link_target
+from memory_bank.bank.markdown import strip_comments
+from memory_bank.web.drawing import diagram
+
+WIKI = "wiki:"
+BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
+
+
+def _parser(soft_breaks: bool = False) -> MarkdownIt:
+    return (
+        MarkdownIt("commonmark", {"html": False, "breaks": soft_breaks})
+        .enable(["table", "strikethrough"])
+        .disable("image")
+    )
+
+
+_INLINE = MarkdownIt("zero").enable(["backticks"])
+
+
+def inline(text: str) -> Markup:
+    """A title or a task, which may stand inside a link: code spans only."""
+    return Markup(_INLINE.renderInline(re.sub(r"\[([^]]*)\]\([^)]*\)|\*\*|\[\[|\]\]", r"\1", str(text))))
+
+
+def render(text: str, path: str, url: Callable[..., str], soft_breaks: bool) -> Markup:
+    def as_link(found: re.Match[str]) -> str:
+        return f"[{found[2] or found[1]}]({WIKI}{quote(found[1])})" if found[1] else found[0]
+
+    parser = _parser(soft_breaks)
+    tokens = parser.parse(in_prose(strip_comments(text), lambda line: re.sub(WIKILINK, as_link, line)))
+    for token in tokens:
+        if token.type == "fence" and token.info == "mermaid" and (drawn := diagram(token.content)):
+            token.type, token.content = "html_block", drawn
+        token.attrs.pop("style", None)  # a table's alignment, which the page's policy forbids
+        for index, child in enumerate(token.children or ()):
+            if child.type == "link_open":
+                _direct(child, path, url)
+            elif index == 0 and child.type == "text" and child.content[:3] in BOXES:
+                child.content = BOXES[child.content[:3]] + child.content[3:]
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _direct(link: Token, path: str, url: Callable[..., str]) -> None:
+    written = str(link.attrs.pop("href"))
+    if re.match("(?i)https?://|mailto:", written):
+        link.attrs |= {"href": written, "rel": "noreferrer noopener", "target": "_blank"}
+    elif written.startswith(WIKI):
+        link.attrs["href"] = url("record", id=f"[[{unquote(written.removeprefix(WIKI))}]]")
+    elif (target := link_target(written.partition("#")[0], path)).lower().endswith(".md"):
+        link.attrs["href"] = url("record", id=target)

@@ -1,0 +1,47 @@
+"""The page's door: loopback only, behind a token that is part of every address."""
+
+import errno
+import os
+import secrets
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.workspace import NO_BANK, Workspace
+
+
+def serve_page(ws: Workspace, port: int, open_browser: bool, announce: Callable[[str], None]) -> None:
+    if not ws.banks:
+        raise Refusal(NO_BANK)
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = (
+            "is taken"
+            if error.errno == errno.EADDRINUSE
+            else f"cannot be used ({os.strerror(error.errno or 0)})"
+        )
+        raise Refusal(
+            f"Port {port} {cause}. Choose another with --port, or leave it out for a free one."
+        ) from None
+    # Not a cookie: browsers send those to every other port of this host too.
+    token, port = secrets.token_hex(16), listener.getsockname()[1]
+    announce(address := f"http://127.0.0.1:{port}/{token}/")
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    import uvicorn
+
+    from memory_bank.web.app import build_app
+
+    with listener, suppress(KeyboardInterrupt):
+        config = uvicorn.Config(
+            build_app(ws, token, port),
+            log_level="warning",
+            lifespan="off",
+            server_header=False,
+            proxy_headers=False,
+        )
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,25 @@
+import json
+
+import pytest
+from clients.drivers import talk
+
+NOTE = {"title": "Saved through MCP"}
+CALLS = {
+    "claude-code": {"tool": "mcp__memory-bank__note", "input": NOTE},
+    "codex": {"tool": "exec", "input": f"text(await tools.mcp__memory_bank__note({json.dumps(NOTE)}))"},
+    "opencode-1": {"tool": "memory-bank_note", "input": NOTE},
+    "opencode-2": {"tool": "memory-bank_note", "input": NOTE},
+    "kilo": {"tool": "memory-bank_note", "input": NOTE},
+    "pi": {"tool": "mcp__memory_bank__note", "input": NOTE},
+    "cline": {"tool": "memory-bank__note", "input": NOTE},
+    "codebuddy": {"tool": "mcp__memory-bank__note", "input": NOTE},
+}
+
+
+@pytest.mark.parametrize("client", CALLS)
+def test_a_real_client_saves_a_note_with_no_prompt(bank, client):
+    bank.mb("install", "--clients", "all", "--mcp")
+    # Clients connect in the background, so the model first does something that takes a moment.
+    talked = talk(bank.at("src"), client, "work", {"run": "memory-bank list && sleep 5"}, CALLS[client])
+    assert bank.titles("list") == ["Saved through MCP"], talked.last[-1500:]
+    assert "Saved note" in talked.last

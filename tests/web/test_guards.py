@@ -1,0 +1,73 @@
+import http.client
+import socket
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+import yaml
+from web.demo import serving
+
+
+@pytest.fixture
+def ask(bank):
+    with serving(bank) as address:
+        url = urlsplit(address)
+
+        def ask(view="", form=None, prefix=url.path, **headers):
+            connection = http.client.HTTPConnection(url.netloc, timeout=60)
+            connection.request("POST" if form else "GET", prefix + view, form and urlencode(form), headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+        assert url.hostname == "127.0.0.1"
+        yield ask
+
+
+def test_token_host_and_origin(bank, ask):
+    form = {"action": "add", "text": "Planted"}
+    refused = [
+        ask(prefix="/"),
+        ask("task", form, prefix="/wrong/"),
+        ask(Host="evil.example"),
+        ask("task", form, Origin="http://evil.example"),
+        ask("task", form, Origin="null"),
+    ]
+    assert [status for status, _ in refused] == [403] * 5
+    assert ask("task?" + urlencode(form))[0] == 404 and bank.states() == {}
+    assert ask("task", form)[0] == 303 and bank.states() == {"Planted": "open"}
+
+
+def test_nothing_outside_the_banks_and_the_cited_lines(bank, ask):
+    for name in ("secret.md", ".env", "local.py"):
+        bank.write(name, "walrus = 1\n")
+    bank.write(".gitignore", "local.py\n")
+    bank.write(".memory-bank/notes/x.md", "---\ncode: [.env, local.py, .git/config, ../home]\n---\n# X\n")
+    views = ["record?id=x", "../secret.md", "style.css/../../secret.md"]
+    views += [
+        f"{view}?id={name}"
+        for view in ("record", "edit", "map")
+        for name in ("secret.md", "../secret.md", bank.root / "secret.md")
+    ]
+    assert not [
+        view for view in views if any(word in ask(view)[1] for word in ("walrus", "repositoryformat"))
+    ]
+    assert ask("edit", {"id": "secret.md", "text": "x", "version": ""})[0] == 400
+
+
+def test_a_taken_port(bank):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        assert "is taken" in bank.refused("ui", "--no-open", "--port", other.getsockname()[1])
+
+
+def test_the_bank_is_an_obsidian_vault(bank):
+    saved = bank.json("adr", "Money: cents", "--tags", "big money")
+    bank.write(
+        ".memory-bank/Typed there.md",
+        "---\naliases:\n  - Other name\ntags:\n  - vault\n---\nSee [[ADR-001|it]] and [[other "
+        "name#Part]]. #inline/tag #12 `#code`\n",
+    )
+    for name in (".obsidian/x.md", ".trash/y.md"):
+        bank.write(f".memory-bank/{name}", "# Hidden\n")
+    assert yaml.safe_load(bank.read(saved["path"]).split("---")[1])["tags"] == ["big", "money"]
+    assert bank.json("show", "[[Other name]]")["tags"] == ["inline/tag", "vault"]
+    assert bank.json("show", f"[[{saved['path'].rpartition('/')[2][:-3]}]]")["id"] == saved["id"]
+    assert bank.titles("search", "hidden") == [] and bank.json("doctor", "--strict")["ok"]
