@@ -17,8 +17,8 @@ import comparison
 from rig import Rig, markdown_table, new_environment, write_history, write_notes
 
 ROOT = Path(__file__).resolve().parent.parent
-PROMPT = "why does the invoice webhook retry twice after a timeout"
-ERROR = "Exit code 1\nConnectionError: invoice webhook timeout"
+PROMPT = "why does the Stripe invoice webhook retry twice after a timeout"
+ERROR = "Exit code 1\nConnectionError: Stripe invoice webhook timeout"
 # name: (notes, sessions and tasks)
 BANKS = {
     "1,000 notes": (1000, 0),
@@ -38,7 +38,7 @@ def operations(rig):
     ]
     rig.mb(
         "note",
-        "The invoice webhook is retried after a timeout",
+        "The Stripe invoice webhook is retried after a timeout",
         "--type",
         "obstacle",
         "--code",

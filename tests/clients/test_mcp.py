@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from clients.drivers import talk
+from clients.drivers import run, talk
 
 NOTE = {"title": "Saved through MCP"}
 CALLS = {
@@ -19,7 +19,12 @@ CALLS = {
 @pytest.mark.parametrize("client", CALLS)
 def test_a_real_client_saves_a_note_with_no_prompt(bank, client):
     bank.mb("install", "--clients", "all", "--mcp")
-    # Clients connect in the background, so the model first does something that takes a moment.
-    talked = talk(bank.at("src"), client, "work", {"run": "memory-bank list && sleep 5"}, CALLS[client])
-    assert bank.titles("list") == ["Saved through MCP"], talked.last[-1500:]
+    # Some connect in the background, so the model first waits or does something else.
+    waiting = (
+        [{"tool": "WaitForMcpServers", "input": {}}]
+        if client == "codebuddy"
+        else [run("memory-bank list")] * 8
+    )
+    talked = talk(bank.at("src"), client, "take a note", *waiting, CALLS[client])
+    assert bank.titles("list") == ["Saved through MCP"], talked.output
     assert "Saved note" in talked.last

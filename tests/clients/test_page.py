@@ -96,6 +96,7 @@ def test_tasks_are_ticked_by_keyboard(bank, page):
     go(page, "Plans")
     page.get_by_role("checkbox", name="one").focus()
     for keys in (["Space"], ["Tab", "Enter"]):
+        page.wait_for_selector(".task :focus")
         with page.expect_navigation():
             for key in keys:
                 page.keyboard.press(key)

@@ -72,7 +72,7 @@ def _progress(ws: Workspace, db: Index) -> list[Progress]:
         by_path.setdefault(task.path if task.plan else "", []).append(task)
     active, loose = (
         active_plan(ws, db),
-        sorted(by_path.get("", [])[::-1], key=lambda task: task.state not in UNFINISHED),
+        sorted(by_path.get("", []), key=lambda task: task.state not in UNFINISHED),
     )
     found = [
         Progress(plan, by_path.get(plan.path, []))

@@ -65,7 +65,7 @@ def build_app(start: Workspace, token: str, port: int) -> Starlette:
             )
         if not isinstance(page, Page):
             waiting.extend([*ws.notices, page.message])
-            return RedirectResponse(url(page.view, **page.query) + page.anchor, 303)
+            return RedirectResponse(url(page.view, **page.query), 303)
         notices, waiting[:] = [redact(each) for each in (*waiting, *ws.notices) if each], []
         around = {
             "view": view,

@@ -48,7 +48,6 @@ class Done(NamedTuple):
     message: str
     view: str
     query: Fields = {}  # noqa: RUF012
-    anchor: str = ""
 
 
 def _number(fields: Fields) -> int:
@@ -170,9 +169,7 @@ def tick(ws: Workspace, fields: Fields) -> Done:
     if action not in ("add", *task.ACTIONS):
         raise BadUsage("That is not something that a task can do.")
     [changed] = task.run(ws, action, [fields.get("text", "") if action == "add" else key]).data["tasks"][:1]
-    return Done(
-        "Added." * (action == "add"), "plans", {"page": fields.get("page", "")}, f"#task-{changed['id']}"
-    )
+    return Done("Added." * (action == "add"), "plans", {"page": fields.get("page", ""), "at": changed["id"]})
 
 
 def promote_one(ws: Workspace, fields: Fields) -> Done:
