@@ -1,15 +1,19 @@
 """The `memory-bank` command."""
 
+import gc
+import os
 import sys
 
 
 def main() -> int:
     arguments = sys.argv[1:]
+    gc.set_threshold(200_000)  # most commands end before collecting could pay
     # Hooks skip the argument parser: it is slow to load, and its exit code 2 means "block" to a client.
     if arguments[:1] == ["hook"] and arguments[1:] not in (["--help"], ["-h"]):
         from memory_bank.hook.main import main as hook_main
 
-        return hook_main(arguments[1:])
+        # Everything is flushed and closed by then, and taking Python down costs a tenth of a hook.
+        os._exit(hook_main(arguments[1:]))
 
     from memory_bank.cli.main import main as cli_main
 

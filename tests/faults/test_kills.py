@@ -41,3 +41,35 @@ def test_the_installer_is_finished_by_running_it_again(project, verb):
         project.mb(verb, *clients)
         assert snapshot(project.home) == (installed if verb == "install" else original), point
     assert point > 14
+
+
+def test_a_writer_loses_nothing_acknowledged_and_leaves_no_half_file(bank):
+    ids = bank.plan("x", *(f"t{n}" for n in range(30)))["ids"]
+    for round_number, point in enumerate(kill_points(2)):
+        acknowledged = bank.note(f"Before {round_number}")
+        bank.edit(".memory-bank/lessons.md", "\n\n", f"\n\nTyped {round_number}\n\n")
+        was_killed = killed(
+            bank, point, "done", f"Work {round_number}", "--task", ids[round_number], "--lesson", "L"
+        )
+        assert bank.json("doctor", "--fix", "--strict")["ok"], point
+        assert bank.titles("search", "typed", "--limit", "99").count(f"Typed {round_number}") == 1
+        assert bank.json("show", acknowledged)["title"] == f"Before {round_number}"
+        if not was_killed:
+            break
+    assert round_number > 5 and bank.states()[f"t{round_number}"] == "done"
+    assert not list(bank.bank.rglob("*.mb-tmp"))
+
+
+@pytest.mark.parametrize("command", [["migrate"], ["compact", "--apply"]])
+def test_a_move_is_finished_by_running_it_again(project, command):
+    for name in ("progress.md", "checklist.md", "sessions/2020-01-01_a.md", "sessions/2020-01-02_b.md"):
+        project.write(f".memory-bank/{name}", f"# Walrus {name}\n\n- [ ] open\n")
+    project.commit()
+    for point in kill_points(2):
+        if not killed(project, point, *command):
+            break
+        project.mb(*command)
+        assert len(project.titles("search", "walrus", "--archived")) == 4, point
+        project.git("reset", "-q", "--hard")
+        project.git("clean", "-qfdx")
+    assert point > 4

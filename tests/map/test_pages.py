@@ -97,7 +97,7 @@ def test_focus_leaves_the_full_map_alone(mapped):
     mapped.write("apps/frontend/main.js", "export const a = 1\n")
     assert mapped.json("map", "frontend")["files"] == 1
     assert before.items() <= snapshot(mapped.bank / "codebase").items()
-    assert "| Python |" not in page(mapped, "apps-frontend/stack")
+    assert "| Python |" not in page(mapped, "in-apps-frontend/stack")
     assert mapped.json("map", "arch")["paths"] == [".memory-bank/codebase/architecture.md"]
     assert "Folders: api, apps" in mapped.refused("map", "nothing")
 

@@ -1,18 +1,15 @@
 """A project's own folder of decision records, in the style of adr-tools or of MADR."""
 
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from memory_bank.bank import dates, frontmatter, git
-from memory_bank.bank.files import is_inside
+from memory_bank.bank import dates, frontmatter
 from memory_bank.bank.frontmatter import Document, Fields
+from memory_bank.bank.layout import ADR_NAME
 from memory_bank.bank.markdown import append_paragraph, prose_lines, split_lines
 
-USUAL_FOLDERS = ("adr", "adrs", "decisions", "architecture/decisions", "architecture/adr")
-FILE_NAME = r"(?i)(adr[-_]?)?(\d{1,8})[-_](?!.*template).+\.md"
 # These styles have no place for tags or code references, so ours go in a comment that readers never see.
 OUR_FIELDS = r"<!-- memory-bank (\{.*\}) -->"
 STATUS_WORDS = {
@@ -24,25 +21,9 @@ STATUS_WORDS = {
 }
 
 
-def find_folder(project: str) -> str:
-    named = git.first_line(os.path.join(project, ".adr-dir"))
-    parents = [each for each in ("docs", "doc") if os.path.isdir(os.path.join(project, each))]
-    for place in filter(
-        None, [named, *(f"{parent}/{each}" for parent in parents for each in USUAL_FOLDERS), "adr"]
-    ):
-        folder = os.path.normpath(os.path.join(project, place.replace("\0", "")))
-        if os.path.isdir(folder) and folder != project and is_inside(folder, project):
-            return folder
-    return ""
-
-
-def is_record(name: str) -> bool:
-    return bool(re.fullmatch(FILE_NAME, name))
-
-
 def number_of(name: str) -> int:
     """0 for a record that is named by its date."""
-    match = re.fullmatch(FILE_NAME, name)
+    match = re.fullmatch(ADR_NAME, name)
     return int(match[2]) if match and len(match[2]) < 8 and not dates.find_date(name) else 0
 
 

@@ -1,9 +1,12 @@
 """Which file of a bank plays which part."""
 
 import os
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memory_bank.bank import git
+from memory_bank.bank.files import is_inside
 from memory_bank.bank.workspace import CONFIG, Bank
 
 PAGES = ("checklist.md", "progress.md", "lessons.md", "RESEARCH.md", "INDEX.md")
@@ -16,6 +19,8 @@ PROSE = {
 }
 MIGRATED = "-migrated"
 PROSE_NAMES = {name.lower() for names in PROSE.values() for name in names}
+ADR_FOLDERS = ("adr", "adrs", "decisions", "architecture/decisions", "architecture/adr")
+ADR_NAME = r"(?i)(adr[-_]?)?(\d{1,8})[-_](?!.*template).+\.md"
 NOT_MEMORY = ("tmp", "node_modules")
 
 
@@ -41,6 +46,21 @@ def hand_kept_role(name: str, native: bool) -> str:
 
 def is_markdown(name: str) -> bool:
     return name[0] != "." and name.lower().endswith((".md", ".markdown"))
+
+
+def find_adr_folder(project: str) -> str:
+    named = git.first_line(os.path.join(project, ".adr-dir"))
+    parents = [each for each in ("docs", "doc") if os.path.isdir(os.path.join(project, each))]
+    usual = [f"{parent}/{each}" for parent in parents for each in ADR_FOLDERS]
+    for place in filter(None, [named, *usual, "adr"]):
+        folder = os.path.normpath(os.path.join(project, place.replace("\0", "")))
+        if os.path.isdir(folder) and folder != project and is_inside(folder, project):
+            return folder
+    return ""
+
+
+def is_adr(name: str) -> bool:
+    return bool(re.fullmatch(ADR_NAME, name))
 
 
 def files_named(bank: Bank, wanted: Iterable[str]) -> list[str]:

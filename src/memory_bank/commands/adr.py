@@ -7,6 +7,7 @@ from typing import Any
 
 from memory_bank.bank import adr, dates, files, frontmatter, wording
 from memory_bank.bank.compose import NewFields, NewFile, new_record
+from memory_bank.bank.layout import ADR_NAME, is_adr
 from memory_bank.bank.names import random_id, slug, unused_path
 from memory_bank.bank.redact import hide_private
 from memory_bank.bank.settings import load_settings
@@ -55,7 +56,7 @@ def _in_own_style(
     folder: str, title: str, text: str, parts: list[str], status: str, fields: NewFields
 ) -> NewFile:
     """Named, headed and laid out like the folder's latest record."""
-    names = sorted(filter(adr.is_record, os.listdir(folder)), key=lambda name: (adr.number_of(name), name))
+    names = sorted(filter(is_adr, os.listdir(folder)), key=lambda name: (adr.number_of(name), name))
     latest = names[-1] if names else "0000-none.md"
     sample = (
         files.read_text(os.path.join(folder, latest))
@@ -63,7 +64,7 @@ def _in_own_style(
         else ""
     )
     number, today = int(str(fields["label"]).partition("-")[2]), dates.today()
-    prefix, digits = re.findall(adr.FILE_NAME, latest)[0]
+    prefix, digits = re.findall(ADR_NAME, latest)[0]
     stem = (
         today
         if dates.find_date(latest)

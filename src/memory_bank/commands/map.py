@@ -97,7 +97,7 @@ def _save(
     ws: Workspace, folder: str, pages: dict[str, list[str]], stamp: Stamp
 ) -> tuple[list[str], list[str]]:
     with writing(ws) as writer:
-        home = claim(writer, None).path("codebase", *[slug(folder)] * bool(folder))
+        home = claim(writer, None).path("codebase", *[f"in-{slug(folder)}"] * bool(folder))
         # Another tool's STACK.md is the same file as stack.md on macOS and Windows.
         existing = {name.lower(): name for name in sorted(os.listdir(home))} if os.path.isdir(home) else {}
         paths, changes = (

@@ -9,7 +9,7 @@ from memory_bank.bank import dates, files
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.layout import PAGES
 from memory_bank.bank.links import link_to
-from memory_bank.bank.pages import is_untouched, render_pages
+from memory_bank.bank.pages import LISTED_TYPES, Contents, Linker, entry_lines, is_untouched, render_pages
 from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import Workspace
 from memory_bank.search import catalog, store
@@ -46,17 +46,11 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
         return
     from memory_bank.bank.wording import words
 
-    scopes = [home.scope] if settings.commit_pages else [home.scope, "private"]
-    entries = catalog.entries(
-        db, catalog.Filters(scopes=scopes, conversations=True, without_types=("page", "map"))
-    )
-    tasks = [task for task in catalog.live_tasks(db) if task.scope in scopes]
-
     def link(path: str) -> str:
         return "" if ws.team and path.startswith(ws.private.root) else link_to(path, home.root)
 
-    progress_since = time.time() - settings.progress_days * dates.DAY
-    rendered = render_pages(entries, tasks, words(settings.language), link, progress_since)
+    scopes = [home.scope] if settings.commit_pages else [home.scope, "private"]
+    rendered = render_pages(_contents(db, scopes, settings, link), words(settings.language), link)
     wanted = {path: rendered[os.path.basename(path)] for path in pages}
     changes = {
         path: wanted[path]
@@ -67,6 +61,30 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
     }
     files.save(changes, durable=False)
     store.set_fact(db, "pages", state(wanted))
+
+
+def _contents(db: Index, scopes: list[str], settings: Settings, link: Linker) -> Contents:
+    """Records' lines are kept in the index, since a write changes few of them."""
+    clause, values = catalog.conditions(catalog.Filters(types=LISTED_TYPES, scopes=scopes))
+    new = catalog.select(db, f"n NOT IN (SELECT n FROM page_lines) AND {clause}", values)
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        keep = "INSERT OR REPLACE INTO page_lines SELECT n, ?, ? FROM entries WHERE path = ? AND id = ?"
+        db.executemany(keep, [(*entry_lines(each, link), each.path, each.id) for each in new])
+    lines: dict[str, list[tuple[str, str]]] = {}
+    query = (
+        f"SELECT type, short, long FROM entries JOIN page_lines USING (n) WHERE {clause} "
+        f"{catalog.NEWEST_FIRST}"
+    )
+    for kind, short, long in db.execute(query, values):
+        lines.setdefault(kind, []).append((short, long))
+    since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
+    return Contents(
+        lines,
+        catalog.entries(db, catalog.Filters(types=["plan"], scopes=scopes, statuses=["open"])),
+        catalog.entries(db, catalog.Filters(types=["session", "conversation"], scopes=scopes, since=since)),
+        [task for task in catalog.live_tasks(db) if task.scope in scopes],
+    )
 
 
 def settle_pages(ws: Workspace, lock_seconds: float) -> None:

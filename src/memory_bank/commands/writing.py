@@ -16,7 +16,7 @@ from memory_bank.bank.workspace import NO_BANK, Bank, Workspace
 from memory_bank.commands import pages
 from memory_bank.commands.reading import open_index
 from memory_bank.search import store
-from memory_bank.search.refresh import refresh, refresh_files
+from memory_bank.search.refresh import refresh_files, refresh_written
 from memory_bank.search.store import Index
 
 
@@ -97,8 +97,7 @@ def _refresh_after(writer: Writer, taken: dict[str, bytes]) -> None:
     """The files are saved by now, so a fault here must not look like a failed command."""
     ws = writer.ws
     try:
-        refresh_files(writer.db, ws, writer.written)
-        refresh(writer.db, ws, every_file=False)
+        refresh_written(writer.db, ws, writer.written)
         pages.refresh_pages(ws, writer.db, writer.settings, taken)
     except (sqlite3.Error, OSError) as error:
         if isinstance(error, sqlite3.Error) and store.is_damage(error):

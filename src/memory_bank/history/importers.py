@@ -12,7 +12,7 @@ from memory_bank.bank.entries import split_tags, title_of
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import is_inside, read_bytes
 from memory_bank.bank.frontmatter import Document
-from memory_bank.bank.layout import is_markdown
+from memory_bank.bank.layout import find_adr_folder, is_adr, is_markdown
 from memory_bank.bank.markdown import heading, one_line, plain_newlines, shorten, strip_comments, summary_of
 from memory_bank.bank.records import RECORD_TYPES
 
@@ -54,7 +54,7 @@ def tool_of(path: str) -> str:
         return "beads"
     if names & BANK_NAMES:
         return "cline"
-    numbered = [name for name in names if adr.is_record(name)]
+    numbered = [name for name in names if is_adr(name)]
     return "adr" if numbered and re.search("adr|decision", os.path.basename(path).lower()) else "markdown"
 
 
@@ -69,7 +69,7 @@ def sources_in(project: str) -> Iterator[Source]:
     ):
         if os.path.isdir(path := os.path.normpath(os.path.join(project, name))) and tool_of(path) == "cline":
             yield Source("cline", path)
-    if folder := adr.find_folder(project):
+    if folder := find_adr_folder(project):
         yield Source("adr", folder)
     for tool, name in (
         ("serena", ".serena/memories"),
@@ -144,7 +144,7 @@ def _said(text: str) -> list[str]:
 def _why_skipped(tool: str, name: str, document: Document) -> str:
     said = _said(document.body)
     if tool == "adr":
-        return "" if adr.is_record(f"{name}.md") else "it is a template or an index"
+        return "" if is_adr(f"{name}.md") else "it is a template or an index"
     if not said and not document.text("description"):
         return "it is empty, or a template that was never filled in"
     links = sum(bool(re.match(r"(?:[-*+]|\d+\.|\|) *(?:\**\[.+\]\(.+\)|\[\[)", line)) for line in said)

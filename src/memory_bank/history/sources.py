@@ -39,7 +39,7 @@ def lines(path: str, cursor: Cursor) -> Iterator[bytes]:
 
 def _parsed(line: bytes) -> Record:
     try:
-        record = json.loads(line.decode("utf-8-sig", "replace"))
+        record = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return SKIPPED
     return record if isinstance(record, dict) else SKIPPED

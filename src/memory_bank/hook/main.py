@@ -15,7 +15,7 @@ def main(arguments: Sequence[str]) -> int:
             sys.stdout.buffer.write(answer.encode(errors="replace") + b"\n")
             sys.stdout.buffer.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails on the same pipe at exit
+        pass  # the client has stopped listening
     except (Exception, KeyboardInterrupt) as error:
         _record(event, f"{type(error).__name__}: {error}")
     return 0
@@ -54,7 +54,8 @@ def _read_payload(event: str) -> dict[str, object]:
         return {}
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)
     try:
-        payload = json.loads(data.decode("utf-16" if data[:2] == b"\xff\xfe" else "utf-8-sig", "replace"))
+        text = data.decode("utf-16" if data[:2] == b"\xff\xfe" else "utf-8", "replace")
+        payload = json.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         payload = None
     if isinstance(payload, dict):

@@ -6,8 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_bank.bank import adr
-from memory_bank.bank.layout import NOT_MEMORY, PAGES, Layout, is_markdown, layout_of
+from memory_bank.bank.layout import (
+    NOT_MEMORY,
+    PAGES,
+    Layout,
+    find_adr_folder,
+    is_adr,
+    is_markdown,
+    layout_of,
+)
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.search import store
 from memory_bank.search.store import Index
@@ -41,7 +48,7 @@ def sources(ws: Workspace) -> list[Source]:
 
 def decisions_folder(ws: Workspace) -> str:
     """The project's own ADR folder, which is read and written as part of the team's bank."""
-    folder = adr.find_folder(ws.project) if ws.team else ""
+    folder = find_adr_folder(ws.project) if ws.team else ""
     return (
         folder
         if ws.team and folder and ws.team.contains(folder) and not folder.startswith(ws.team.root)
@@ -89,6 +96,17 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
         db.executemany("INSERT INTO folders VALUES (?, ?, ?)", rows)
 
 
+def refresh_written(db: Index, ws: Workspace, paths: list[str]) -> None:
+    """After a writer's own changes. It has just looked at every file, so their folders need no second
+    look."""
+    refresh_files(db, ws, paths)
+    for source, path in _owners(ws, paths):
+        if (folder := os.path.dirname(path)) != source.bank.root:
+            stamp = _stamp(os.stat(folder), source.salt)
+            db.execute("UPDATE folders SET stamp = ? WHERE path = ?", (stamp, folder))
+    refresh(db, ws, every_file=False)
+
+
 def is_complete(db: Index) -> bool:
     """False while a refresh that ran out of time has files left to index."""
     return not db.execute("SELECT 1 FROM folders WHERE stamp = ? AND parent != ''", (UNSCANNED,)).fetchone()
@@ -133,12 +151,14 @@ def _scan_files(db: Index, source: Source, folder: str, scan: Scan) -> list[str]
             if name in generated or (found.is_symlink() and not _is_safe_link(source.bank, found.path)):
                 continue
             if (old := stamps.pop(name, None)) is not None:
-                with suppress(OSError):
+                try:
                     if old == _stamp(found.stat(), salt):
                         continue
+                except OSError:
+                    pass
                 scan.changed.append((source, found.path))
             elif (not name.isprintable() and _is_undecodable(name)) or (
-                source.layout.decisions_only and not adr.is_record(name)
+                source.layout.decisions_only and not is_adr(name)
             ):
                 continue
             elif found.is_dir():

@@ -30,6 +30,7 @@ CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
 CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
 CREATE INDEX IF NOT EXISTS entries_by_type ON entries (type, time);
 CREATE TABLE IF NOT EXISTS texts (n INTEGER PRIMARY KEY, line, text);
+CREATE TABLE IF NOT EXISTS page_lines (n INTEGER PRIMARY KEY, short, long);
 CREATE TABLE IF NOT EXISTS vectors (n INTEGER PRIMARY KEY, model, vector);
 CREATE TABLE IF NOT EXISTS links (n, kind, target);
 CREATE INDEX IF NOT EXISTS links_by_entry ON links (n);
@@ -95,7 +96,7 @@ def set_fact(db: Index, key: str, value: str) -> None:
 def remove_file(db: Index, path: str) -> None:
     for row in db.execute("SELECT n FROM entries WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM terms WHERE rowid = ?", row)
-        for table in ("texts", "vectors", "links", "entries"):
+        for table in ("texts", "vectors", "page_lines", "links", "entries"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", row)
     db.execute("DELETE FROM tasks WHERE path = ?", (path,))
     db.execute("DELETE FROM files WHERE folder = ? AND name = ?", os.path.split(path))

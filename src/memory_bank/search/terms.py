@@ -3,16 +3,14 @@
 import re
 import sqlite3
 import unicodedata
+from _thread import get_ident
 from functools import cache
 
 from memory_bank.search import vocabulary
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-RUSSIAN_ENDING = (
-    r"(?<=...)(?:[иыоа]ми|ями|[ое]го|[ое]му|[иы][хей]|[ая]я|[ое][йемв]|[ую]ю|[ая][хм]|и[яию]|[аяие]ть|"
-    r"[аеиоуыьюя])$"
-)
+RUSSIAN_ENDINGS = frozenset(vocabulary.RUSSIAN_ENDINGS.split())
 TOKEN = r"\d+(?:\.\d+)+|[^\W_]+(?:[_-](?!\d+\.\d)[^\W_]+)*"
 MAX_WORD = 60
 STOP_WORDS = frozenset(vocabulary.STOP_WORDS.split())
@@ -62,23 +60,36 @@ _stems: dict[str, str] = {}
 def stemmed(found: list[str]) -> list[str]:
     if new := set(found).difference(_stems):
         english = [word for word in new if word.isascii() and word.isalpha() and len(word) > 2]
-        learned = {word: re.sub(RUSSIAN_ENDING, "", word) if "а" <= word[0] <= "я" else word for word in new}
+        learned = {word: _russian_stem(word) if "а" <= word[0] <= "я" else word for word in new}
         _stems.update(learned | _porter(english))
     return [_stems[word] for word in found]
+
+
+def _russian_stem(word: str) -> str:
+    return next(
+        (word[:-size] for size in (3, 2, 1) if len(word) - size > 2 and word[-size:] in RUSSIAN_ENDINGS), word
+    )
 
 
 def _porter(english: list[str]) -> dict[str, str]:
     """SQLite has a Porter stemmer but no function for it, so index the words and read the terms back."""
     if not english:
         return {}
-    db = sqlite3.connect(":memory:")
+    db = _stemmer(get_ident())
     try:
-        db.execute("CREATE VIRTUAL TABLE words USING fts5(text, tokenize='porter ascii', content='')")
-        db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
         db.execute("INSERT INTO words VALUES (?)", (" ".join(REGULAR.get(word, word) for word in english),))
         return {english[offset]: stem for stem, offset in db.execute("SELECT term, offset FROM stems")}
     finally:
-        db.close()
+        db.rollback()
+
+
+@cache
+def _stemmer(thread: int) -> sqlite3.Connection:
+    """One for each thread."""
+    db = sqlite3.connect(":memory:")
+    db.execute("CREATE VIRTUAL TABLE words USING fts5(text, tokenize='porter ascii', content='')")
+    db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+    return db
 
 
 def terms(text: str) -> list[str]:

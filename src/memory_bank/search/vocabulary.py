@@ -49,6 +49,10 @@ IN_EVERY_RULE = """
     always never remember ever must shall please use keep now
     记住 永远 始终 一律 务必 一定 定要 必须 禁止 绝不 不要 千万 以后 总是 使用
 """
+RUSSIAN_ENDINGS = """
+    ими ыми оми ами ями ого его ому ему ать ять ить еть их ых ие ые ии ыи ая яя ои еи ое ее ом ем ов ев ую юю
+    ах ях ам ям ия ию а е и о у ы ь ю я
+"""
 # Forms that the stemmer does not know.
 IRREGULAR = """
     began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come

@@ -1,0 +1,43 @@
+"""What a hook loads is most of what it costs."""
+
+import json
+import re
+import sys
+
+import pytest
+
+STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings"}
+INDEX = {"sqlite3", "datetime", "math"}
+COMMON = """__main__ package hook.main hook.dialects commands.lifecycle commands.conversation commands.reading search.vocabulary
+    search.catalog search.store search.terms search.refresh bank.block bank.citations bank.dates bank.encoding bank.errors
+    bank.files bank.folders bank.git bank.layout bank.links bank.local bank.markdown bank.names bank.records bank.workspace"""
+RECALL = (
+    "commands.recall commands.recall_log commands.hits commands.result commands.staleness "
+    "codebase.freshness search.rank search.relevance"
+)
+PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
+
+
+def imported(bank, *command):
+    report = bank.having(PYTHONPROFILEIMPORTTIME="1").run(*command, stdin=json.dumps(PAYLOAD)).stderr
+    return set(re.findall(r"\| +([\w.]+)\r?\n", report))
+
+
+@pytest.mark.parametrize("event", ["prompt", "tool", "stop", "session-start"])
+def test_the_modules_that_a_hook_imports(bank, event):
+    bank.note("Walrus pool size", "--code", "src/cart.py::total")
+    bank.hook("session-start")
+    loaded = imported(bank, bank.program, "hook", event) - imported(
+        bank, sys.executable, "-c", "import re, runpy"
+    )
+    own = {
+        name.removeprefix("memory_bank.")
+        for name in loaded
+        if name.count(".") > 1 and name.startswith("memory_bank")
+    }
+    others = {name.partition(".")[0] for name in loaded if not name.startswith(("memory_bank", "_"))}
+    assert others <= sys.stdlib_module_names | {"org"}
+    assert others.isdisjoint({"argparse", "dataclasses", "hashlib", "pathlib", "subprocess", "ast"})
+    if event in ("prompt", "tool"):
+        assert own <= set(f"{COMMON} {RECALL}".split())
+        assert others <= STANDARD | INDEX | {"collections", "encodings", "time"}
