@@ -58,5 +58,4 @@ def _column(rig, prompt, is_ours):
         "`/mb start`: instructions, bytes": f"{instructions.stat().st_size:,}",
         "`/mb start`: context, bytes": f"{len(brief):,}",
         **{f"{name}, CPU": f"{rig.ratio(run, 5)[0]:.1f}×" for name, run in timed.items()},
-        "Prompt hook's output, bytes": len(timed["Prompt hook"](0).output.strip().encode()),
     }

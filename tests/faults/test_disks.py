@@ -55,7 +55,8 @@ def test_a_read_only_bank_and_home(bank, indexed):
 def test_a_full_disk(bank):
     [task] = bank.plan("x", "one")["ids"]
     script = f"""set -e
-        cp -a .memory-bank ../kept && mount -t tmpfs -o size=1m none .memory-bank && cp -a ../kept/. .memory-bank
+        cp -a .memory-bank ../kept && mount -t tmpfs -o size=1m none .memory-bank
+        cp -a ../kept/. .memory-bank
         memory-bank start >/dev/null; cat /dev/zero > .memory-bank/.local/filler 2>/dev/null || true
         memory-bank done Work --task {task} 2>&1 || echo refused
         diff -r -x .local ../kept .memory-bank && memory-bank start

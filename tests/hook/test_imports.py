@@ -6,11 +6,12 @@ import sys
 
 import pytest
 
-STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings"}
+STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
 INDEX = {"sqlite3", "datetime", "math"}
-COMMON = """__main__ package hook.main hook.dialects commands.lifecycle commands.conversation commands.reading search.vocabulary
-    search.catalog search.store search.terms search.refresh bank.block bank.citations bank.dates bank.encoding bank.errors
-    bank.files bank.folders bank.git bank.layout bank.links bank.local bank.markdown bank.names bank.records bank.workspace"""
+COMMON = """__main__ package hook.main hook.dialects commands.lifecycle commands.conversation
+    commands.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
+    bank.citations bank.dates bank.encoding bank.errors bank.files bank.folders bank.git bank.layout
+    bank.links bank.local bank.markdown bank.names bank.records bank.workspace"""
 RECALL = (
     "commands.recall commands.recall_log commands.hits commands.result commands.staleness "
     "codebase.freshness search.rank search.relevance"

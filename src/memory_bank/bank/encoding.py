@@ -1,6 +1,7 @@
 """Text as people's editors save it."""
 
 import codecs
+from contextlib import suppress
 from typing import NamedTuple
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
@@ -39,7 +40,8 @@ def decode(data: bytes) -> Decoded:
         return Decoded(data.decode("gb18030"), "gb18030")
     if not mark and _is_western(data, damaged):
         guess = "it is not UTF-8 and was read as Windows-1252; save it as UTF-8"
-        return Decoded(data.decode("cp1252", "replace"), "cp1252", problem=guess)
+        with suppress(UnicodeDecodeError):
+            return Decoded(data.decode("cp1252"), "cp1252", problem=guess)
     return Decoded(damaged, "", problem=UNKNOWN)
 
 

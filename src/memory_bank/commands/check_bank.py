@@ -12,6 +12,7 @@ from memory_bank.bank.errors import Refusal
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.layout import PAGES, prose_path
 from memory_bank.bank.links import links_in, wiki_name
+from memory_bank.bank.local import locked
 from memory_bank.bank.markdown import conflict_line, plain_newlines, size
 from memory_bank.bank.page_edits import RENDERED
 from memory_bank.bank.records import UNFINISHED, Entry
@@ -66,15 +67,32 @@ def quick_checks(ws: Workspace, db: Index) -> list[Finding]:
 
 @recovering
 def fix_bank(ws: Workspace) -> list[str]:
-    """Take page edits in and render the pages again. Nothing that a person wrote is touched."""
+    """Take page edits in, render the pages again and clear what killed writers left. No one's words
+    change."""
     pages = list(map(ws.home.path, PAGES)) if ws.home else []
     with suppress(Refusal, OSError):  # the check that follows names it
         before = list(map(files.read_optional, pages))
         settle_pages(ws, UNHURRIED.lock_seconds)
+        removed = [path for bank in ws.banks if bank not in ws.mounted for path in _remove_staged_files(bank)]
         with closing(open_index(ws)) as db:
             refresh_pages(ws, db, load_settings(ws), {})
-        return [path for path, old in zip(pages, before, strict=True) if files.read_optional(path) != old]
+        return removed + [
+            path for path, old in zip(pages, before, strict=True) if files.read_optional(path) != old
+        ]
     return []
+
+
+def _remove_staged_files(bank: Bank) -> list[str]:
+    staged = [
+        os.path.join(parent, name)
+        for parent, _, names in os.walk(bank.root)
+        for name in names
+        if name.endswith(files.TEMPORARY_SUFFIX) and bank.contains(parent)
+    ]
+    if staged:
+        with locked(bank):  # a live writer finishes with its own first
+            files.save(dict.fromkeys(staged))
+    return staged
 
 
 def _folders(bank: Bank) -> Iterator[Finding]:

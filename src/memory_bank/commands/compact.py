@@ -1,8 +1,10 @@
 """`compact`: archive what is old, and point out what says the same twice."""
 
 import os
+import re
 from typing import TypedDict
 
+from memory_bank.bank import files
 from memory_bank.bank.markdown import counted, shorten
 from memory_bank.bank.names import unused_path
 from memory_bank.bank.records import Entry
@@ -91,8 +93,17 @@ def _moves(ws: Workspace, db: Index, settings: Settings) -> dict[Entry, str]:
         bank = ws.bank(entry.scope)
         target = bank.path("archive", os.path.relpath(entry.path, bank.root))
         if not os.path.islink(entry.path):
-            moves[entry] = unused_path(target) if os.path.lexists(target) else target
+            is_free = not os.path.lexists(target) or _is_copy(entry.path, target)
+            moves[entry] = target if is_free else unused_path(target)
     return moves
+
+
+def _is_copy(path: str, target: str) -> bool:
+    """Whether an interrupted run left it. Links are left out, since a move rewrites them."""
+    if os.path.islink(target) or not os.path.isfile(target):
+        return False
+    first, second = (re.sub(rb"\]\([^)]*\)", b"", files.read_bytes(each)) for each in (path, target))
+    return first == second
 
 
 def _reason(entry: Entry) -> str:

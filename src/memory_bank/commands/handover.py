@@ -55,7 +55,7 @@ def candidates_waiting(ws: Workspace, db: Index) -> str:
         return f"{counted(count, 'candidate lesson')} to review: `/mb reconcile`."
     reviewed = drafted.get("keys")
     query = f"SELECT json_extract(extra, '$.leads') FROM entries WHERE {CAPTURED} ORDER BY time DESC LIMIT 20"
-    seen = set(reviewed) if isinstance(reviewed, list) else set()
+    seen = set(map(str, reviewed)) if isinstance(reviewed, list) else set()
     is_new = any(
         lead.key not in seen for (leads,) in db.execute(query) for lead in stored_leads(leads or "[]")
     )

@@ -39,6 +39,9 @@ def with_measurements(text: str, title: str, lines: list[str], stamp: Stamp) -> 
 
 def _merged(on_disk: list[str], old_sums: list[str], lines: list[str], sums: list[str]) -> list[str]:
     """A three-way merge in which both sides' additions stay."""
+    present = map(checksum, on_disk)
+    if sums == old_sums and all(each in present for each in sums):  # all there, in order
+        return on_disk
     own: dict[int, list[str]] = {}  # by the index of the old line that they stand before
     for kind, _, end, first, last in SequenceMatcher(
         None, old_sums, list(map(checksum, on_disk)), False
