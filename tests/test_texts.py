@@ -1,7 +1,9 @@
 """The skill, the rules and the docs: within budget, and true to the command line."""
 
 import re
+import runpy
 import shlex
+import tomllib
 
 import pytest
 from support import ROOT, SCRIPTS, size
@@ -41,6 +43,19 @@ def test_every_link_leads_somewhere(path):
     assert [
         each for each in re.findall(r"\]\((?!https?:)([^)#]+)", prose) if not (path.parent / each).exists()
     ] == []
+
+
+def test_the_page_of_commands_is_current():
+    script = runpy.run_path(str(ROOT / "scripts/document_commands.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "Run scripts/document_commands.py"
+
+
+def test_the_table_of_clients_names_the_versions_that_are_tested():
+    table = (ROOT / "docs/clients.md").read_text(encoding="utf-8")
+    for path in ROOT.glob("adapters/*.toml"):
+        adapter = tomllib.loads(path.read_text(encoding="utf-8"))
+        [row] = re.findall(rf"(?m)^\| {adapter['title']} \(`{path.stem}`\) .*", table)
+        assert all(version in row for version in adapter.get("tested", ["not run"]))
 
 
 def test_the_skill_is_valid_and_within_budget(project):
