@@ -23,7 +23,7 @@ def test_a_real_client_saves_a_note_with_no_prompt(bank, client):
     waiting = (
         [{"tool": "WaitForMcpServers", "input": {}}]
         if client == "codebuddy"
-        else [run("memory-bank list")] * 8
+        else [run(f"memory-bank list --limit {n}") for n in range(1, 9)]  # Cline stops at a repeated call
     )
     talked = talk(bank.at("src"), client, "take a note", *waiting, CALLS[client])
     assert bank.titles("list") == ["Saved through MCP"], talked.output

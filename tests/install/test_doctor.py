@@ -20,7 +20,7 @@ def test_a_good_install_is_shown_and_proved_without_touching_anything(project):
     report = project.json("doctor")
     assert [each["name"] for each in report["clients"]] == list(CLIENTS)
     assert all("skill" in each["parts"] and each["version"] for each in report["clients"])
-    assert [each["code"] for each in report["findings"]] == ["hooks-untrusted"]
+    assert [each["code"] for each in report["findings"]] == ["hooks-untrusted", "no-bank"]
     assert snapshot(project.root, project.home) == before
     project.mb("doctor", "--strict", code=1)
 

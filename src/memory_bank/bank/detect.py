@@ -34,6 +34,7 @@ STACKS = {
     "pubspec.yaml": ("Dart", "dart test"),
     "CMakeLists.txt": ("C/C++ (CMake)", ""),
 }
+PYTHON_SETTINGS = r"pyproject\.toml|setup\.(py|cfg)|tox\.ini|.*requirements.*\.txt"
 # (usual command, file that calls for another): that command
 VARIANTS = {
     ("pytest", "uv.lock"): "uv run pytest",
@@ -68,7 +69,10 @@ def describe(root: str) -> Project:
         for key in ("name", "description")
     )
     module = re.search(r"(?m)^module\s+\S*?([^/\s]+)(?:/v\d+)?\s*$", project_text(root, "go.mod"))
-    commands = [_own_test_command(root, node), *(command for _, command in found)]
+    usual = [command for _, command in found]
+    if (not usual or usual[0] == "pytest") and (plain := _unittest_command(root, names)):
+        usual = [plain]
+    commands = [_own_test_command(root, node), *usual]
     command = next(filter(None, commands), "")
     variants = (
         new for (old, sign), new in VARIANTS.items() if old == command and os.path.exists(f"{root}/{sign}")
@@ -117,6 +121,20 @@ def _own_test_command(root: str, node: dict[str, Any]) -> str:
         return "scripts/test"
     script = dig(node, "scripts", "test")
     return "npm test" if isinstance(script, str) and "no test specified" not in script else ""
+
+
+def _unittest_command(root: str, names: list[str]) -> str:
+    """For a project whose tests are all unittest's, and that mentions pytest nowhere."""
+    folder = next((name for name in ("tests", "test") if os.path.isdir(os.path.join(root, name))), ".")
+    inside = sorted(os.listdir(os.path.join(root, folder)))
+    tests = [project_text(root, f"{folder}/{name}") for name in inside if re.fullmatch(r"test.*\.py", name)]
+    settings = [project_text(root, name) for name in names if re.fullmatch(PYTHON_SETTINGS, name)]
+    if any(re.search("pytest|conftest", each) for each in [*names, *inside, *settings, *tests]):
+        return ""
+    if not tests or not all("unittest" in text for text in tests):
+        return ""
+    start = "" if folder == "." or "__init__.py" in inside else f" discover -s {folder}"
+    return f"{'python' if os.name == 'nt' else 'python3'} -m unittest{start}"
 
 
 def _readme_opening(root: str, names: list[str]) -> str:

@@ -3,10 +3,11 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from memory_bank.bank import adr, dates, frontmatter
-from memory_bank.bank.citations import parse_citations
+from memory_bank.bank.citations import Citation, parse_citations
 from memory_bank.bank.encoding import decode
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_bytes, relative
@@ -124,38 +125,20 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
         expires=dates.tidy(document.text("expires"))[:10],
         archived=archived,
     )
-    tasks: list[Task] = []
-    if kind == "task":
-        tasks = [Task(entry.id, entry.title, entry.status, path, 0)]
-    elif kind == "plan":
-        plan = parse_plan(document, entry.id, path)
-        details |= {
-            "goal": shorten(plan.goal, 600),
-            "criteria": [[each.id, each.text] for each in plan.criteria],
-        }
-        if role or written_id or not layout.has_checklist:
-            tasks, details["tracked"] = plan.tasks, True
+    tasks = [Task(entry.id, entry.title, entry.status, path, 0)] if kind == "task" else []
+    if kind == "plan":
+        tasks, about = _plan_parts(document, entry, bool(role or written_id or not layout.has_checklist))
+        details |= about
     elif kind == "session" and (after := next_step_in(rest)):
         details["next"] = after
     problem = document.problem
     if line := conflict_line(text):
         entry = entry._replace(status="conflicted")
         problem = f"line {line} has an unresolved merge conflict; resolve it"
-    links = [(key, target) for key in REFERENCES for target in document.items(key)]
-    links += [(key, details[key]) for key in ("origin", "branch") if key in details]
-    links += [("alias", each.casefold()) for each in document.items("aliases")]
-    if citations := parse_citations(document.items("code"), document.items("fingerprints")):
-        details["code"] = citations
-        links += [("code", each.path) for each in citations]
-        links += [("code-name", each.path.rpartition("/")[2]) for each in citations]
-    items = [
-        Item(
-            entry._replace(extra=json.dumps(details)),
-            rest,
-            document.body_line,
-            [*links, *links_in(rest, path)],
-        )
-    ]
+    citations = parse_citations(document.items("code"), document.items("fingerprints"))
+    details |= {"code": citations} if citations else {}
+    links = [*_header_links(document, citations), *links_in(rest, path)]
+    items = [Item(entry._replace(extra=json.dumps(details)), rest, document.body_line, links)]
     # A file that is read in place and was also imported shows once, for as long as the two are the same.
     if "origin_sum" in details:
         items[0].links.append(("copy-of", details["origin_sum"]))
@@ -169,6 +152,33 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
             items[0]._replace(entry=whole, text=rest if _has_title(document) else document.body), name
         )
     return ParsedFile(items, [task._replace(scope=bank.scope) for task in tasks], problem)
+
+
+def _plan_parts(document: Document, entry: Entry, is_tracked: bool) -> tuple[list[Task], dict[str, Any]]:
+    """A plan's boxes are not tasks where another tool's checklist does the tracking."""
+    plan = parse_plan(document, entry.id, entry.path)
+    details = {"goal": shorten(plan.goal, 600), "criteria": [[each.id, each.text] for each in plan.criteria]}
+    return (plan.tasks, {**details, "tracked": True}) if is_tracked else ([], details)
+
+
+def _header_links(document: Document, citations: Sequence[Citation]) -> list[tuple[str, str]]:
+    """What the entry can be looked up by, as (kind, target)."""
+    links = [(key, target) for key in REFERENCES for target in document.items(key)]
+    links += [(key, value) for key in ("origin", "branch") if (value := document.text(key))]
+    links += [("alias", each.casefold()) for each in document.items("aliases")]
+    for each in citations:
+        file = each.path.rpartition("/")[2]
+        names = {
+            each.name,
+            each.path,
+            file,
+            file.partition(".")[0],
+            each.symbol,
+            each.symbol.rpartition(".")[2],
+        }
+        links += [("code", each.path), ("code-name", file)]
+        links += [("code-word", name.casefold()) for name in sorted(names) if name]
+    return links
 
 
 def _has_title(document: Document) -> bool:

@@ -241,6 +241,13 @@ def _definition_at(
         return (word(at), at, False) if keyword != "static" or word(at + 1) != "<" else nothing
     if not source.is_name(index) or keyword in (*MODIFIERS, *VALUES):
         return nothing
+    return _member_at(source, index, language, nested)
+
+
+def _member_at(source: Source, index: int, language: str, nested: bool) -> tuple[str, int, bool]:
+    """The same for a definition with no keyword before its name: a method, a field or a property."""
+    word, nothing = source.word, ("", index, False)
+    keyword = word(index)
     starts_line = index == 0 or source.lines[index - 1] != source.lines[index]
     if word(opening := source.past_generics(index + 1)) == "(" and language not in (".go", ".rs"):
         after = word(source.partners.get(opening, opening) + 1)

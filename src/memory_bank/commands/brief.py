@@ -134,6 +134,8 @@ def _last_session(db: Index, last: Entry | None, branch: str) -> Section:
     text = catalog.text_of(db, last)[1]
     story, *sections = re.split(r"(?m)^## (.*)\n", text) if "status_sum" in details else [text]
     lines = [f"Next step: {shorten(details['next'], 900)}"] if details.get("next") else []
+    for plan in catalog.select(db, "id = ? AND status = 'closed'", (details.get("plan", ""),)):
+        lines.append(f"Its plan has since been closed: {shorten(plan.title, 120)}")
     told = content_lines(story)
     lines += (
         told if told and told[0].startswith(last.title.removesuffix("…")) else [f"Done: {last.title}", *told]

@@ -95,15 +95,6 @@ def run(
         raise BadUsage(
             f"No coding client was detected. Name yours with --clients: {', '.join(all_adapters())}, or all."
         )
-    targets = list(old.targets)
-    for name in chosen:
-        folders = resolve_folders(all_adapters()[name], ws.env) if site.scope == "user" else {}
-        same = next(
-            (each for each in targets if each.client == name and each.folders.items() <= folders.items()),
-            None,
-        )
-        target = Target(name, folders, sorted({*extras, *(same.extras if same else ())}))
-        targets = [target if each is same else each for each in targets] if same else [*targets, target]
     # One project's language must not become the language of a user's every project.
     preferred = (
         load_settings(ws).language
@@ -113,7 +104,7 @@ def run(
     asked = replace(
         old,
         version=VERSION,
-        targets=targets,
+        targets=_targets(ws, site, old, chosen, extras),
         language=language or old.language or preferred,
         rules=rules or old.rules,
         launcher=find_launcher(old.launcher) if site.scope == "user" else "",
@@ -126,6 +117,21 @@ def run(
     ]
     done = "Would install" if dry_run else "Installed"
     return _carry_out(ws, site, old, asked, chosen, dry_run, f"{done} for", _steps(ws, site, chosen), more)
+
+
+def _targets(ws: Workspace, site: Site, old: Ledger, chosen: list[str], extras: list[str]) -> list[Target]:
+    """What was installed before stays, with its extras. A client whose folder has moved gets a second
+    target."""
+    targets = list(old.targets)
+    for name in chosen:
+        folders = resolve_folders(all_adapters()[name], ws.env) if site.scope == "user" else {}
+        same = next(
+            (each for each in targets if each.client == name and each.folders.items() <= folders.items()),
+            None,
+        )
+        target = Target(name, folders, sorted({*extras, *(same.extras if same else ())}))
+        targets = [target if each is same else each for each in targets] if same else [*targets, target]
+    return targets
 
 
 def _outside_projects(ws: Workspace) -> Workspace:

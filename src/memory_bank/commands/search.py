@@ -42,14 +42,24 @@ def run(
     filters = _filters(wanted)
     with reading(ws) as db:
         query, checker = query[:MAX_QUERY_CHARACTERS], checker_for(ws, db)
-        found = _best(ws, db, query, filters, offset + (limit or DEFAULT_HITS))[offset:]
-        hits = [to_hit(ws, entry, *rank.snippet(db, entry, query), checker) for entry in found]
+        end = offset + (limit or DEFAULT_HITS)
+        found = list(dict.fromkeys(_citing(db, query, filters) + _best(ws, db, query, filters, end + 1)))
+        hits = [to_hit(ws, entry, *rank.snippet(db, entry, query), checker) for entry in found[offset:end]]
         tell_problems(ws, db)
     if not hits:
         return Result({"hits": []}, NO_MATCH)
     lines = [[hit_heading(hit), hit["snippet"], f"{hit['path']}:{hit['line']}"] for hit in hits]
     text = "\n".join("\n  ".join(filter(None, each)) for each in lines)
-    return Result({"hits": hits}, text, table=hit_table(hits), recalled=True)
+    footer = "More match: add words, a filter or --limit." * (len(found) > end and not limit)
+    return Result({"hits": hits}, text, table=hit_table(hits), footer=footer, recalled=True)
+
+
+def _citing(db: Index, query: str, filters: catalog.Filters) -> list[Entry]:
+    """Whoever searches for a file or a definition by name wants the records that cite it first."""
+    clause, values = catalog.conditions(filters)
+    cites = "n IN (SELECT n FROM links WHERE kind = 'code-word' AND target = ?)"
+    name = query.strip().encode(errors="replace").decode().casefold()
+    return catalog.select(db, f"{cites} AND {clause}", (name, *values))
 
 
 def _best(ws: Workspace, db: Index, query: str, filters: catalog.Filters, limit: int) -> list[Entry]:

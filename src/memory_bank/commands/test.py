@@ -21,6 +21,8 @@ from memory_bank.commands.result import Result
 from memory_bank.commands.work import choose_plan
 
 MOST_SHOWN = 8
+HOW_TO_SET = 'Add test_command = "…" to .memory-bank/config.toml.'
+NOT_FOUND = 127  # a shell's exit code
 OUTPUT_LINES = 25
 CLOCK_SLACK_SECONDS = 0.02  # a file's time comes from a coarser clock than ours
 
@@ -58,7 +60,9 @@ def run(
     checks = [each.check for each in read_plan(ws, plan).criteria if each.check] if plan else []
     commands = list(dict.fromkeys(filter(None, [suite, *checks])))
     if not commands:
-        raise Refusal('No test command was detected. Add test_command = "…" to .memory-bank/config.toml.')
+        raise Refusal(f"No test command was detected. {HOW_TO_SET}")
+    if not suite:
+        ws.tell(f"No test command was detected, so only the plan's checks run. {HOW_TO_SET}")
     runs = [
         Run(command=clean(each), ok=None, exit_code=None, seconds=0, passed=None, failures=[], output="")
         for each in commands
@@ -73,6 +77,8 @@ def run(
         coverage = (
             _run_one(ws, command, timeout or settings.test_seconds, row, list(before)).coverage | coverage
         )
+    if suite and not settings.test_command and runs[0]["exit_code"] == NOT_FOUND:
+        ws.tell(f"`{suite}` was a guess, and is not installed. {HOW_TO_SET}")
     _record(ws, dict(zip(commands, runs, strict=True)), suite, before)
     data["problems"] = [
         Problem(code="failed", id="", message=_verdict(each)) for each in runs if not each["ok"]

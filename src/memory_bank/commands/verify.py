@@ -100,7 +100,7 @@ def _text(plan: Entry, proof: Proof, data: Verified) -> str:
             )
     lines += ["The plan has no acceptance criteria, so only its tasks were checked."] * (not proof.criteria)
     if proof.suite in ("never-ran", "other-code"):
-        lines.append(f"The project's own tests {UNPROVEN[proof.suite]}.")
+        lines.append(f"The project's own tests {UNPROVEN[proof.suite]}. `memory-bank test` runs them.")
     if data["changes"]:
         diff = f" (`git diff {data['base'][:10]}`)" if data["base"] else ""
         shown = data["changes"][:MOST_SHOWN] + ["…"] * (len(data["changes"]) > MOST_SHOWN)

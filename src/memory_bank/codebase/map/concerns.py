@@ -47,7 +47,7 @@ def page(picture: Picture) -> list[str]:
     basis = [
         (
             f"- Changes are counted over the last {counted(len(picture.history.commits), 'commit')} "
-            "that touch code."
+            "to the code."
         )
     ] * bool(picture.history.commits)
     basis += [

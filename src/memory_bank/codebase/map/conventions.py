@@ -100,7 +100,7 @@ def _layout(picture: Picture) -> Iterator[str]:
             if count * 100 >= tops.total()
         )
         sizes = sorted((facts.lines, path) for path, facts in survey.source.items())
-        yield f"- The {counted(tops.total(), 'source file')} are in {places}."
+        yield f"- Of {counted(tops.total(), 'source file')}: {places}."
         yield (
             f"- Half of them have at most {sizes[len(sizes) // 2][0]} lines. The longest is "
             f"`{sizes[-1][1]}`, with {sizes[-1][0]:,}."
@@ -166,7 +166,7 @@ def _commits(picture: Picture) -> Iterator[str]:
     )
     if commits:
         yield (
-            "- Half of them have at most "
+            "- Half of the subjects have at most "
             f"{sorted(len(each.subject) for each in commits)[len(commits) // 2]} characters."
         )
         yield from [f"- Older ones are missing: {picture.history.missing}."] * bool(picture.history.missing)
