@@ -72,6 +72,7 @@ def test_cursor(bank):
                 "content": [
                     {"type": "text", "text": "On it.[REDACTED]"},
                     {"type": "tool_use", "name": "Shell", "input": {"command": "pytest"}},
+                    {"type": "tool_use", "name": "ApplyPatch", "input": "*** Update File: cart.py\n+x"},
                 ]
             },
         },
@@ -87,7 +88,8 @@ def test_cursor(bank):
         )
     bank.mb("capture")
     [text] = conversations(bank)
-    assert "- Goal: Fix the cart\n- Stopped at: On it.\n- Ran: `pytest`" in text
+    assert "- Goal: Fix the cart\n- Stopped at: On it.\n" in text
+    assert "- Ran: `pytest`" in text and "src/cart.py" in text
 
 
 def test_devin(bank):

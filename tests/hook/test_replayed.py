@@ -67,6 +67,15 @@ def test_cursor(installed, mark):
     assert context("postToolUse", tool_input={"command": "ls"}) == ""
 
 
+def test_cursor_appends_the_payload_to_the_command_and_may_have_several_roots(installed):
+    project, top = installed
+    [command] = commands(top / ".cursor/hooks.json", "sessionStart")
+    roots = [str(project.home), str(project.root)]
+    payload = json.dumps({"conversation_id": "c", "cursor_version": "3.20.17", "workspace_roots": roots})
+    reply = fire(project, f"{command} <<'CURSOR_HOOK_EOF'\n{payload}\nCURSOR_HOOK_EOF", {})
+    assert "Round per line" in reply["additional_context"]
+
+
 def test_devin(installed):
     project, top = installed
     folder = top / (".config/devin" if top == project.home else ".devin")
@@ -98,6 +107,8 @@ def test_cascade(installed):
     assert "The CLI does the bookkeeping" in (folder / f"{'global_' * user}workflows/mb.md").read_text()
     project.write(".memory-bank/checklist.md", "- [ ] Added by Cascade\n")
     [command] = commands(folder / "hooks.json", "post_cascade_response_with_transcript")
+    if user:  # JetBrains
+        assert commands(top / ".codeium/hooks.json", "post_cascade_response_with_transcript") == [command]
     payload = {
         "agent_action_name": "post_cascade_response_with_transcript",
         "trajectory_id": "t",

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from support import PROGRAM, posix_only, write
+from support import PROGRAM, linux_only, posix_only, write
 
 from memory_bank.install.adapters import all_adapters, resolve_folders
 from memory_bank.install.launcher import hook_command, is_hook_command
@@ -20,6 +20,7 @@ from memory_bank.install.launcher import hook_command, is_hook_command
         ("opencode", "XDG_CONFIG_HOME", "opencode/commands/mb.md"),
         ("kilo", "KILO_CONFIG_DIR", "plugins/memory-bank.js"),
         ("pi", "PI_CODING_AGENT_DIR", "extensions/memory-bank.ts"),
+        pytest.param("windsurf", "XDG_CONFIG_HOME", "devin/config.json", marks=posix_only),
         ("cline", "CLINE_DIR", "rules/memory-bank.md"),
         ("codebuddy", "CODEBUDDY_CONFIG_DIR", "settings.json"),
     ],
@@ -81,6 +82,21 @@ def test_permissions_name_only_everyday_verbs(project):
             "doctor",
         )
         assert not [each for each in forbidden if each.startswith(tuple(verbs))]
+
+
+def test_a_team_gets_the_rules_for_powershell_whatever_system_installed_them(project):
+    project.mb("install", "--clients", "claude-code", "--scope", "project")
+    allowed = json.loads(project.read(".claude/settings.json"))["permissions"]["allow"]
+    assert {"Bash(memory-bank done:*)", "PowerShell(memory-bank done:*)"} <= set(allowed)
+
+
+@linux_only
+@pytest.mark.parametrize("documents", ["Documents", "Dokumente"])
+def test_clines_cli_and_extension_both_find_the_hooks_wherever_documents_is(project, documents):
+    write(project.home / ".config/user-dirs.dirs", f'XDG_DOCUMENTS_DIR="$HOME/{documents}"\n')
+    project.mb("install", "--clients", "cline")
+    assert (project.home / documents / "Cline/Hooks/PostToolUse").exists()
+    assert (project.home / ".cline/hooks/PostToolUse").exists() == (documents != "Documents")
 
 
 def test_aliases_take_only_free_names(project):

@@ -1,7 +1,7 @@
 """Finding the project and the banks that a command can see."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -111,6 +111,13 @@ def locate(folder: str, env: Environment) -> Workspace:
         env,
         [],
     )
+
+
+def locate_among(folders: Sequence[str], env: Environment) -> Workspace:
+    """The first folder that leads to a bank, or else the first."""
+    first = locate(folders[0], env)
+    others = (locate(each, env) for each in folders[1:])
+    return first if first.home else next((each for each in others if each.home), first)
 
 
 def _named_bank(cwd: str, named: str) -> tuple[str, Bank]:

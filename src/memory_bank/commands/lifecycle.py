@@ -18,7 +18,6 @@ class Moment(NamedTuple):
     """A hook's payload, in our words."""
 
     client: str
-    folder: str
     session: str = ""
     agent: str = ""  # a subagent, which has not seen what its parent was told
     source: str = "startup"  # or resume, clear, fork, compact

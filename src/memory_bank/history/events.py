@@ -23,6 +23,7 @@ EDIT_TOOLS = (
     "editor",
     "strreplace",
     "apply_patch",
+    "applypatch",
     "patch",
     "edit_file",
     "write_to_file",
@@ -153,9 +154,8 @@ def tool_events(
         ]
     if tool not in EDIT_TOOLS or failed:
         return []
-    patched = re.findall(
-        r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", str(given.get("patchText") or given.get("input"))
-    )
+    patch = given.get("patchText") or given.get("patch") or given.get("input") or arguments
+    patched = re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", str(patch))
     return [Event("edit", str(path), time) for path in [*filter(None, map(given.get, PATH_KEYS)), *patched]]
 
 

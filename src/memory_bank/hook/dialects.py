@@ -43,9 +43,8 @@ def dialect_of(payload: Payload, env: Environment) -> str:
     )
 
 
-def read_moment(dialect: str, payload: Payload, env: Environment) -> Moment:
-    tool = _table(payload, "tool_result") or _table(payload, "postToolUse") or _table(payload, "tool_info")
-    given = _table(payload, "tool_input") or _table(tool, "input") or _table(tool, "parameters") or tool
+def folders_of(dialect: str, payload: Payload, env: Environment) -> list[str]:
+    """Where the conversation may be, the likeliest first. An editor's workspace can have several roots."""
     roots = payload.get("workspace_roots") or payload.get("workspaceRoots")
     folders = [
         _text(payload, "cwd"),
@@ -55,15 +54,20 @@ def read_moment(dialect: str, payload: Payload, env: Environment) -> Moment:
             for name in ("DEVIN_PROJECT_DIR", "CURSOR_PROJECT_DIR")
             if dialect in name.lower()
         ),
-        _text(tool, "cwd"),
+        _text(_tool(payload), "cwd"),
     ]
+    return list(filter(os.path.isdir, dict.fromkeys(folders))) or ["."]
+
+
+def read_moment(dialect: str, payload: Payload) -> Moment:
+    tool = _tool(payload)
+    given = _table(payload, "tool_input") or _table(tool, "input") or _table(tool, "parameters") or tool
     compacted = payload.get("hook_event_name") in COMPACTION_EVENTS
     commands = given.get("commands") or given.get("command") or given.get("command_line") or ""
     command = "\n".join(_strings(commands))
     is_patch = command.startswith("*** Begin Patch")
     return Moment(
         client=_text(payload, "plugin") or {"devin": "windsurf", "cascade": "windsurf"}.get(dialect, dialect),
-        folder=next(filter(os.path.isdir, folders), "."),
         session=_text(_table(payload, "sessionContext"), "rootSessionId")
         or _text(payload, "conversation_id", "session_id", "taskId", "trajectory_id"),
         agent=_text(payload, "agent_id") if dialect in ("claude-code", "codex") else "",
@@ -94,6 +98,10 @@ def reply(dialect: str, event: str, payload: Payload, text: str, notices: list[s
         return json.dumps({"cancel": False, "contextModification": text})
     name = _text(payload, "hook_event_name") or EVENT_NAMES[event]
     return json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+
+
+def _tool(payload: Payload) -> Payload:
+    return _table(payload, "tool_result") or _table(payload, "postToolUse") or _table(payload, "tool_info")
 
 
 def _text(table: Payload, *keys: str) -> str:
@@ -133,7 +141,7 @@ def _paths(given: Payload) -> Iterator[str]:
         listed = _decoded(given.get(key))
         for each in listed if isinstance(listed, list) else []:
             yield from _paths(each if isinstance(each, dict) else {"path": each})
-    patch = _text(given, "command", "patchText", "input")
+    patch = _text(given, "command", "patchText", "patch", "input")
     yield from re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", patch) if "*** " in patch else ()
 
 

@@ -22,9 +22,9 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _answer(event: str) -> str:
-    from memory_bank.bank.workspace import locate
+    from memory_bank.bank.workspace import locate_among
     from memory_bank.commands import lifecycle
-    from memory_bank.hook.dialects import dialect_of, read_moment, reply
+    from memory_bank.hook.dialects import dialect_of, folders_of, read_moment, reply
 
     handlers = {
         "session-start": lifecycle.session_start,
@@ -37,9 +37,8 @@ def _answer(event: str) -> str:
         raise ValueError(f"the event must be one of {', '.join(handlers)}")
     payload = {} if event == "commit" else _read_payload(event)
     dialect = dialect_of(payload, os.environ)
-    moment = read_moment(dialect, payload, os.environ)
-    ws = locate(moment.folder, os.environ)
-    text = handlers[event](ws, moment)
+    ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
+    text = handlers[event](ws, read_moment(dialect, payload))
     if event == "session-start":
         _offer_to_claude_shell()
     for notice in ws.notices:

@@ -12,6 +12,8 @@ USUAL_FOLDERS = ("$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/ho
 WIDEN_PATH = (
     'export PATH="$PATH":' + ":".join(f'"{each}"' if "$" in each else each for each in USUAL_FOLDERS) + "; "
 )
+# PowerShell has no eval and goes on, whereas a bare `trap` would be a syntax error there.
+EXIT_QUIETLY = "eval \"trap 'exit 0' EXIT\"; "
 SHELL_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"&|;])+"""
 
 
@@ -42,14 +44,16 @@ def hook_command(launcher: str, event: str, windows: bool = os.name == "nt") -> 
     """The same string for every client: Cursor drops a Claude Code hook only if it equals one of its own.
 
     With no launcher the command is for a team to commit. It names no one's folders, stays quiet for a
-    teammate without the program, and still reaches the program in PowerShell, where only `export` fails.
+    teammate without the program, and still reaches the program in PowerShell. The program comes last,
+    because Cursor appends the payload as a here-document.
     """
     if launcher:
         return f"{shell_word(launcher, windows)} hook {event}"
-    return f"{WIDEN_PATH}{PROGRAM} hook {event}; exit 0"
+    return f"{WIDEN_PATH}{EXIT_QUIETLY}{PROGRAM} hook {event}"
 
 
 def is_hook_command(command: object) -> bool:
-    pattern = rf"(?:export PATH=\S+; )?({SHELL_WORD}) hook (?:session-start|prompt|tool|stop)(?:; exit 0)?"
+    preamble = rf"export PATH=\S+; {re.escape(EXIT_QUIETLY)}"
+    pattern = rf"(?:{preamble})?({SHELL_WORD}) hook (?:session-start|prompt|tool|stop)"
     match = re.fullmatch(pattern, command) if isinstance(command, str) else None
     return bool(match and re.search(rf"{PROGRAM}(\.exe)?['\"]?$", match[1], re.IGNORECASE))

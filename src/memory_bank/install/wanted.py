@@ -8,7 +8,7 @@ from memory_bank.bank.errors import Refusal
 from memory_bank.bank.files import read_text
 from memory_bank.bank.git import ancestors
 from memory_bank.install import jsonc, texts
-from memory_bank.install.adapters import Part, all_adapters, resolve_folders
+from memory_bank.install.adapters import SYSTEM, Part, all_adapters, resolve_folders
 from memory_bank.install.launcher import PROGRAM, hook_command
 from memory_bank.install.ledger import Ledger, Site, Target
 from memory_bank.install.pieces import Piece
@@ -40,6 +40,15 @@ class Scene(NamedTuple):
             else adapter.folders["project"]
         )
         return os.path.normpath(os.path.join(self.site.project, written.format(**folders, name=name)))
+
+    def needs(self, part: Part) -> bool:
+        """Whether the part's conditions hold. A team's config has to serve every system."""
+        return (
+            part.get("scope", self.site.scope) == self.site.scope
+            and part.get("extra") in (None, *self.target.extras)
+            and (part.get("system", SYSTEM) == SYSTEM or self.site.scope == "project")
+            and len(set(map(self.path, part.get("unless_same", ())))) != 1
+        )
 
     def is_users(self, path: str) -> bool:
         """Whether the file exists and we did not create it."""
@@ -75,12 +84,9 @@ def wanted_state(site: Site, ledger: Ledger) -> Wanted:
                 f"{site.ledger_path} names {target.client!r}, a client unknown here. Upgrade memory-bank."
             )
         scene = Scene(site, ledger, target, wanted)
-        for part in all_adapters()[target.client].parts:
-            if part.get("scope", site.scope) == site.scope and part.get("extra") in (None, *target.extras):
-                built = BUILDERS[part["kind"]](scene, part)
-                wanted.pieces.extend(
-                    each._replace(client=target.client, part=part | each.part) for each in built
-                )
+        for part in filter(scene.needs, all_adapters()[target.client].parts):
+            built = BUILDERS[part["kind"]](scene, part)
+            wanted.pieces.extend(each._replace(client=target.client, part=part | each.part) for each in built)
     wanted.pieces[:] = [each for each in wanted.pieces if not each.path.startswith(tuple(wanted.withheld))]
     if ledger.targets:
         rules = texts.rules_text(ledger.rules, ledger.language)

@@ -16,7 +16,7 @@ from mcp.server.stdio import stdio_server
 
 from memory_bank.bank.errors import BadUsage, Refusal, explain
 from memory_bank.bank.redact import printable, redact
-from memory_bank.bank.workspace import Workspace, locate
+from memory_bank.bank.workspace import Workspace, locate, locate_among
 from memory_bank.mcp.tools import TOOLS, options_for, schema
 from memory_bank.package import VERSION
 
@@ -47,10 +47,7 @@ def _workspace(named: object, roots: Sequence[types.Root], folder: str) -> Works
     if named:
         return locate(os.path.join(folder, os.path.expanduser(str(named))), os.environ)
     places = [url2pathname(urlparse(str(each.uri)).path) for each in roots]
-    found = [locate(each, os.environ) for each in filter(os.path.isdir, places)] + [
-        locate(folder, os.environ)
-    ]
-    return next((each for each in found if each.home), found[0])
+    return locate_among([*filter(os.path.isdir, places), folder], os.environ)
 
 
 def _call(
