@@ -57,5 +57,8 @@ def _column(rig, prompt, is_ours):
         "Always-loaded rules, bytes": f"{rules.stat().st_size:,}",
         "`/mb start`: instructions, bytes": f"{instructions.stat().st_size:,}",
         "`/mb start`: context, bytes": f"{len(brief):,}",
-        **{f"{name}, CPU": f"{rig.ratio(run, 5)[0]:.1f}×" for name, run in timed.items()},
+        **{
+            f"{name}, CPU": f"{rig.ratio(run, 5 if 'Health' in name else 25)[0]:.1f}×"
+            for name, run in timed.items()
+        },
     }

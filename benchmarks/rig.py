@@ -4,7 +4,6 @@ import json
 import os
 import random
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -84,12 +83,14 @@ class Rig:
         return self.run(self.programs / "python", "-c", "pass")
 
     def ratio(self, operation, rounds):
-        """The median CPU time over that of a bare start, taken in turns with it; and the most memory."""
+        """The least CPU time over the least of a bare start, taken in turns with it; and the most memory.
+
+        On a shared machine other guests only ever add time, up to several times the whole.
+        """
         operation(rounds)  # once first, to fill what caches there are
         costs, bare = zip(*((operation(number), self.bare()) for number in range(rounds)), strict=True)
-        return statistics.median(each.cpu for each in costs) / statistics.median(
-            each.cpu for each in bare
-        ), max(each.megabytes for each in costs)
+        ratio = min(each.cpu for each in costs) / min(each.cpu for each in bare)
+        return ratio, max(each.megabytes for each in costs)
 
 
 def sentences(seed):

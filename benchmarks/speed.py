@@ -19,6 +19,7 @@ from rig import Rig, markdown_table, new_environment, write_history, write_notes
 ROOT = Path(__file__).resolve().parent.parent
 PROMPT = "why does the Stripe invoice webhook retry twice after a timeout"
 ERROR = "Exit code 1\nConnectionError: Stripe invoice webhook timeout"
+ROUNDS, FEW_ROUNDS = 40, 7
 # name: (notes, sessions and tasks)
 BANKS = {
     "1,000 notes": (1000, 0),
@@ -33,7 +34,7 @@ def operations(rig):
     ids = [
         each["id"]
         for each in json.loads(
-            rig.mb("plan", "fix", "x", *(f"--task=t{n}" for n in range(30)), "--json").output
+            rig.mb("plan", "fix", "x", *(f"--task=t{n}" for n in range(ROUNDS + 1)), "--json").output
         )["tasks"]
     ]
     rig.mb(
@@ -76,7 +77,7 @@ def measure_bank(rig, notes, history):
     indexing = rig.mb("start")
     column |= {"Indexing the rest, seconds": f"{indexing.wall:.1f}"}
     measured = {
-        name: rig.ratio(run, 3 if notes > 10_000 or "doctor" in name else 11)
+        name: rig.ratio(run, FEW_ROUNDS if notes > 10_000 or "doctor" in name else ROUNDS)
         for name, run in operations(rig).items()
     }
     peak = max(indexing.megabytes, *(megabytes for _, megabytes in measured.values()))
@@ -124,7 +125,8 @@ def main():
             print(f"\n{measure_map(Rig(scratch / 'map', ours))}", flush=True)
         if not options.no_comparison:
             print(f"\n{markdown_table(comparison.measure(scratch, ours, PROMPT))}")
-        bare = Rig(scratch / "bare", ours).bare().cpu
+        rig = Rig(scratch / "bare", ours)
+        bare = min(rig.bare().cpu for _ in range(ROUNDS))
         print(
             f"\nA bare Python start took {bare * 1000:.0f} ms of CPU; the run took "
             f"{time.monotonic() - started:.0f} s."

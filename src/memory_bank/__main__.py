@@ -17,7 +17,9 @@ def main() -> int:
 
     from memory_bank.cli.main import main as cli_main
 
-    return cli_main(arguments)
+    code = cli_main(arguments)
+    gc.freeze()  # spares the last collection, as Python shuts down
+    return code
 
 
 if __name__ == "__main__":

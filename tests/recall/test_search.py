@@ -136,3 +136,15 @@ def test_meaning_is_searched_only_after_the_user_asks(bank, download_settings):
     shutil.rmtree(bank.data / "models")
     assert "Searched by words alone" in bank.attempt("search", "automobile").stderr
     assert "tokenizer.json" in bank.refused("semantic", "on", "src")
+
+
+def test_filters_and_ties_reach_past_the_best_scores(bank):
+    def add(number, kind, day, text):
+        header = f"---\nid: t{number:07}\ntype: {kind}\ncreated: 2026-01-{day:02}\n---"
+        bank.write(f".memory-bank/notes/{number:03}.md", f"{header}\n\n# Gadget\n\n{text}\n")
+
+    for number in range(300):
+        add(number, "note", 20 if number == 150 else 1, "gadget")
+    add(300, "decision", 1, "A long text that scores below all the others.")
+    assert bank.json("search", "gadget")["hits"][0]["id"] == "t0000150"
+    assert [hit["id"] for hit in bank.json("search", "gadget", "--type", "decision")["hits"]] == ["t0000300"]

@@ -95,13 +95,12 @@ def commit_of(folder: str, revision: str = "HEAD") -> str:
     return output(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
 
 
-def changed_since(folder: str, commit: str) -> list[str]:
+def changed_since(folder: str, commit: str, without: str = "") -> list[str]:
     """Files that differ from the commit, untracked ones included, relative to the folder."""
-    if commit:
-        tracked = paths(folder, "diff", "--name-only", "--no-renames", "--relative", commit, "--")
-    else:
-        tracked = paths(folder, "ls-files")
-    return sorted({*tracked, *paths(folder, "ls-files", "--others", "--exclude-standard")})
+    where = ["--", ".", f":(exclude,literal){without}"] if without else ["--"]
+    listing = ["diff", "--name-only", "--no-renames", "--relative", commit] if commit else ["ls-files"]
+    untracked = paths(folder, "ls-files", "--others", "--exclude-standard", *where)
+    return sorted({*paths(folder, *listing, *where), *untracked})
 
 
 def head_commit(folder: str) -> str:

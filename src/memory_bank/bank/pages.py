@@ -31,14 +31,14 @@ def _seal(body: bytes) -> bytes:
 
 
 def is_untouched(page: bytes) -> bool:
-    first, _, body = page.replace(b"\r\n", b"\n").partition(b"\n")
+    first, _, body = (page.replace(b"\r\n", b"\n") if b"\r" in page else page).partition(b"\n")
     return first == _seal(body)
 
 
 class Contents(NamedTuple):
     """What the pages list, newest first."""
 
-    lines: dict[str, list[tuple[str, str]]]  # by type, each record's `entry_lines`
+    lines: Callable[[str, bool], list[str]]  # for a type, one of each record's `entry_lines`
     plans: list[Entry]
     sessions: list[Entry]
     tasks: list[Task]
@@ -48,9 +48,10 @@ def render_pages(contents: Contents, words: dict[str, str], link: Linker) -> dic
     """Each page by name."""
 
     def sections(*kinds: str, full: bool = True) -> Iterator[str]:
-        for kind in (each for each in kinds if each in contents.lines):
-            yield _heading(f"## {words['type_' + kind]}")
-            yield from [each[full] for each in contents.lines[kind]]
+        for kind in kinds:
+            if lines := contents.lines(kind, full):
+                yield _heading(f"## {words['type_' + kind]}")
+                yield "\n".join(lines)
 
     bodies = {
         "checklist.md": _checklist(contents.plans, contents.tasks, words, link),

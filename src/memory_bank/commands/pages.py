@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from memory_bank.bank import dates, files
@@ -17,9 +17,13 @@ from memory_bank.search.store import Index
 
 
 def _pages_on_disk(ws: Workspace) -> dict[str, bytes]:
+    return _read_pages(map(ws.home.path, PAGES) if ws.home and ws.home.is_native() else ())
+
+
+def _read_pages(paths: Iterable[str]) -> dict[str, bytes]:
     """Each page's content by path, empty if it is missing. One that is not a plain file is left alone."""
     found = {}
-    for path in map(ws.home.path, PAGES) if ws.home and ws.home.is_native() else ():
+    for path in paths:
         with suppress(OSError, Refusal):
             if not os.path.islink(path):
                 found[path] = files.read_bytes(path, 100_000_000) if os.path.exists(path) else b""
@@ -52,12 +56,11 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
     scopes = [home.scope] if settings.commit_pages else [home.scope, "private"]
     rendered = render_pages(_contents(db, scopes, settings, link), words(settings.language), link)
     wanted = {path: rendered[os.path.basename(path)] for path in pages}
+    outdated = [path for path in pages if pages[path] != wanted[path]]
     changes = {
         path: wanted[path]
-        for path, page in _pages_on_disk(ws).items()  # read again: rendering takes long enough for an edit
-        if path in wanted
-        and page != wanted[path]
-        and (not page or page == taken.get(path) or is_untouched(page))
+        for path, page in _read_pages(outdated).items()  # again: rendering takes long enough for an edit
+        if not page or page == taken.get(path) or is_untouched(page)
     }
     files.save(changes, durable=False)
     store.set_fact(db, "pages", state(wanted))
@@ -71,13 +74,12 @@ def _contents(db: Index, scopes: list[str], settings: Settings, link: Linker) ->
         db.execute("BEGIN IMMEDIATE")
         keep = "INSERT OR REPLACE INTO page_lines SELECT n, ?, ? FROM entries WHERE path = ? AND id = ?"
         db.executemany(keep, [(*entry_lines(each, link), each.path, each.id) for each in new])
-    lines: dict[str, list[tuple[str, str]]] = {}
-    query = (
-        f"SELECT type, short, long FROM entries JOIN page_lines USING (n) WHERE {clause} "
-        f"{catalog.NEWEST_FIRST}"
-    )
-    for kind, short, long in db.execute(query, values):
-        lines.setdefault(kind, []).append((short, long))
+
+    def lines(kind: str, full: bool) -> list[str]:
+        clause, values = catalog.conditions(catalog.Filters(types=[kind], scopes=scopes))
+        query = f"SELECT {'long' if full else 'short'} FROM entries JOIN page_lines USING (n) WHERE {clause}"
+        return [line for (line,) in db.execute(f"{query} {catalog.NEWEST_FIRST}", values)]
+
     since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
     return Contents(
         lines,

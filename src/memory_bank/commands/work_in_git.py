@@ -7,10 +7,7 @@ from memory_bank.bank import git
 from memory_bank.bank.markdown import one_line, shorten
 from memory_bank.bank.redact import clean
 from memory_bank.bank.workspace import Bank, Workspace
-from memory_bank.commands.work import (
-    Work,
-    recent_sessions,
-)
+from memory_bank.commands.work import Work, recent_sessions
 from memory_bank.commands.writing import Writer
 
 
@@ -39,8 +36,8 @@ def activity_of(writer: Writer, bank: Bank, work: Work, branch: str, head: str) 
         if base != head
         else ""
     )
-    own = writer.ws.shown(bank.root) + "/"
-    changed = [clean(path) for path in git.changed_since(project, base) if not path.startswith(own)]
+    own = writer.ws.shown(bank.root)
+    changed = [clean(path) for path in git.changed_since(project, base, "" if os.path.isabs(own) else own)]
     return Activity(clean(log).splitlines()[::-1], changed)
 
 

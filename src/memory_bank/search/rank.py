@@ -1,6 +1,7 @@
 """Ranking entries for a query: FTS5 finds the candidates, and a closer look at each puts them in order."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -95,12 +96,19 @@ def _candidates(
     # Quoted, no term is FTS5 syntax.
     expression = " OR ".join(f'"{term}"' + "*" * _is_prefix(term) for term in wanted)
     clause, values = catalog.conditions(filters)
-    return db.execute(
-        f"SELECT {catalog.COLUMNS}, n FROM terms JOIN entries ON n = terms.rowid WHERE terms MATCH "
-        f"? AND {clause} "
-        f"ORDER BY bm25(terms, {TITLE_WEIGHT}, 1), time DESC, id LIMIT ?",
-        [expression, *values, count],
-    ).fetchall()
+    query = f"""WITH best AS (
+            SELECT rowid AS n, bm25(terms, {TITLE_WEIGHT}, 1) AS score FROM terms WHERE terms MATCH ?
+            ORDER BY score LIMIT ?)
+        SELECT {catalog.COLUMNS}, n, score < (SELECT max(score) FROM best), (SELECT count(*) FROM best)
+        FROM best CROSS JOIN entries USING (n) WHERE {clause} ORDER BY score, time DESC, id LIMIT ?"""
+    # Looking entries up costs more than scoring them, so the best scores are tried alone first. That gives
+    # the full answer if enough of them pass the filters, and the last does not tie with one left out.
+    for most in (count * 4, sys.maxsize):
+        rows = db.execute(query, [expression, most, *values, count]).fetchall()
+        is_clear, tried = rows[-1][-2:] if rows else (False, most)
+        if tried < most or (len(rows) == count and is_clear):
+            break
+    return [row[:-2] for row in rows]
 
 
 def _scored(entry: Entry, title: list[str], body: list[str], query: Query, usual_length: float) -> Match:

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from memory_bank.bank.layout import (
@@ -145,10 +145,11 @@ def _scan_files(db: Index, source: Source, folder: str, scan: Scan) -> list[str]
     """Note the folder's changed and vanished files, and return its subfolders."""
     stamps, below, salt = _stamps_in(db, folder), [], source.salt
     generated = (*PAGES, "README.md") if folder == source.bank.root and source.layout.native else ()
-    with os.scandir(folder) as listing:
+    prefix = os.path.join(folder, "")
+    with _listing(folder) as listing:
         for found in listing:
             name = found.name
-            if name in generated or (found.is_symlink() and not _is_safe_link(source.bank, found.path)):
+            if name in generated or (found.is_symlink() and not _is_safe_link(source.bank, prefix + name)):
                 continue
             if (old := stamps.pop(name, None)) is not None:
                 try:
@@ -156,17 +157,27 @@ def _scan_files(db: Index, source: Source, folder: str, scan: Scan) -> list[str]
                         continue
                 except OSError:
                     pass
-                scan.changed.append((source, found.path))
+                scan.changed.append((source, prefix + name))
             elif (not name.isprintable() and _is_undecodable(name)) or (
                 source.layout.decisions_only and not is_adr(name)
             ):
                 continue
             elif found.is_dir():
-                below += [found.path] * (name[0] != "." and name not in NOT_MEMORY)
+                below += [prefix + name] * (name[0] != "." and name not in NOT_MEMORY)
             elif is_markdown(name):
-                scan.changed.append((source, found.path))
+                scan.changed.append((source, prefix + name))
     scan.gone.extend(os.path.join(folder, name) for name in stamps)
     return below
+
+
+@contextmanager
+def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through the open folder where the system can, so that it walks no whole path for each file."""
+    with ExitStack() as cleanup:
+        place: int | str = folder
+        if os.scandir in os.supports_fd:
+            cleanup.callback(os.close, place := os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
+        yield cleanup.enter_context(os.scandir(place))
 
 
 def _is_safe_link(bank: Bank, path: str) -> bool:

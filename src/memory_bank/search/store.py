@@ -28,7 +28,9 @@ CREATE INDEX IF NOT EXISTS files_with_problems ON files (problem) WHERE problem 
 CREATE TABLE IF NOT EXISTS entries (n INTEGER PRIMARY KEY, {ENTRY_COLUMNS});
 CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
 CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
-CREATE INDEX IF NOT EXISTS entries_by_type ON entries (type, time);
+-- In the order of lists, with every column that the usual filters read.
+CREATE INDEX IF NOT EXISTS entries_by_type
+    ON entries (type, time DESC, line DESC, id, scope, status, archived, expires, path);
 CREATE TABLE IF NOT EXISTS texts (n INTEGER PRIMARY KEY, line, text);
 CREATE TABLE IF NOT EXISTS page_lines (n INTEGER PRIMARY KEY, short, long);
 CREATE TABLE IF NOT EXISTS vectors (n INTEGER PRIMARY KEY, model, vector);
