@@ -6,6 +6,8 @@ import sys
 
 
 def main() -> int:
+    if sys.getfilesystemencoding() == "ascii":  # it would hide every file and argument in another script
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     arguments = sys.argv[1:]
     gc.set_threshold(200_000)  # most commands end before collecting could pay
     # Hooks skip the argument parser: it is slow to load, and its exit code 2 means "block" to a client.

@@ -43,3 +43,10 @@ def test_migrate_parts_two_pages_that_differ_only_in_case(project):
         project.write(f".memory-bank/{name}", f"# {name}\n")
     count = len(list(project.bank.iterdir()))
     assert len({path.lower() for path in project.json("migrate")["moves"].values()}) == count
+
+
+def test_an_ascii_locale_hides_no_name_and_no_argument(bank):
+    plain = bank.having(LC_ALL="C", PYTHONCOERCECLOCALE=0, PYTHONUTF8=0)
+    bank.note("金额一律用分")
+    plain.note("金额不用浮点")
+    assert sorted(plain.titles("search", "金额")) == ["金额一律用分", "金额不用浮点"]

@@ -20,6 +20,7 @@ from memory_bank.install.disablers import find_disablers
 from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Ledger, Site, compare_versions, load_ledger
 from memory_bank.install.leftovers import find_leftovers
+from memory_bank.install.pieces import Piece
 from memory_bank.install.probe import hooks_among, probe_hooks
 from memory_bank.install.record import project_top
 from memory_bank.install.versions import client_version, is_older_than_tested
@@ -70,20 +71,7 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
     found = engine.diff(site, ledger, ledger)
     pieces = found.wanted.pieces
     findings = [*_drift(site, ledger, found), *find_disablers(site, ledger, pieces)]
-    moved = bool(ledger.launcher) and not shutil.which(ledger.launcher)
-    if moved:
-        message = f"Hooks run this program, which is no longer there. {FIX}"
-        findings.append(Finding("executable-moved", "error", ledger.launcher, message))
-    elif run_hooks:
-        failures = probe_hooks(hooks_among(pieces), ledger.launcher, site.env)
-        # In CI, or for a teammate who uses no client, a project's hooks are not expected to run.
-        findings += [each if ledger.launcher else each._replace(severity="info") for each in failures]
-    if ledger.launcher and not shutil.which(PROGRAM, path=site.env.get("PATH", "")):
-        message = f"Agents run `{PROGRAM}` by name. Add this folder to PATH in your shell profile."
-        findings.append(
-            Finding("not-on-path", "warning", os.path.dirname(find_launcher(ledger.launcher)), message)
-        )
-    troubled = {os.path.realpath(each.path) for each in findings if each.severity != "info"}
+    findings += _check_program(site, ledger.launcher, hooks_among(pieces) if run_hooks else [])
     for adapter in (all_adapters()[name] for name in ledger.clients):
         own = [piece for piece in pieces if piece.client == adapter.name]
         kinds = (piece.part.get("kind", "rules") for piece in own if os.path.exists(piece.path))
@@ -93,7 +81,6 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
                 f"{adapter.title} {version} is older than {adapter.tested[0]}, the oldest tested. Upgrade it."
             )
             findings.append(Finding("client-old", "info", "", message))
-        silenced = any(adapter.title in each.message and each.code == "hooks-disabled" for each in findings)
         report.clients.append(
             Client(
                 name=adapter.name,
@@ -102,10 +89,33 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
                 version=ledger.version,
                 client_version=version,
                 parts=list(dict.fromkeys(PART_NAMES.get(kind, kind) for kind in kinds)),
-                ok=not (moved or silenced or any(os.path.realpath(piece.path) in troubled for piece in own)),
+                ok=not any(_troubles(each, adapter.title, own) for each in findings),
             )
         )
     report.findings.extend(dict.fromkeys(findings))
+
+
+def _check_program(site: Site, launcher: str, hooks: list[Piece]) -> Iterator[Finding]:
+    if launcher and not shutil.which(launcher):
+        message = f"Hooks run this program, which is no longer there. {FIX}"
+        yield Finding("executable-moved", "error", launcher, message)
+    else:
+        for failure in probe_hooks(hooks, launcher, site.env):
+            # In CI, or for a teammate who uses no client, a project's hooks are not expected to run.
+            yield failure if launcher else failure._replace(severity="info")
+    if launcher and not shutil.which(PROGRAM, path=site.env.get("PATH", "")):
+        message = f"Agents run `{PROGRAM}` by name. Add this folder to PATH in your shell profile."
+        yield Finding("not-on-path", "warning", os.path.dirname(find_launcher(launcher)), message)
+
+
+def _troubles(finding: Finding, client_title: str, own: list[Piece]) -> bool:
+    """Whether the finding keeps the client with these pieces from working."""
+    path = os.path.realpath(finding.path)
+    return (
+        finding.code == "executable-moved"
+        or (finding.code == "hooks-disabled" and client_title in finding.message)
+        or (finding.severity != "info" and any(os.path.realpath(piece.path) == path for piece in own))
+    )
 
 
 def _drift(site: Site, ledger: Ledger, found: engine.Difference) -> Iterator[Finding]:

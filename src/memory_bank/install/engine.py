@@ -48,7 +48,7 @@ def diff(site: Site, old: Ledger, asked: Ledger) -> Difference:
             record = _diff_file(site, path, pieces, copy.deepcopy(old.files.get(path)), found)
         except (jsonc.Unreadable, Refusal, OSError) as error:
             cause = explain(error) if isinstance(error, OSError) else str(error).rstrip(".") + "."
-            found.failures.append((path, cause))
+            found.failures.append((path, cause.removeprefix(f"Cannot change {path}: ")))
             record = old.files.get(path) or FileRecord()
             unserved = {piece.client for piece in pieces if piece.kind == "block" and not record.pieces}
             found.ledger.rules_in_files = [
