@@ -60,11 +60,9 @@ def test_never_a_superseded_expired_or_conflicted_record(bank):
     bank.note("Moved to SQS", "--supersedes", old)
     bank.note("Queue broker frozen", "--expires", "2020-01-01", "--code", "src/cart.py")
     bank.write(".memory-bank/notes/x.md", "# Queue broker\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n")
-    assert (
-        bank.hook("prompt", prompt="queue broker")
-        == bank.hook("tool", tool_input={"file_path": "src/cart.py"})
-        == ""
-    )
+    assert bank.hook("prompt", prompt="queue broker") == ""
+    on_file = bank.hook("tool", tool_input={"file_path": "src/cart.py"})
+    assert "Moved to SQS" in on_file and "Queue broker" not in on_file
 
 
 def test_the_hook_notices_new_files_and_edits_of_its_hits(known):
@@ -129,3 +127,12 @@ def test_explain_and_the_log(known):
     [row] = known.json("recall", "--log")["log"]
     assert (row["client"], row["title"]) == ("claude-code", WEBHOOKS)
     assert "stripe" in row["why"] and "quokka" not in str(row)
+
+
+def test_a_note_is_recalled_by_its_error_once_it_is_made_an_obstacle(bank):
+    error = "sqlite3.OperationalError: database is locked"
+    saved = bank.note("Close the connection", error)
+    assert "No current obstacle or lesson" in bank.mb("recall", "--error", error, "--explain")
+    bank.mb("set", saved, "--type", "obstacle")
+    assert bank.titles("recall", "--error", error) == ["Close the connection"]
+    assert "--supersedes" in bank.refused("set", bank.note("x", "--type", "idea"), "--type", "lesson")

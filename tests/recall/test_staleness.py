@@ -118,7 +118,7 @@ def test_moving_the_code_leaves_it_fresh(cited):
     (cited.root / "lib/cart.py").rename(cited.root / "lib/basket.py")
     cited.commit()
     assert stale(cited.clone("teammate")) == set()
-    assert "About" not in cited.mb("doctor", "--strict") and "is now lib/basket.py" in cited.mb("doctor")
+    assert "About" not in cited.mb("doctor", "--strict") and "moved to lib/basket.py" in cited.mb("doctor")
     assert "symbol" in cited.hook("tool", tool_input={"file_path": "lib/basket.py"})
 
 
@@ -161,3 +161,16 @@ def test_since_lists_only_what_the_branch_made_stale(cited):
 )
 def test_what_does_not_exist_is_refused_with_near_matches(bank, code, said):
     assert said in bank.refused("note", "x", "--code", code)
+
+
+def test_a_correction_keeps_the_type_the_tags_and_the_code_that_is_still_there(bank):
+    cited = ["--code", "src/cart.py::total", "--code", "src/cart.py::tax"]
+    old = bank.note("Totals are floats", "--type", "decision", "--tags", "money", *cited)
+    bank.write("src/cart.py", "def total(prices):\n    return round(sum(prices))\n")
+    assert "tax is gone" in bank.attempt("note", "Totals are cents", "--supersedes", old).stderr
+    assert bank.titles("list", "--type", "decision", "--tag", "money") == ["Totals are cents"]
+    [hit] = bank.json("recall", "--file", "src/cart.py")["hits"]
+    assert (hit["title"], hit["stale"]) == ("Totals are cents", False)
+    bank.note("Tax is apart", "--supersedes", hit["id"], "--type", "lesson", "--code", "pyproject.toml")
+    assert bank.titles("list", "--type", "lesson") == ["Tax is apart"]
+    assert bank.titles("recall", "--file", "src/cart.py") == []

@@ -91,4 +91,4 @@ def test_a_check_runs_in_cmd_and_is_stopped_at_its_limit(bank):
     checks = ["--accept", "quick", "--check", "exit 0", "--accept", "slow"]
     bank.plan("x", more=[*checks, "--check", 'python -c "import time; time.sleep(60)"'])
     [problem] = bank.having(MB_TEST_SECONDS=5).json("test", code=1)["problems"]
-    assert "slow" in str(problem)
+    assert problem["message"].startswith("timed out: python")

@@ -15,6 +15,8 @@ RECORD_TYPES = (
     "hypothesis",
     "task",
 )
+# These have no label and no statuses of their own, so a record can change among them.
+PLAIN_TYPES = ("note", "obstacle", "api", "pattern", "context", "lesson")
 ENTRY_TYPES = (
     *RECORD_TYPES,
     "plan",

@@ -1,6 +1,6 @@
 """The verbs that read and write the bank."""
 
-from memory_bank.bank.records import PLAN_TYPES, RECORD_TYPES, STATUSES
+from memory_bank.bank.records import PLAIN_TYPES, PLAN_TYPES, RECORD_TYPES, STATUSES
 from memory_bank.cli.verbs import InOrder, Option, Verb, flag, option, positive, repeated
 
 ID = option("name", metavar="ID", help="an ID, a label such as ADR-007, or a path")
@@ -30,7 +30,12 @@ RECORD = (
     option("text", metavar="TEXT", nargs="?", help="a one-line summary, then any detail; - reads stdin"),
     option("--tags", metavar="a,b", help="tags, separated by commas"),
     CODE,
-    repeated("--supersedes", "supersedes", "ID", "the record that this one replaces"),
+    repeated(
+        "--supersedes",
+        "supersedes",
+        "ID",
+        "the record that this one replaces; its type, tags and code carry over",
+    ),
     option("--expires", metavar="DATE", help="the last day on which it holds, or a span such as 30d"),
     *SCOPE,
 )
@@ -148,12 +153,21 @@ RECORDS = (
         "note",
         "save one fact",
         "note",
-        [*RECORD, option("--type", dest="kind", choices=RECORD_TYPES, default="note", help="default: note")],
+        [
+            *RECORD,
+            option(
+                "--type",
+                dest="kind",
+                choices=RECORD_TYPES,
+                help="default: note; an obstacle is recalled by its error text",
+            ),
+        ],
         [
             (
                 'note "Stripe retries webhooks for 3 days" "Handlers must be idempotent." --type api '
                 "--tags billing"
-            )
+            ),
+            'note "sqlite3: database is locked" "Close the connection in the fixture." --type obstacle',
         ],
     ),
     Verb(
@@ -223,11 +237,12 @@ RECORDS = (
     ),
     Verb(
         "set",
-        "change a record's status or tags, or add to its text",
+        "change a record's status, type or tags, or add to its text",
         "set",
         [
             ID,
             option("--status", metavar="S", help="the new status"),
+            option("--type", dest="kind", choices=PLAIN_TYPES, help="the new type"),
             option("--tags", metavar="a,b", help="replaces the tags"),
             option("--append", metavar="TEXT", help="a paragraph to add"),
             option("--outcome", metavar="TEXT", help="the result of a hypothesis or an experiment"),

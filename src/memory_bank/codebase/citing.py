@@ -10,7 +10,7 @@ from memory_bank.bank.files import is_inside, read_text, relative
 from memory_bank.bank.markdown import plain_newlines
 from memory_bank.bank.workspace import Workspace
 from memory_bank.codebase import symbols, tree
-from memory_bank.codebase.freshness import Checker, checksum
+from memory_bank.codebase.freshness import Checker, check, checksum
 from memory_bank.codebase.tokens import language_of
 
 
@@ -43,6 +43,11 @@ def cite_at(project: str, path: str, symbol: str) -> Citation:
     raise Refusal(
         f"{path} does not exist. {_near(path, known, '/') or 'Give a path from the top of the project.'}"
     )
+
+
+def cite_again(project: str, old: Citation) -> Citation:
+    """The same code as it is now, wherever it has moved."""
+    return cite_at(project, check(Checker(project), old).path, old.symbol)
 
 
 def _near(wanted: str, names: list[str], separator: str) -> str:

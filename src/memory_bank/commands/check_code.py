@@ -29,10 +29,15 @@ def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Findi
         for citation in citations_of(entry):
             place, problem = check(checker, citation)
             if problem and (not base or _changed_since(checker, citation, base, changed)):
-                cure = f"If it still holds, `memory-bank confirm {entry.id}`; if not, supersede it."
+                cure = (
+                    f"If it still holds, `memory-bank confirm {entry.id}`; "
+                    f"if not, `memory-bank note TITLE --supersedes {entry.id}`."
+                )
                 yield Finding("stale", "warning", entry.path, f"“{entry.title}” is stale: {problem}. {cure}")
             elif place != citation.path:
-                message = f"{citation.path} is now {place}. `memory-bank confirm {entry.id}` records that."
+                message = (
+                    f"{citation.name} has moved to {place}. `memory-bank confirm {entry.id}` records that."
+                )
                 yield Finding("code-moved", "info", entry.path, message)
 
 

@@ -29,7 +29,8 @@ def run(ws: Workspace, name: str | None = None, force: bool = False) -> Result[C
             raise Refusal(f"{data['path']} is the bank's checklist, not a plan. Name a file in plans/.")
         if plan.status == "closed":
             return Result(data, f"That plan is closed already: {data['path']}")
-        bank, problems = claim(writer, plan.scope), prove(ws, read_plan(ws, plan)).problems
+        bank, proof = claim(writer, plan.scope), prove(ws, read_plan(ws, plan))
+        problems = proof.problems
         if problems and not force:
             raise Refusal(
                 f"The plan does not pass verify ({counted(len(problems), 'problem')}; "
@@ -44,4 +45,5 @@ def run(ws: Workspace, name: str | None = None, force: bool = False) -> Result[C
         commit(writer, moved(writer, {plan.path: target}, changed(plan, fields)))
     data["path"], data["forced"] = ws.shown(target), bool(problems)
     how = f" by force, with {counted(len(problems), 'problem')} recorded" if problems else ""
-    return Result(data, f"Closed the plan{how} ({plan.scope}): {data['path']}")
+    unproven = "" if proof.criteria else "\nIt had no acceptance criteria, so only its tasks were checked."
+    return Result(data, f"Closed the plan{how} ({plan.scope}): {data['path']}{unproven}")

@@ -6,8 +6,7 @@ from memory_bank.bank import dates
 from memory_bank.bank.citations import citation_fields, citations_of
 from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import Workspace
-from memory_bank.codebase.citing import cite_at
-from memory_bank.codebase.freshness import Checker, check
+from memory_bank.codebase.citing import cite_again
 from memory_bank.commands.reading import recovering
 from memory_bank.commands.records import changed, code_fields, editable
 from memory_bank.commands.result import Result, Saved
@@ -19,11 +18,7 @@ def run(ws: Workspace, name: str, code: Sequence[str] = ()) -> Result[Saved]:
     with writing(ws) as writer:
         entry = editable(writer, name)
         try:
-            again = [
-                cite_at(ws.project, check(Checker(ws.project), each).path, each.symbol)
-                for each in citations_of(entry)
-                if not code
-            ]
+            again = [cite_again(ws.project, each) for each in citations_of(entry) if not code]
         except Refusal as refusal:
             raise Refusal(f"{refusal} Give the new place with --code, or supersede the record.") from None
         fields = code_fields(ws, code, entry.scope) or (citation_fields(again) if again else {})

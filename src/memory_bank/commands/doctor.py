@@ -58,7 +58,8 @@ def finding_rows(ws: Workspace, findings: list[Finding]) -> list[FindingRow]:
 def _client_line(client: Client) -> str:
     name = f"{client['title']} {client['client_version']}".strip()
     installed = f"{client['scope']} scope, memory-bank {client['version']}"
-    return f"{'ok  ' if client['ok'] else 'FAIL'} {name} ({installed}): {', '.join(client['parts'])}"
+    state = "ok" if client["ok"] else "needs attention, see below"
+    return f"{name} ({installed}) has {', '.join(client['parts']) or 'nothing'}: {state}"
 
 
 def _finding_lines(rows: list[FindingRow]) -> list[str]:

@@ -68,7 +68,7 @@ def run(
     return Result(
         data,
         f"Set up the {bank.scope} bank in {data['path']}. {sharing}\n"
-        "Next: say where the project stands in STATUS.md, and add hard rules with `memory-bank "
+        "Next: say where the project stands in its STATUS.md, and add hard rules with `memory-bank "
         'remember "…"`.',
     )
 

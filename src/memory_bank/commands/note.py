@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from memory_bank.bank.citations import citation_fields, citations_of
 from memory_bank.bank.compose import NewFields, NewFile, new_record
+from memory_bank.bank.errors import Refusal
+from memory_bank.bank.records import RECORD_TYPES, Entry
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.commands.inputs import accept_line, accept_tags, accept_text
 from memory_bank.commands.reading import recovering
@@ -14,6 +17,9 @@ from memory_bank.search import catalog
 Composer = Callable[[Bank, str, str, str, NewFields], NewFile]
 
 
+INHERITED_TYPES = set(RECORD_TYPES) - {"task"}
+
+
 class SavedRecord(Saved):
     label: str
 
@@ -23,7 +29,7 @@ def run(
     ws: Workspace,
     title: str,
     text: str | None = None,
-    kind: str = "note",
+    kind: str | None = None,
     tags: str | None = None,
     supersedes: Sequence[str] = (),
     expires: str | None = None,
@@ -43,6 +49,12 @@ def run(
         bank = claim(
             writer, scope or next((each.scope for each in old if each.scope in ("private", "global")), None)
         )
+        # It is about the same thing, unless it is told otherwise.
+        kind = kind or next((each.type for each in old if each.type in INHERITED_TYPES), "note")
+        if tags is None:
+            fields = {**fields, "tags": list(dict.fromkeys(tag for each in old for tag in each.tags.split()))}
+        if old and not code and bank.scope != "global":
+            fields = {**fields, **_inherited_code(ws, old)}
         label = next_label(writer.db, kind, bank.scope)
         fields = {
             **fields,
@@ -53,8 +65,20 @@ def run(
         record = composer(bank, kind, title, text, fields)
         commit(writer, {record.path: record.data} | retire(ws, bank, old, record, label or title))
     data = SavedRecord(id=record.id, path=ws.shown(record.path), scope=bank.scope, label=label)
-    replaced = "".join(f" It supersedes {each.id}." for each in old)
+    replaced = "".join(f"\nIt supersedes {each.id}." for each in old)
     return Result(
         data,
         f"Saved {kind} {f'{label} ' if label else ''}{record.id} ({bank.scope}): {data['path']}{replaced}",
     )
+
+
+def _inherited_code(ws: Workspace, old: Sequence[Entry]) -> dict[str, list[str]]:
+    from memory_bank.codebase.citing import cite_again
+
+    again = []
+    for citation in (citation for entry in old for citation in citations_of(entry)):
+        try:
+            again.append(cite_again(ws.project, citation))
+        except Refusal:
+            ws.tell(f"{citation.name} is gone, so the new record does not cite it.")
+    return citation_fields(list(dict.fromkeys(again))) if again else {}

@@ -95,7 +95,7 @@ def run(
     lines += [f"Record the result in {each} with `memory-bank set`." for each in map(ws.shown, changes)]
     needed = {"a goal": goal, "acceptance criteria": outline.criteria, "tasks": data["tasks"]}
     if missing := [name for name, value in needed.items() if not value]:
-        lines.append(f"It still needs {', '.join(missing)}: add them in that file.")
+        lines.append(f"Still to add in that file: {', '.join(missing)}.")
     return Result(data, "\n".join(lines))
 
 

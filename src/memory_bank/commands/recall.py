@@ -78,8 +78,8 @@ def run(
         for each in reasons
     ]
     nothing = (
-        "No current record shares a telling word with it or cites that file. Superseded and expired "
-        "ones never count."
+        f"No current {'obstacle or lesson' if error and not text else 'record'} shares a telling word "
+        "with it or cites that file. Superseded and expired ones never count."
     )
     footer = block.defuse("\n".join(lines) or nothing) if explain else ""
     return Result(

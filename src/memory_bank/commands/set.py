@@ -4,7 +4,7 @@ import re
 
 from memory_bank.bank.errors import BadUsage, Refusal
 from memory_bank.bank.markdown import one_line, shorten
-from memory_bank.bank.records import LABEL, STATUSES, USUAL_STATUSES, Entry
+from memory_bank.bank.records import LABEL, PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry
 from memory_bank.bank.redact import hide_private
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands import task
@@ -25,6 +25,7 @@ def run(
     expires: str | None = None,
     outcome: str | None = None,
     label: str | None = None,
+    kind: str | None = None,
 ) -> Result[Saved]:
     addition = accept_text(ws, append)
     fields: dict[str, str | list[str]] = {} if tags is None else {"tags": accept_tags(ws, tags)}
@@ -34,10 +35,17 @@ def run(
         if not re.fullmatch(LABEL, label.upper()):
             raise BadUsage(f"A label looks like ADR-012 or H-003, not {label!r}.")
         fields["label"] = label.upper()
-    if not (status or fields or addition):
-        raise BadUsage("Nothing to change. Give --status, --tags, --append, --outcome, --label or --expires.")
+    if not (status or fields or addition or kind):
+        raise BadUsage(
+            "Nothing to change. Give --status, --type, --tags, --append, --outcome, --label or --expires."
+        )
     with writing(ws) as writer:
         entry = editable(writer, name)
+        if kind:
+            if entry.type not in PLAIN_TYPES:
+                cure = f"`memory-bank note TITLE --type {kind} --supersedes {entry.id}`"
+                raise Refusal(f"A {entry.type} keeps its type. Replace it: {cure}.")
+            fields["type"] = kind
         if status:
             fields["status"] = _checked_status(ws, entry, accept_text(ws, status).strip().lower())
         if addition and entry.type in ("hypothesis", "experiment"):  # the latest word on it
