@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -83,13 +84,13 @@ class Rig:
         return self.run(self.programs / "python", "-c", "pass")
 
     def ratio(self, operation, rounds):
-        """The least CPU time over the least of a bare start, taken in turns with it; and the most memory.
+        """The median of each run's CPU time over that of the bare start after it; and the most memory.
 
-        On a shared machine other guests only ever add time, up to several times the whole.
+        A shared machine's speed comes and goes, and neighbours in time meet the same speed.
         """
         operation(rounds)  # once first, to fill what caches there are
         costs, bare = zip(*((operation(number), self.bare()) for number in range(rounds)), strict=True)
-        ratio = min(each.cpu for each in costs) / min(each.cpu for each in bare)
+        ratio = statistics.median(cost.cpu / start.cpu for cost, start in zip(costs, bare, strict=True))
         return ratio, max(each.megabytes for each in costs)
 
 

@@ -8,6 +8,7 @@ It installs this checkout into a new environment and works in a throwaway home. 
 import argparse
 import json
 import shutil
+import statistics
 import sysconfig
 import tempfile
 import time
@@ -126,7 +127,7 @@ def main():
         if not options.no_comparison:
             print(f"\n{markdown_table(comparison.measure(scratch, ours, PROMPT))}")
         rig = Rig(scratch / "bare", ours)
-        bare = min(rig.bare().cpu for _ in range(ROUNDS))
+        bare = statistics.median(rig.bare().cpu for _ in range(ROUNDS))
         print(
             f"\nA bare Python start took {bare * 1000:.0f} ms of CPU; the run took "
             f"{time.monotonic() - started:.0f} s."

@@ -2,7 +2,6 @@
 
 import math
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -70,12 +69,14 @@ def search(db: Index, text: str, filters: catalog.Filters, limit: int) -> list[M
     return ranked(db, weigh(db, query_terms(text)), filters, limit)
 
 
-def ranked(db: Index, query: Query, filters: catalog.Filters, limit: int) -> list[Match]:
+def ranked(
+    db: Index, query: Query, filters: catalog.Filters, limit: int, candidates: int = CANDIDATES
+) -> list[Match]:
     present = [term for term in query.weights if query.holders[term]]
     selective = [term for term in present if query.holders[term] <= MOST_POSTINGS]
-    rows = _candidates(db, selective, filters, max(limit, CANDIDATES))
-    if len(rows) < limit and selective != present and (not rows or limit <= CANDIDATES):
-        rows = _candidates(db, present, filters, max(limit, CANDIDATES))
+    rows = _candidates(db, selective, filters, max(limit, candidates))
+    if len(rows) < limit and selective != present and (not rows or limit <= candidates):
+        rows = _candidates(db, present, filters, max(limit, candidates))
     streams = [
         db.execute("SELECT title, body FROM terms WHERE rowid = ?", row[-1:]).fetchone() for row in rows
     ]
@@ -124,23 +125,22 @@ def _scored(entry: Entry, title: list[str], body: list[str], query: Query, usual
         return sorted(whole + started)
 
     in_title, in_body = places(title), places(body)
-    titled = Counter(term for _, term in in_title)
+    titled, whole = ([term for _, term in each] for each in (in_title, in_body))
 
-    def bm25(counts: Counter[str], damping: float) -> float:
+    def bm25(held: list[str], damping: float) -> float:
         frequencies = (
-            (term, counts[term] + TITLE_WEIGHT * titled[term]) for term in counts.keys() | titled.keys()
+            (term, held.count(term) + TITLE_WEIGHT * titled.count(term)) for term in {*held, *titled}
         )
         return math.fsum(
             weights[term] * count * (SATURATION + 1) / (count + damping) for term, count in frequencies
         )
 
-    counts = Counter(term for _, term in in_body)
-    score = bm25(counts, SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(body) / usual_length))
-    passages: dict[int, Counter[str]] = {}
+    score = bm25(whole, SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(body) / usual_length))
+    passages: dict[int, list[str]] = {}
     for place, term in in_body:
         for half in (0, 1):  # each overlaps the next by half
-            passages.setdefault(place * 2 // PASSAGE_TERMS - half, Counter())[term] += 1
-    best = max(passages.values(), key=lambda each: bm25(each, SATURATION), default=Counter[str]())
+            passages.setdefault(place * 2 // PASSAGE_TERMS - half, []).append(term)
+    best = max(passages.values(), key=lambda each: bm25(each, SATURATION), default=[])
     order = {term: number for number, term in enumerate(weights)}
     together = {
         frozenset((first, second))
@@ -150,7 +150,7 @@ def _scored(entry: Entry, title: list[str], body: list[str], query: Query, usual
     }
     score += PASSAGE_WEIGHT * bm25(best, SATURATION)
     score += PHRASE_WEIGHT * math.fsum(weights[term] for pair in together for term in pair)
-    return Match(entry, score, frozenset(counts | titled), frozenset(best | titled), title)
+    return Match(entry, score, frozenset(whole + titled), frozenset(best + titled), title)
 
 
 def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:

@@ -21,6 +21,7 @@ NAMED_SHARE = 0.6  # of a title's terms
 ERROR_SHARE = 0.6
 ERROR_TITLE_SHARE = 0.75
 ERROR_LINES = 4
+ERROR_CANDIDATES = 10  # for each line. A match needs most of its words, so it is among FTS5's best.
 # ECONNREFUSED, TS2345, E0502, ORA-00942
 ERROR_CODE = r"\b(?:E(?!RROR|XCEPTION|XPECT)[A-Z_]{5,30}|[A-Z]{1,5}-?\d{4,5})\b"
 
@@ -102,7 +103,7 @@ def judge_failure(db: Index, output: str) -> list[Verdict]:
     for line in dict.fromkeys([*loud[:1], *loud[-ERROR_LINES:][::-1], *lines[-2:]]):
         wanted = _particulars(line)
         codes = {re.sub("[_-]", "", code).lower() for code in re.findall(ERROR_CODE, line)}
-        for match in rank.ranked(db, rank.weigh(db, wanted), filters, 3) if wanted else ():
+        for match in rank.ranked(db, rank.weigh(db, wanted), filters, 3, ERROR_CANDIDATES) if wanted else ():
             title = telling_terms(list(match.title)) - terms_of(vocabulary.IN_EVERY_ERROR)
             has_line = len(match.found) >= ERROR_SHARE * len(wanted) and (
                 len(match.found) > 1 or len(wanted) == 1
@@ -122,10 +123,6 @@ def _particulars(line: str) -> list[str]:
     """An error line without what differs each time (folders, places, addresses) or never (its
     boilerplate)."""
     line = re.sub(r"(?:[\w.:~-]*[/\\])+|\b0x\w+|:\d+:\d+|\bline \d+|\b\w*(?:Error|Exception)\b", " ", line)
-    boilerplate = terms_of(vocabulary.IN_EVERY_ERROR)
     wanted = query_terms(line, keep_empty_words=False)
-    return [
-        term
-        for term in wanted
-        if term in telling_terms(wanted) - boilerplate and not (term.isdigit() and len(term) < 4)
-    ]
+    telling = telling_terms(wanted) - terms_of(vocabulary.IN_EVERY_ERROR)
+    return [term for term in wanted if term in telling and not (term.isdigit() and len(term) < 4)]
