@@ -88,8 +88,7 @@ def test_cursor(bank):
         )
     bank.mb("capture")
     [text] = conversations(bank)
-    assert "- Goal: Fix the cart\n- Stopped at: On it.\n" in text
-    assert "- Ran: `pytest`" in text and "src/cart.py" in text
+    assert "- Goal: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py\n- Ran: `pytest`" in text
 
 
 def test_devin(bank):

@@ -36,6 +36,8 @@ def parse_citations(code: Sequence[str], fingerprints: Sequence[str]) -> list[Ci
 
 
 def citation_fields(citations: Sequence[Citation]) -> dict[str, list[str]]:
+    if not citations:
+        return {}
     return {
         "code": [each.name for each in citations],
         "fingerprints": [f"{each.checksum} {each.commit or '-'} {each.name}" for each in citations],

@@ -15,6 +15,12 @@ TEMPORARY_SUFFIX = ".mb-tmp"
 Changes = dict[str, bytes | None]
 
 
+class Undecodable(Refusal):
+    def __init__(self, path: str, problem: str) -> None:
+        super().__init__(f"Cannot change {path}: {problem}.")
+        self.problem = problem
+
+
 def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
@@ -41,7 +47,7 @@ def read_for_edit(path: str) -> Decoded:
     """A file's text, provided that saving it again would damage nothing."""
     decoded = decode(read_optional(path) or b"")
     if not decoded.codec:
-        raise Refusal(f"Cannot change {path}: {decoded.problem}.")
+        raise Undecodable(path, decoded.problem)
     return decoded
 
 

@@ -15,8 +15,6 @@ RECORD_TYPES = (
     "hypothesis",
     "task",
 )
-# These have no label and no statuses of their own, so a record can change among them.
-PLAIN_TYPES = ("note", "obstacle", "api", "pattern", "context", "lesson")
 ENTRY_TYPES = (
     *RECORD_TYPES,
     "plan",
@@ -37,6 +35,8 @@ STATUSES = {
     "task": ("open", "doing", "paused", "done", "skipped"),
     "experiment": ("running", "confirmed", "refuted", "inconclusive", "abandoned"),
 }
+# These have no label and no statuses of their own, so a record can change among them.
+PLAIN_TYPES = tuple(kind for kind in RECORD_TYPES if kind not in STATUSES)
 USUAL_STATUSES = ("active", "resolved", "deprecated", "superseded")
 LABEL_PREFIXES = {"decision": "ADR", "hypothesis": "H", "experiment": "EXP"}
 

@@ -72,6 +72,8 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
     pieces = found.wanted.pieces
     findings = [*_drift(site, ledger, found), *find_disablers(site, ledger, pieces)]
     findings += _check_program(site, ledger.launcher, hooks_among(pieces) if run_hooks else [])
+    troubled = {os.path.realpath(each.path) for each in findings if each.severity != "info"}
+    moved = any(each.code == "executable-moved" for each in findings)
     for adapter in (all_adapters()[name] for name in ledger.clients):
         own = [piece for piece in pieces if piece.client == adapter.name]
         kinds = (piece.part.get("kind", "rules") for piece in own if os.path.exists(piece.path))
@@ -81,6 +83,7 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
                 f"{adapter.title} {version} is older than {adapter.tested[0]}, the oldest tested. Upgrade it."
             )
             findings.append(Finding("client-old", "info", "", message))
+        silenced = any(adapter.title in each.message and each.code == "hooks-disabled" for each in findings)
         report.clients.append(
             Client(
                 name=adapter.name,
@@ -89,7 +92,7 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
                 version=ledger.version,
                 client_version=version,
                 parts=list(dict.fromkeys(PART_NAMES.get(kind, kind) for kind in kinds)),
-                ok=not any(_troubles(each, adapter.title, own) for each in findings),
+                ok=not (moved or silenced or any(os.path.realpath(piece.path) in troubled for piece in own)),
             )
         )
     report.findings.extend(dict.fromkeys(findings))
@@ -106,16 +109,6 @@ def _check_program(site: Site, launcher: str, hooks: list[Piece]) -> Iterator[Fi
     if launcher and not shutil.which(PROGRAM, path=site.env.get("PATH", "")):
         message = f"Agents run `{PROGRAM}` by name. Add this folder to PATH in your shell profile."
         yield Finding("not-on-path", "warning", os.path.dirname(find_launcher(launcher)), message)
-
-
-def _troubles(finding: Finding, client_title: str, own: list[Piece]) -> bool:
-    """Whether the finding keeps the client with these pieces from working."""
-    path = os.path.realpath(finding.path)
-    return (
-        finding.code == "executable-moved"
-        or (finding.code == "hooks-disabled" and client_title in finding.message)
-        or (finding.severity != "info" and any(os.path.realpath(piece.path) == path for piece in own))
-    )
 
 
 def _drift(site: Site, ledger: Ledger, found: engine.Difference) -> Iterator[Finding]:

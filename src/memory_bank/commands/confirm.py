@@ -21,7 +21,7 @@ def run(ws: Workspace, name: str, code: Sequence[str] = ()) -> Result[Saved]:
             again = [cite_again(ws.project, each) for each in citations_of(entry) if not code]
         except Refusal as refusal:
             raise Refusal(f"{refusal} Give the new place with --code, or supersede the record.") from None
-        fields = code_fields(ws, code, entry.scope) or (citation_fields(again) if again else {})
+        fields = code_fields(ws, code, entry.scope) or citation_fields(again)
         commit(writer, changed(entry, {**fields, "confirmed": dates.today()}))
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     return Result(data, f"Confirmed {entry.id} ({entry.scope}): {data['path']}")

@@ -81,4 +81,4 @@ def _inherited_code(ws: Workspace, old: Sequence[Entry]) -> dict[str, list[str]]
             again.append(cite_again(ws.project, citation))
         except Refusal:
             ws.tell(f"{citation.name} is gone, so the new record does not cite it.")
-    return citation_fields(list(dict.fromkeys(again))) if again else {}
+    return citation_fields(list(dict.fromkeys(again)))

@@ -154,7 +154,7 @@ def tool_events(
         ]
     if tool not in EDIT_TOOLS or failed:
         return []
-    patch = given.get("patchText") or given.get("patch") or given.get("input") or arguments
+    patch = (given.get("patchText") or given.get("patch") or given.get("input")) if given else arguments
     patched = re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", str(patch))
     return [Event("edit", str(path), time) for path in [*filter(None, map(given.get, PATH_KEYS)), *patched]]
 

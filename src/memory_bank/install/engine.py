@@ -47,8 +47,9 @@ def diff(site: Site, old: Ledger, asked: Ledger) -> Difference:
         try:
             record = _diff_file(site, path, pieces, copy.deepcopy(old.files.get(path)), found)
         except (jsonc.Unreadable, Refusal, OSError) as error:
-            cause = explain(error) if isinstance(error, OSError) else str(error).rstrip(".") + "."
-            found.failures.append((path, cause.removeprefix(f"Cannot change {path}: ")))
+            said = error.problem if isinstance(error, files.Undecodable) else str(error)
+            cause = explain(error) if isinstance(error, OSError) else said.rstrip(".") + "."
+            found.failures.append((path, cause))
             record = old.files.get(path) or FileRecord()
             unserved = {piece.client for piece in pieces if piece.kind == "block" and not record.pieces}
             found.ledger.rules_in_files = [
