@@ -36,6 +36,13 @@ def test_token_host_and_origin(bank, ask):
     assert ask("task", form)[0] == 303 and bank.states() == {"Planted": "open"}
 
 
+def test_code_that_was_cleared_in_the_form_is_not_cited_again(bank, ask):
+    old = bank.note("Totals are floats", "--code", "src/cart.py")
+    assert ask("supersede", {"id": old, "title": "Money is in cents", "code": ""})[0] == 303
+    assert bank.titles("list") == ["Money is in cents"]
+    assert bank.titles("recall", "--file", "src/cart.py") == []
+
+
 def test_nothing_outside_the_banks_and_the_cited_lines(bank, ask):
     for name in ("secret.md", ".env", "local.py"):
         bank.write(name, "walrus = 1\n")

@@ -36,6 +36,7 @@ def run(
     scope: str | None = None,
     code: Sequence[str] = (),
     composer: Composer = new_record,
+    inherit_code: bool = True,
 ) -> Result[SavedRecord]:
     title, text = accept_line(ws, title, "title"), accept_text(ws, text)
     fields: NewFields = {
@@ -53,7 +54,7 @@ def run(
         kind = kind or next((each.type for each in old if each.type in INHERITED_TYPES), "note")
         if tags is None:
             fields = {**fields, "tags": list(dict.fromkeys(tag for each in old for tag in each.tags.split()))}
-        if old and not code and bank.scope != "global":
+        if old and inherit_code and not code and bank.scope != "global":
             fields = {**fields, **_inherited_code(ws, old)}
         label = next_label(writer.db, kind, bank.scope)
         fields = {

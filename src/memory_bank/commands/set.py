@@ -44,7 +44,7 @@ def run(
         if kind:
             if entry.type not in PLAIN_TYPES:
                 cure = f"`memory-bank note TITLE --type {kind} --supersedes {entry.id}`"
-                raise Refusal(f"A {entry.type} keeps its type. Replace it: {cure}.")
+                raise Refusal(f"The type {entry.type} cannot be changed. Replace the record: {cure}.")
             fields["type"] = kind
         if status:
             fields["status"] = _checked_status(ws, entry, accept_text(ws, status).strip().lower())

@@ -158,9 +158,9 @@ def supersede(ws: Workspace, fields: Fields) -> Done:
         fields.get("tags"),
         [fields.get("id", "")],
     )
-    saved = note.run(
-        ws, *given, code=[each.strip() for each in fields.get("code", "").split(",") if each.strip()]
-    )
+    code = [each.strip() for each in fields.get("code", "").split(",") if each.strip()]
+    # The form shows the old record's code, so an empty field was emptied on purpose.
+    saved = note.run(ws, *given, code=code, inherit_code=False)
     return Done("Saved. The old record is kept, as superseded.", "record", {"id": saved.data["id"]})
 
 
