@@ -1,25 +1,7 @@
-import http.client
 import socket
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
-import pytest
 import yaml
-from web.demo import serving
-
-
-@pytest.fixture
-def ask(bank):
-    with serving(bank) as address:
-        url = urlsplit(address)
-
-        def ask(view="", form=None, prefix=url.path, **headers):
-            connection = http.client.HTTPConnection(url.netloc, timeout=60)
-            connection.request("POST" if form else "GET", prefix + view, form and urlencode(form), headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode()
-
-        assert url.hostname == "127.0.0.1"
-        yield ask
 
 
 def test_token_host_and_origin(bank, ask):
