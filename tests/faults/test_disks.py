@@ -10,9 +10,9 @@ from filelock import FileLock
 from history.samples import converse
 from support import fill
 
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.local import locked
 from memory_bank.bank.workspace import Bank
+from memory_bank.base.errors import Refusal
 
 # Modes mean nothing to root, so these use real mounts in a namespace of their own.
 UNSHARE = ["unshare", "--map-root-user", "--mount"]

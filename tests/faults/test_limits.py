@@ -7,19 +7,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import linux_only, size, write
 
-from memory_bank.bank import adr, block, frontmatter
-from memory_bank.bank.encoding import decode
+from memory_bank.bank import adr, block
 from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import Layout
 from memory_bank.bank.links import relink
 from memory_bank.bank.page_edits import find_edits
-from memory_bank.bank.redact import clean
 from memory_bank.bank.tasks import set_mark
 from memory_bank.bank.workspace import Bank
+from memory_bank.base import frontmatter
+from memory_bank.base.budget import Section, fit
+from memory_bank.base.encoding import decode
+from memory_bank.base.redact import clean
 from memory_bank.codebase import symbols
 from memory_bank.codebase.map.pages import Stamp, with_measurements
 from memory_bank.codebase.map.written_imports import imports_in
-from memory_bank.commands.budget import Section, fit
 from memory_bank.install import jsonc
 from memory_bank.search.terms import query_terms
 from memory_bank.web.drawing import diagram

@@ -8,14 +8,12 @@ import pytest
 
 STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
 INDEX = {"sqlite3", "datetime", "math"}
-COMMON = """__main__ package hook.main hook.dialects commands.lifecycle commands.conversation
-    commands.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
-    bank.citations bank.dates bank.encoding bank.errors bank.files bank.folders bank.git bank.layout
-    bank.links bank.local bank.markdown bank.names bank.records bank.workspace"""
-RECALL = (
-    "commands.recall commands.recall_log commands.hits commands.result commands.staleness "
-    "codebase.freshness search.rank search.relevance"
-)
+COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
+    search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
+    bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
+    base.errors base.files base.folders base.git base.markdown base.names"""
+RECALL = """context.on_prompt context.on_tool context.unasked context.recall context.recall_log records.hits
+    records.staleness codebase.freshness search.rank search.relevance"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 
 

@@ -7,7 +7,7 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_bank.bank.encoding import decode
+from memory_bank.base.encoding import decode
 from memory_bank.install import edit_json, edit_markdown, edit_toml, jsonc
 
 SERVER = {"command": 'C:\\a "b"', "args": ["mcp"]}

@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from memory_bank.bank import dates, frontmatter
-from memory_bank.bank.frontmatter import Document, Fields
 from memory_bank.bank.layout import ADR_NAME
-from memory_bank.bank.markdown import append_paragraph, prose_lines, split_lines
+from memory_bank.base import dates, frontmatter
+from memory_bank.base.frontmatter import Document, Fields
+from memory_bank.base.markdown import append_paragraph, prose_lines, split_lines
 
 # These styles have no place for tags or code references, so ours go in a comment that readers never see.
 OUR_FIELDS = r"<!-- memory-bank (\{.*\}) -->"

@@ -12,7 +12,7 @@ def defuse(text: str) -> str:
     """Text that can neither close the block nor open another. Its size in bytes does not grow."""
     # Control characters go first: a tag with one inside would become whole when a terminal drops it.
     if not text.replace("\n", "").isprintable():
-        from memory_bank.bank.redact import printable
+        from memory_bank.base.redact import printable
 
         text = printable(text)
     if "<" not in text and "＜" not in text:

@@ -9,7 +9,7 @@ A fingerprint line is the checksum, the commit at that time (or -), and the refe
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.records import Entry
+from memory_bank.bank.model import Entry
 
 
 class Citation(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memory_bank.bank import dates, frontmatter
-from memory_bank.bank.markdown import one_line
-from memory_bank.bank.names import random_id, slug
-from memory_bank.bank.records import STATUSES, USUAL_STATUSES
-from memory_bank.bank.redact import hide_private
+from memory_bank.bank.model import STATUSES, USUAL_STATUSES
 from memory_bank.bank.workspace import Bank
+from memory_bank.base import dates, frontmatter
+from memory_bank.base.markdown import one_line
+from memory_bank.base.names import random_id, slug
+from memory_bank.base.redact import hide_private
 
 NewFields = Mapping[str, str | Sequence[str]]
 

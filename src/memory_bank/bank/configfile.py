@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Mapping
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import Changes, read_for_edit, read_text
-from memory_bank.bank.markdown import newline_of, plain_newlines
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes, read_for_edit, read_text
+from memory_bank.base.markdown import newline_of, plain_newlines
 
 
 def read_toml(path: str) -> dict[str, object]:

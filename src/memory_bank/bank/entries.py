@@ -6,27 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from memory_bank.bank import adr, dates, frontmatter
+from memory_bank.bank import adr
 from memory_bank.bank.citations import Citation, parse_citations
-from memory_bank.bank.encoding import decode
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_bytes, relative
-from memory_bank.bank.frontmatter import Document
 from memory_bank.bank.layout import PROSE_NAMES, Layout, hand_kept_role
 from memory_bank.bank.links import inline_tags, links_in
-from memory_bank.bank.markdown import (
-    conflict_line,
-    heading,
-    next_step_in,
-    one_line,
-    prose_lines,
-    shorten,
-    strip_comments,
-    summary_of,
-)
-from memory_bank.bank.names import derived_id
-from memory_bank.bank.plans import parse_plan
-from memory_bank.bank.records import (
+from memory_bank.bank.model import (
     LABEL,
     OUTDATED,
     RECORD_TYPES,
@@ -37,10 +21,27 @@ from memory_bank.bank.records import (
     ParsedFile,
     Task,
 )
-from memory_bank.bank.redact import clean
+from memory_bank.bank.plans import parse_plan
 from memory_bank.bank.sections import KINDS, split_entries
 from memory_bank.bank.tasks import BOXES
 from memory_bank.bank.workspace import Bank
+from memory_bank.base import dates, frontmatter
+from memory_bank.base.encoding import decode
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_bytes, relative
+from memory_bank.base.frontmatter import Document
+from memory_bank.base.markdown import (
+    conflict_line,
+    heading,
+    next_step_in,
+    one_line,
+    prose_lines,
+    shorten,
+    strip_comments,
+    summary_of,
+)
+from memory_bank.base.names import derived_id
+from memory_bank.base.redact import clean
 
 FOLDER_TYPES = {
     "notes": "note",

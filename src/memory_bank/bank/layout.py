@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memory_bank.bank import git
-from memory_bank.bank.files import is_inside
 from memory_bank.bank.workspace import CONFIG, Bank
+from memory_bank.base import git
+from memory_bank.base.files import is_inside
 
 PAGES = ("checklist.md", "progress.md", "lessons.md", "RESEARCH.md", "INDEX.md")
 # People's prose by role: our name, then the names that other tools use.

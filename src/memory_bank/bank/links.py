@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 
-from memory_bank.bank.markdown import prose_lines, split_lines
+from memory_bank.base.markdown import prose_lines, split_lines
 
 # A code span comes first so that a link quoted in one is passed over.
 LINK = r"`[^`\n]*`|(?:\]\(|^ {0,3}\[[^\]^]{1,200}\]: )(<[^>#\n]{1,500}(?=[>#])|[^\s()<>#]{1,500}(?=[)#\s]|$))"

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_bytes, save
-from memory_bank.bank.names import derived_id
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_bytes, save
+from memory_bank.base.names import derived_id
 
 LOCK_SECONDS = 20
 

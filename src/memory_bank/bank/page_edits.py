@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from memory_bank.bank.markdown import plain_newlines, prose_lines
-from memory_bank.bank.pages import SEAL, checksum
+from memory_bank.bank.page_text import SEAL, checksum
 from memory_bank.bank.tasks import BULLET, ITEM, read_box
+from memory_bank.base.markdown import plain_newlines, prose_lines
 
 RENDERED = r" ?<!--\s?mb ([0-9a-f]{6})(?: (\S+) ([a-z]+))?\s?-->"
 CONFLICT_MARKER = r"(<{7}|\|{7}|={7}|>{7})( |$)"

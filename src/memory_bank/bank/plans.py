@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from memory_bank.bank.frontmatter import Document
-from memory_bank.bank.markdown import heading, one_line, prose_lines, strip_comments
-from memory_bank.bank.records import Task
+from memory_bank.bank.model import Task
 from memory_bank.bank.tasks import BULLET, read_box, with_ids
+from memory_bank.base.frontmatter import Document
+from memory_bank.base.markdown import heading, one_line, prose_lines, strip_comments
 
 ACCEPTANCE = (
     r"(?i)\W*(acceptance( criteria)?|success criteria|验收(标准|条件)?|критерии при[её]мки|criterios de "

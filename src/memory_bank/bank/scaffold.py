@@ -2,10 +2,10 @@
 
 import os
 
-from memory_bank.bank.files import Changes, save
 from memory_bank.bank.layout import PAGES, PROSE, files_named
 from memory_bank.bank.settings import FORMAT
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace, pin_private_key
+from memory_bank.base.files import Changes, save
 
 FOLDERS = ("notes", "plans", "sessions")
 PAGE_PATTERNS = [f"/{name}" for name in PAGES]
@@ -37,12 +37,10 @@ def open_own_bank(ws: Workspace, bank: Bank) -> None:
         pin_private_key(ws.project)
 
 
-def prose_files(bank: Bank, project_root: str, language: str) -> Changes:
-    """Starting text for each file of people's prose that the bank lacks."""
+def prose_files(bank: Bank, project: object, language: str) -> Changes:
+    """Starting text, about this project, for each file of people's prose that the bank lacks."""
     from memory_bank.bank import wording
-    from memory_bank.bank.detect import describe
 
-    project = describe(project_root)
     missing = [names[0] for names in (*PROSE.values(), ("README.md",)) if not files_named(bank, names)]
     return {
         bank.path(name): wording.render(f"bank/{name}", language, project=project).encode()

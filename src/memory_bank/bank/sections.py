@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from memory_bank.bank import dates
 from memory_bank.bank.links import links_in
-from memory_bank.bank.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
-from memory_bank.bank.names import derived_id
-from memory_bank.bank.records import LABEL, OUTDATED, STATUSES, USUAL_STATUSES, Entry, Item
+from memory_bank.bank.model import LABEL, OUTDATED, STATUSES, USUAL_STATUSES, Entry, Item
+from memory_bank.base import dates
+from memory_bank.base.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
+from memory_bank.base.names import derived_id
 
 # By file name: what its entries are, and how deep a heading may be for each bullet under it to be one.
 KINDS = {

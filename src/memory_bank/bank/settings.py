@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memory_bank.bank.configfile import read_dotenv, read_toml
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import is_inside
-from memory_bank.bank.folders import config_file
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import is_inside
+from memory_bank.base.folders import config_file
 
 FORMAT = 1
 LANGUAGES = {"en": "English", "zh": "Chinese", "ru": "Russian", "es": "Spanish"}
@@ -59,8 +59,8 @@ def _sources(ws: Workspace) -> Iterator[tuple[str, dict[str, Any], tuple[str, ..
     dotenv = os.path.join(ws.project, ".env")
     if is_inside(dotenv, ws.project):
         yield ".env", read_dotenv(dotenv), NEVER_FROM_PROJECT + NEVER_FROM_DOTENV + ONLY_FROM_BANK
-    if ws.home:
-        yield ws.shown(ws.home.path(CONFIG)), bank_config(ws.home), NEVER_FROM_PROJECT
+    if ws.project_bank:
+        yield ws.shown(ws.project_bank.path(CONFIG)), bank_config(ws.project_bank), NEVER_FROM_PROJECT
     yield config_file(ws.env), read_toml(config_file(ws.env)), ONLY_FROM_BANK
 
 

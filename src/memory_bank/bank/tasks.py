@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from memory_bank.bank.markdown import one_line, split_lines, strip_comments
-from memory_bank.bank.names import derived_id
+from memory_bank.base.markdown import one_line, split_lines, strip_comments
+from memory_bank.base.names import derived_id
 
 BOXES = {"open": "[ ]", "doing": "[~]", "paused": "[>]", "done": "[x]", "skipped": "[-]"}
 EMOJI = {"open": "⬜", "doing": "🔄", "paused": "⏸", "done": "✅", "skipped": "⏭"}

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_bank.bank import git
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import is_inside, relative
-from memory_bank.bank.folders import Environment, config_file, data_folder, home_folder
-from memory_bank.bank.names import derived_id
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import is_inside, relative
+from memory_bank.base.folders import Environment, config_file, data_folder, home_folder
+from memory_bank.base.names import derived_id
 
 BANK_FOLDER = ".memory-bank"
 CONFIG = "config.toml"
@@ -56,7 +56,7 @@ class Workspace(NamedTuple):
     announce: Callable[[str, float | None], None] = lambda what, fraction: None
 
     @property
-    def home(self) -> Bank | None:
+    def project_bank(self) -> Bank | None:
         """The project's own bank: the team's, or the private one after `init --private`."""
         return self.team or (self.private if self.private.is_native() else None)
 
@@ -70,10 +70,14 @@ class Workspace(NamedTuple):
         """The bank that a write goes to; with no scope, the project's own."""
         if scope and scope.startswith("mounted"):
             raise Refusal(f"That is in a read-only bank ({scope}). Change it in the bank's own project.")
-        bank = {"private": self.private, "global": self.everywhere}.get(scope or "", self.home)
+        bank = {"private": self.private, "global": self.everywhere}.get(scope or "", self.project_bank)
         if bank is None:
             raise Refusal(NO_BANK)
         return bank
+
+    def require_bank(self) -> None:
+        if self.project_bank is None:
+            raise Refusal(NO_BANK)
 
     def shown(self, path: str) -> str:
         return relative(path, self.project)
@@ -117,7 +121,7 @@ def locate_among(folders: Sequence[str], env: Environment) -> Workspace:
     """The first folder that leads to a bank, or else the first."""
     first = locate(folders[0], env)
     others = (locate(each, env) for each in folders[1:])
-    return first if first.home else next((each for each in others if each.home), first)
+    return first if first.project_bank else next((each for each in others if each.project_bank), first)
 
 
 def _named_bank(cwd: str, named: str) -> tuple[str, Bank]:

@@ -7,10 +7,10 @@ from contextlib import closing
 from importlib import import_module
 from typing import Any
 
-from memory_bank.bank.encoding import decode
-from memory_bank.bank.errors import BadUsage, Refusal, explain
-from memory_bank.bank.redact import redact
 from memory_bank.bank.workspace import locate
+from memory_bank.base.encoding import decode
+from memory_bank.base.errors import BadUsage, Refusal, explain
+from memory_bank.base.redact import redact
 from memory_bank.cli import output
 from memory_bank.cli.parser import completion_script, overview, parse
 from memory_bank.commands.result import Result
@@ -101,7 +101,7 @@ def _open_door(name: str, folder: str, as_json: bool, options: dict[str, Any]) -
             locate(folder, os.environ), options["port"], not options["no_open"], lambda url: say("url", url)
         )
     else:
-        from memory_bank.commands.extras import require_extra
+        from memory_bank.base.extras import require_extra
 
         require_extra("mcp", "mcp")
         from memory_bank.mcp.server import serve_tools

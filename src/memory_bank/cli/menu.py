@@ -3,8 +3,8 @@
 import sys
 from typing import Any
 
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
 from memory_bank.commands.install import client_choices
 
 NOTHING_CHOSEN = "No client was chosen, so nothing was changed."

@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memory_bank.bank.redact import printable, redact
+from memory_bank.base.redact import printable, redact
 from memory_bank.commands.result import Result
 
 PROGRESS_SECONDS = 1

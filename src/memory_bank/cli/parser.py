@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from memory_bank.bank.errors import BadUsage
+from memory_bank.base.errors import BadUsage
 from memory_bank.cli.verbs import Verb
 from memory_bank.cli.verbs_bank import DAILY, RECORDS
 from memory_bank.cli.verbs_setup import SETUP

@@ -1,6 +1,6 @@
 """The verbs that read and write the bank."""
 
-from memory_bank.bank.records import PLAIN_TYPES, PLAN_TYPES, RECORD_TYPES, STATUSES
+from memory_bank.bank.model import PLAIN_TYPES, PLAN_TYPES, RECORD_TYPES, STATUSES
 from memory_bank.cli.verbs import InOrder, Option, Verb, flag, option, positive, repeated
 
 ID = option("name", metavar="ID", help="an ID, a label such as ADR-007, or a path")

@@ -1,6 +1,6 @@
 """The verbs that keep the bank healthy and fill it from elsewhere."""
 
-from memory_bank.bank.records import RECORD_TYPES
+from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.cli.verbs import Verb, flag, option, repeated
 from memory_bank.cli.verbs_bank import RECORD, SCOPE
 

@@ -3,12 +3,12 @@
 import os
 from difflib import get_close_matches
 
-from memory_bank.bank import git
 from memory_bank.bank.citations import Citation
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import is_inside, read_text, relative
-from memory_bank.bank.markdown import plain_newlines
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import is_inside, read_text, relative
+from memory_bank.base.markdown import plain_newlines
 from memory_bank.codebase import symbols, tree
 from memory_bank.codebase.freshness import Checker, check, checksum
 from memory_bank.codebase.tokens import language_of

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_bank.bank import git
 from memory_bank.bank.citations import Citation
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import is_inside
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import is_inside
 
 MAX_SOURCE_BYTES = 2_000_000
 MOST_MOVE_CANDIDATES = 3000
@@ -66,7 +66,7 @@ def _stamp(*paths: str) -> str:
 
 
 def _file_checksum(path: str, symbol: str) -> str:
-    from memory_bank.bank.files import read_bytes
+    from memory_bank.base.files import read_bytes
 
     with suppress(OSError, Refusal):
         return content_checksum(read_bytes(path, 100_000_000), path, symbol)
@@ -74,8 +74,8 @@ def _file_checksum(path: str, symbol: str) -> str:
 
 
 def content_checksum(data: bytes, path: str, symbol: str) -> str:
-    from memory_bank.bank.encoding import decode
-    from memory_bank.bank.markdown import plain_newlines
+    from memory_bank.base.encoding import decode
+    from memory_bank.base.markdown import plain_newlines
     from memory_bank.codebase import symbols
     from memory_bank.codebase.tokens import language_of
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import is_inside, read_bytes
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import is_inside, read_bytes
 from memory_bank.codebase.tree import walk
 
 MAX_REPORT_BYTES = 50_000_000

@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_bank.bank.encoding import decode
-from memory_bank.bank.folders import Environment
+from memory_bank.base.encoding import decode
+from memory_bank.base.folders import Environment
 
 KEPT_BYTES = 64_000
 

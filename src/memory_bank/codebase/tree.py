@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from memory_bank.bank import git
-from memory_bank.bank.files import relative
 from memory_bank.bank.workspace import BANK_FOLDER, Workspace
+from memory_bank.base import git
+from memory_bank.base.files import relative
 
 TOOL_FOLDERS = (
     ".git",

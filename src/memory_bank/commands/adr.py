@@ -5,15 +5,16 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from memory_bank.bank import adr, dates, files, frontmatter, wording
+from memory_bank.bank import adr, wording
 from memory_bank.bank.compose import NewFields, NewFile, new_record
+from memory_bank.bank.inputs import accept_line, accept_text
 from memory_bank.bank.layout import ADR_NAME, is_adr
-from memory_bank.bank.names import random_id, slug, unused_path
-from memory_bank.bank.redact import hide_private
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base import dates, files, frontmatter
+from memory_bank.base.names import random_id, slug, unused_path
+from memory_bank.base.redact import hide_private
 from memory_bank.commands import note
-from memory_bank.commands.inputs import accept_line, accept_text
 from memory_bank.commands.result import Result
 from memory_bank.search.refresh import decisions_folder
 

@@ -2,18 +2,18 @@
 
 import os
 
-from memory_bank.bank import dates
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.markdown import counted, shorten
-from memory_bank.bank.names import unused_path
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.moving import moved
-from memory_bank.commands.proof import prove, read_plan
-from memory_bank.commands.reading import recovering
-from memory_bank.commands.records import changed
+from memory_bank.base import dates
+from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.names import unused_path
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.work import require_plan
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.active_plan import require_plan
+from memory_bank.records.changing import changed
+from memory_bank.records.moving import moved
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import recovering
+from memory_bank.work.proof import prove, read_plan
 
 
 class ClosedPlan(Saved):
@@ -29,7 +29,7 @@ def run(ws: Workspace, name: str | None = None, force: bool = False) -> Result[C
             raise Refusal(f"{data['path']} is the bank's checklist, not a plan. Name a file in plans/.")
         if plan.status == "closed":
             return Result(data, f"That plan is closed already: {data['path']}")
-        bank, proof = claim(writer, plan.scope), prove(ws, read_plan(ws, plan))
+        bank, proof = writer.lock(plan.scope), prove(ws, read_plan(ws, plan))
         problems = proof.problems
         if problems and not force:
             raise Refusal(
@@ -42,7 +42,7 @@ def run(ws: Workspace, name: str | None = None, force: bool = False) -> Result[C
             {"forced": shorten("; ".join(each["message"] for each in problems), 1000)} if problems else {}
         )
         target = unused_path(bank.path("plans", "done", os.path.basename(plan.path)))
-        commit(writer, moved(writer, {plan.path: target}, changed(plan, fields)))
+        writer.save(moved(writer, {plan.path: target}, changed(plan, fields)))
     data["path"], data["forced"] = ws.shown(target), bool(problems)
     how = f" by force, with {counted(len(problems), 'problem')} recorded" if problems else ""
     unproven = "" if proof.criteria else "\nIt had no acceptance criteria, so only its tasks were checked."

@@ -4,18 +4,18 @@ import os
 import re
 from typing import TypedDict
 
-from memory_bank.bank import files
-from memory_bank.bank.markdown import counted, shorten
-from memory_bank.bank.names import unused_path
-from memory_bank.bank.records import Entry
+from memory_bank.bank.model import Entry
 from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.aging import due_for_archive
-from memory_bank.commands.moving import moved
-from memory_bank.commands.reading import reading, recovering
+from memory_bank.base import files
+from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.names import unused_path
 from memory_bank.commands.result import Result
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.aging import due_for_archive
+from memory_bank.records.moving import moved
+from memory_bank.records.writing import writing
 from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering
 from memory_bank.search.similar import alike
 from memory_bank.search.store import Index
 from memory_bank.search.terms import query_terms
@@ -43,8 +43,8 @@ def run(ws: Workspace, apply: bool = False) -> Result[Compacted]:
         with writing(ws) as writer:
             moves, pairs = _moves(ws, writer.db, writer.settings), _near_duplicates(writer.db)
             for scope in sorted({entry.scope for entry in moves}):
-                claim(writer, scope)
-            commit(writer, moved(writer, {entry.path: target for entry, target in moves.items()}))
+                writer.lock(scope)
+            writer.save(moved(writer, {entry.path: target for entry, target in moves.items()}))
     else:
         with reading(ws) as db:
             moves, pairs = _moves(ws, db, load_settings(ws)), _near_duplicates(db)

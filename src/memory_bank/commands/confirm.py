@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from memory_bank.bank import dates
 from memory_bank.bank.citations import citation_fields, citations_of
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates
+from memory_bank.base.errors import Refusal
 from memory_bank.codebase.citing import cite_again
-from memory_bank.commands.reading import recovering
-from memory_bank.commands.records import changed, code_fields, editable
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.writing import commit, writing
+from memory_bank.records.changing import changed, code_fields, editable
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import recovering
 
 
 @recovering
@@ -22,6 +22,6 @@ def run(ws: Workspace, name: str, code: Sequence[str] = ()) -> Result[Saved]:
         except Refusal as refusal:
             raise Refusal(f"{refusal} Give the new place with --code, or supersede the record.") from None
         fields = code_fields(ws, code, entry.scope) or citation_fields(again)
-        commit(writer, changed(entry, {**fields, "confirmed": dates.today()}))
+        writer.save(changed(entry, {**fields, "confirmed": dates.today()}))
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     return Result(data, f"Confirmed {entry.id} ({entry.scope}): {data['path']}")

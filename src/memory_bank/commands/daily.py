@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypedDict
 
-from memory_bank.bank import dates, git
 from memory_bank.bank.compose import compose
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.markdown import counted, shorten
-from memory_bank.bank.names import derived_id
-from memory_bank.bank.redact import clean
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace, locate
-from memory_bank.commands.candidates import waiting
-from memory_bank.commands.capture import capture, search_for
-from memory_bank.commands.reading import reading, recovering
-from memory_bank.commands.reconcile import candidate_lines, candidate_rows
+from memory_bank.base import dates, git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.names import derived_id
+from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result
-from memory_bank.commands.writing import claim, commit, writing
 from memory_bank.history.capture import READERS, UNREADABLE, find_transcripts
 from memory_bank.history.events import listing
+from memory_bank.records.writing import writing
+from memory_bank.review.candidates import waiting
+from memory_bank.review.capture import capture, search_for
+from memory_bank.review.related import candidate_lines, candidate_rows
 from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering
 
 MOST_LISTED = 8
 
@@ -41,15 +41,15 @@ def run(ws: Workspace, date: str | None = None, all_projects: bool = False) -> R
             if (text := _day(each, day, "###"))
         ]
     else:
-        ws.bank(None)
+        ws.require_bank()
         parts = [_day(ws, day, "##")]
     body, path = "\n\n".join(parts), ""
-    if body and ws.home:
+    if body and ws.project_bank:
         name = day + "_all-projects" * all_projects
         header = {"id": derived_id("daily", name), "type": "daily", "status": "unreviewed", "created": day}
         with writing(ws, "private") as writer:
-            path = claim(writer, "private").path("daily", f"{name}.md")
-            commit(writer, {path: compose(header, day, body)})
+            path = writer.lock("private").path("daily", f"{name}.md")
+            writer.save({path: compose(header, day, body)})
     text = f"# {day}\n\n{body or 'Nothing is recorded for this day.'}"
     return Result(
         Daily(date=day, path=path, text=text), text, footer=path and f"Saved (private): {path}", recalled=True
@@ -70,7 +70,9 @@ def _projects(ws: Workspace, day: str) -> list[Workspace]:
     found: dict[str, Workspace] = {}
     for folder in dict.fromkeys(folders):
         with suppress(Refusal):
-            if (each := locate(folder, {key: ws.env[key] for key in ws.env if key != "MB_PATH"})).home:
+            if (
+                each := locate(folder, {key: ws.env[key] for key in ws.env if key != "MB_PATH"})
+            ).project_bank:
                 found.setdefault(each.private.root, each)
     return list(found.values())
 

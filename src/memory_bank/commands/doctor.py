@@ -3,24 +3,14 @@
 from collections import Counter
 from typing import TypedDict
 
-from memory_bank.bank.findings import Finding
-from memory_bank.bank.markdown import counted
-from memory_bank.bank.redact import redact
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.check_bank import check_bank, fix_bank
-from memory_bank.commands.check_install import Client, check_install, fix_install
+from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Result
+from memory_bank.health.bank import check_bank, fix_bank
+from memory_bank.health.findings import SEVERITIES, FindingRow, finding_rows
+from memory_bank.health.install import Client, check_install, fix_install
 
-SEVERITIES = ("error", "warning", "info")
 MOST_OF_A_KIND = 10
-
-
-class FindingRow(TypedDict):
-    code: str
-    severity: str
-    path: str
-    line: int | None
-    message: str
 
 
 class Health(TypedDict):
@@ -40,19 +30,6 @@ def run(ws: Workspace, fix: bool = False, strict: bool = False, since: str | Non
     lines = [*map(_client_line, clients), *(f"fixed {path}" for path in fixed), *_finding_lines(rows)]
     text = "\n".join([*lines, f"{tally}." if tally else "No problems found."])
     return Result(Health(ok=ok, findings=rows, clients=clients, fixed=fixed), text, ok=ok)
-
-
-def finding_rows(ws: Workspace, findings: list[Finding]) -> list[FindingRow]:
-    return [
-        FindingRow(
-            code=each.code,
-            severity=each.severity,
-            path=redact(ws.shown(each.path)),
-            line=each.line or None,
-            message=redact(each.message),
-        )
-        for each in sorted(dict.fromkeys(findings), key=lambda each: SEVERITIES.index(each.severity))
-    ]
 
 
 def _client_line(client: Client) -> str:

@@ -3,34 +3,31 @@
 import time
 from collections.abc import Mapping, Sequence
 
-from memory_bank.bank import dates, git, wording
+from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose, new_record
-from memory_bank.bank.files import Changes
-from memory_bank.bank.markdown import counted, shorten
-from memory_bank.bank.names import random_id
+from memory_bank.bank.inputs import accept_line, accept_text
+from memory_bank.bank.model import Entry, Task
 from memory_bank.bank.plans import PlanBody
-from memory_bank.bank.records import Entry, Task
-from memory_bank.bank.redact import clean
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Bank, Workspace
-from memory_bank.commands.capture import capture_recent
-from memory_bank.commands.inputs import accept_line, accept_text
-from memory_bank.commands.proof import UNPROVEN, prove, read_plan
-from memory_bank.commands.reading import recovering
-from memory_bank.commands.records import work_branch
+from memory_bank.base import dates, git
+from memory_bank.base.files import Changes
+from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.names import random_id
+from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.status_file import status_checksum, status_section, why_status_is_stale
-from memory_bank.commands.task import find_tasks, state_changes
-from memory_bank.commands.work import (
-    LONGEST_SESSION_SECONDS,
-    Work,
-    active_plan,
-    load_work,
-    save_work,
-)
-from memory_bank.commands.work_in_git import Activity, activity_of, commit_bank
-from memory_bank.commands.writing import Writer, claim, commit, writing
+from memory_bank.records.active_plan import active_plan
+from memory_bank.records.changing import work_branch
+from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work, load_work, save_work
+from memory_bank.records.tasks import find_tasks, state_changes
+from memory_bank.records.writer import Writer
+from memory_bank.records.writing import writing
+from memory_bank.review.capture import capture_recent
 from memory_bank.search import catalog
+from memory_bank.search.reading import recovering
+from memory_bank.work.activity import Activity, activity_of, commit_bank
+from memory_bank.work.proof import UNPROVEN, prove, read_plan
+from memory_bank.work.status_file import status_checksum, status_section, why_status_is_stale
 
 MOST_LISTED = 40
 # The variable that each client sets in its agent's shell. Kilo sets OpenCode's too, so it comes first.
@@ -75,7 +72,7 @@ def run(
     )
     capture_recent(ws, load_settings(ws), "auto", "strict")
     with writing(ws) as writer:
-        bank, work, words = claim(writer, None), load_work(ws), wording.words(writer.settings.language)
+        bank, work, words = writer.lock(None), load_work(ws), wording.words(writer.settings.language)
         ticked = find_tasks(writer.db, tasks)
         changes = state_changes(writer, dict.fromkeys(ticked, "done"))
         finished = _finished(writer, work, ticked)
@@ -108,7 +105,7 @@ def run(
         warnings = [] if next_step else ["No next step was given; the next agent has to guess. Use --next."]
         if reason := not status and why_status_is_stale(writer, status_sum, plan, finished):
             warnings.append(f"STATUS.md looks out of date: {reason}. Edit it, or give --status next time.")
-        commit(writer, changes | {path: compose(header, title, "\n\n".join(parts))})
+        writer.save(changes | {path: compose(header, title, "\n\n".join(parts))})
         save_work(ws, Work(started=time.time(), commit=head))
     warnings += _unverified(ws, plan) if finished or activity.files else []
     committed = writer.settings.auto_commit and bank.scope == "team" and commit_bank(ws, bank, title)

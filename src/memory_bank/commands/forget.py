@@ -1,12 +1,12 @@
 """`forget`: delete a record."""
 
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.reading import recovering
-from memory_bank.commands.recall_log import drop_from_log
-from memory_bank.commands.records import editable
+from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.writing import commit, writing
+from memory_bank.context.recall_log import drop_from_log
+from memory_bank.records.changing import editable
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import recovering
 
 
 @recovering
@@ -15,10 +15,10 @@ def run(ws: Workspace, name: str) -> Result[Saved]:
         entry = editable(writer, name)
         if entry.type == "page" or "role" in entry.details:
             raise Refusal(f"{ws.shown(entry.path)} is a page of prose, not a record. Edit it instead.")
-        commit(writer, {entry.path: None})
+        writer.save({entry.path: None})
         drop_from_log(ws, entry.id)
         if entry.type == "conversation":
-            from memory_bank.commands.capture import forget_conversation
+            from memory_bank.review.capture import forget_conversation
 
             forget_conversation(ws, entry.id)
         # The full-text index keeps deleted words until its segments are merged.

@@ -3,9 +3,9 @@
 import os
 from typing import TypedDict
 
-from memory_bank.bank import frontmatter
-from memory_bank.bank.errors import BadUsage
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import frontmatter
+from memory_bank.base.errors import BadUsage
 from memory_bank.commands.result import Result
 from memory_bank.install.record import installed_rules
 from memory_bank.package import data_path, data_text

@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import TypedDict
 
-from memory_bank.bank import dates, git
 from memory_bank.bank.compose import NewFields, NewFile, new_record
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import Changes, is_inside, relative
-from memory_bank.bank.folders import home_folder
+from memory_bank.bank.foreign.importers import Found, OtherMemory, read_source, sources_in, tool_of
+from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
-from memory_bank.bank.markdown import counted
-from memory_bank.bank.names import derived_id
-from memory_bank.bank.redact import clean
 from memory_bank.bank.workspace import Bank, Workspace
-from memory_bank.commands.capture import search_for
-from memory_bank.commands.inputs import accept_tags, accept_text
-from memory_bank.commands.reading import reading, recovering
+from memory_bank.base import dates, git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes, is_inside, relative
+from memory_bank.base.folders import home_folder
+from memory_bank.base.markdown import counted
+from memory_bank.base.names import derived_id
+from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result
-from memory_bank.commands.writing import claim, commit, writing
-from memory_bank.history.importers import Found, Source, read_source, sources_in, tool_of
+from memory_bank.records.writing import writing
+from memory_bank.review.capture import search_for
 from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering
 from memory_bank.search.store import Index
 
 MOST_SHOWN = 20
@@ -60,7 +60,7 @@ def run(
         changes: Changes = {}
         for source in sources:
             wanted = scope or ("private" if source.personal else None)
-            bank = claim(writer, wanted) if writer else ws.bank(wanted)
+            bank = writer.lock(wanted) if writer else ws.bank(wanted)
             limit = (
                 ws.project
                 if source.path.startswith(ws.project + os.sep)
@@ -87,7 +87,7 @@ def run(
                 else:
                     data["unchanged"] += 1
         if writer:
-            commit(writer, changes, link_from_pages=False)
+            writer.save(changes, link_from_pages=False)
     return Result(
         data,
         _text(data, dry_run)
@@ -96,7 +96,7 @@ def run(
     )
 
 
-def _named(ws: Workspace, typed: str) -> Iterator[Source]:
+def _named(ws: Workspace, typed: str) -> Iterator[OtherMemory]:
     path = os.path.realpath(os.path.join(ws.cwd, os.path.expanduser(typed)))
     if not os.path.exists(path):
         raise Refusal(f"{typed} does not exist. Give a folder or a file.")
@@ -106,16 +106,18 @@ def _named(ws: Workspace, typed: str) -> Iterator[Source]:
         os.path.isfile(os.path.join(path, "MEMORY.md")) or bool(re.search(r"projects.[^/\\]+.memory\b", path))
     )
     inside = list(sources_in(path)) if os.path.isdir(path) else []
-    yield from inside or [Source(tool_of(path), path, personal)]
+    yield from inside or [OtherMemory(tool_of(path), path, personal)]
 
 
-def _clients_memory(ws: Workspace) -> Iterator[Source]:
+def _clients_memory(ws: Workspace) -> Iterator[OtherMemory]:
     checkout, search = git.find_checkout(ws.project), search_for(ws, [], 0, [])
     top = checkout.main_top if checkout else ws.project
     slugs = (re.sub("[^A-Za-z0-9]", "-", top), re.sub(r"[/\\:-]+", "-", top).strip("-"))
     for client, slug in zip(CLIENT_HOMES, slugs, strict=True):
         folders = (os.path.join(home, "projects", slug, "memory") for home in search.homes(*client))
-        yield from (Source(client[0], folder, personal=True) for folder in folders if os.path.isdir(folder))
+        yield from (
+            OtherMemory(client[0], folder, personal=True) for folder in folders if os.path.isdir(folder)
+        )
 
 
 def _origin(ws: Workspace, found: Found) -> str:

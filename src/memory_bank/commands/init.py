@@ -4,21 +4,23 @@ import os
 from contextlib import closing
 from typing import TypedDict
 
-from memory_bank.bank import files
 from memory_bank.bank.configfile import with_settings
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import Changes
-from memory_bank.bank.folders import home_folder
 from memory_bank.bank.layout import is_markdown
-from memory_bank.bank.markdown import split_lines
 from memory_bank.bank.scaffold import FOLDERS, PAGE_PATTERNS, bare_bank, prose_files
 from memory_bank.bank.settings import bank_config, load_settings, require_known_format
 from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace, pin_private_key
-from memory_bank.commands.pages import refresh_pages, settle_pages
-from memory_bank.commands.reading import UNHURRIED, open_index, recovering
+from memory_bank.base import files
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes
+from memory_bank.base.folders import home_folder
+from memory_bank.base.markdown import split_lines
+from memory_bank.codebase.project import describe
 from memory_bank.commands.result import Result
-from memory_bank.commands.work import begin_work
 from memory_bank.install.record import installed_language
+from memory_bank.records.pages import refresh_pages
+from memory_bank.records.progress import begin_work
+from memory_bank.records.settling import settle_pages
+from memory_bank.search.reading import UNHURRIED, open_index, recovering
 
 
 class Initialised(TypedDict):
@@ -45,7 +47,7 @@ def run(
         )
     require_known_format(bank)
     chosen = language or load_settings(ws).language or installed_language(ws)
-    changes = prose_files(bank, ws.project, chosen)
+    changes = prose_files(bank, describe(ws.project), chosen)
     if bank.is_native():
         changes |= _reconfigured(bank, language, commit_pages)
     changes = bare_bank(bank, chosen, commit_pages or bank_config(bank).get("commit_pages") is True) | changes

@@ -5,15 +5,15 @@ import shutil
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
-from memory_bank.bank import files, git
-from memory_bank.bank.errors import BadUsage, Refusal
-from memory_bank.bank.folders import home_folder
-from memory_bank.bank.markdown import counted
+from memory_bank.bank.faults import fault_log
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.extras import require_extra
-from memory_bank.commands.faults import fault_log
-from memory_bank.commands.result import Result
+from memory_bank.base import files, git
+from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.base.extras import require_extra
+from memory_bank.base.folders import home_folder
+from memory_bank.base.markdown import counted
+from memory_bank.commands.result import Change, Result
 from memory_bank.install import engine
 from memory_bank.install import git_hook as post_commit
 from memory_bank.install.adapters import all_adapters, is_detected, parse_clients, resolve_folders
@@ -22,11 +22,6 @@ from memory_bank.install.ledger import Ledger, Site, Target, compare_versions, l
 from memory_bank.install.leftovers import find_leftovers
 from memory_bank.install.record import RULES, project_top
 from memory_bank.package import VERSION
-
-
-class Change(TypedDict):
-    path: str
-    action: str
 
 
 class Installed(TypedDict):
@@ -247,7 +242,7 @@ def _steps(ws: Workspace, site: Site, chosen: list[str]) -> list[str]:
         steps.append("memory-bank-skill is installed too. `memory-bank doctor` explains how to switch.")
     if site.scope == "project":
         steps.append("Commit these files. Teammates need memory-bank on their machines too.")
-    if ws.home is None:
+    if ws.project_bank is None:
         steps.append("Run `memory-bank init` in each project that should have a memory.")
     typed = " or ".join(f"`{command}`" for command in dict.fromkeys(each.command for each in adapters))
     return [*steps, f"Start a new chat. {typed} lists what you can ask for."]

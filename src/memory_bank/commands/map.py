@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
-from memory_bank.bank import files
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import Changes
-from memory_bank.bank.markdown import counted, shorten
-from memory_bank.bank.names import slug
-from memory_bank.bank.redact import clean
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base import files
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes
+from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.names import slug
+from memory_bank.base.redact import clean
 from memory_bank.codebase.map import architecture, concerns, conventions, quality, stack
 from memory_bank.codebase.map.churn import read_history
 from memory_bank.codebase.map.graph import build_graph
@@ -23,10 +23,10 @@ from memory_bank.codebase.map.survey import own_paths, survey
 from memory_bank.codebase.reports import read_reports
 from memory_bank.codebase.shell import run_command
 from memory_bank.commands import task
-from memory_bank.commands.reading import reading, recovering
 from memory_bank.commands.result import Result
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.writing import writing
 from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering
 
 PAGES = {
     "stack": stack.page,
@@ -97,7 +97,7 @@ def _save(
     ws: Workspace, folder: str, pages: dict[str, list[str]], stamp: Stamp
 ) -> tuple[list[str], list[str]]:
     with writing(ws) as writer:
-        home = claim(writer, None).path("codebase", *[f"in-{slug(folder)}"] * bool(folder))
+        home = writer.lock(None).path("codebase", *[f"in-{slug(folder)}"] * bool(folder))
         # Another tool's STACK.md is the same file as stack.md on macOS and Windows.
         existing = {name.lower(): name for name in sorted(os.listdir(home))} if os.path.isdir(home) else {}
         paths, changes = (
@@ -112,7 +112,7 @@ def _save(
                 )
             ) != file.text:
                 changes[path] = file.encode(text)
-        commit(writer, changes, link_from_pages=False)
+        writer.save(changes, link_from_pages=False)
     return paths, list(changes)
 
 

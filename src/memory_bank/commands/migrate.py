@@ -4,20 +4,20 @@ import os
 from contextlib import closing
 from typing import TypedDict
 
-from memory_bank.bank import files, git
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import Changes
 from memory_bank.bank.layout import MIGRATED, hand_kept_role
 from memory_bank.bank.local import locked
-from memory_bank.bank.markdown import append_paragraph
-from memory_bank.bank.names import unused_path
 from memory_bank.bank.scaffold import bare_bank, ignored_paths, prose_files
 from memory_bank.bank.settings import load_settings, require_known_format
 from memory_bank.bank.workspace import CONFIG, NO_BANK, Bank, Workspace
-from memory_bank.commands.install import Change
-from memory_bank.commands.pages import refresh_pages
-from memory_bank.commands.reading import open_index, recovering
-from memory_bank.commands.result import Result
+from memory_bank.base import files, git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes
+from memory_bank.base.markdown import append_paragraph
+from memory_bank.base.names import unused_path
+from memory_bank.codebase.project import describe
+from memory_bank.commands.result import Change, Result
+from memory_bank.records.pages import refresh_pages
+from memory_bank.search.reading import open_index, recovering
 
 
 class Migrated(TypedDict):
@@ -74,7 +74,7 @@ def run(ws: Workspace, dry_run: bool = False) -> Result[Migrated]:
 
 def _additions(ws: Workspace, bank: Bank) -> Changes:
     language = load_settings(ws).language
-    changes = prose_files(bank, ws.project, language)
+    changes = prose_files(bank, describe(ws.project), language)
     ignore = bank.path(".gitignore")
     if os.path.isfile(ignore) and not os.path.islink(ignore):
         file = files.read_for_edit(ignore)

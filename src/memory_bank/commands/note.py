@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 from memory_bank.bank.citations import citation_fields, citations_of
 from memory_bank.bank.compose import NewFields, NewFile, new_record
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.records import RECORD_TYPES, Entry
+from memory_bank.bank.inputs import accept_line, accept_tags, accept_text
+from memory_bank.bank.model import RECORD_TYPES, Entry
 from memory_bank.bank.workspace import Bank, Workspace
-from memory_bank.commands.inputs import accept_line, accept_tags, accept_text
-from memory_bank.commands.reading import recovering
-from memory_bank.commands.records import code_fields, expiry, next_label, retire, work_branch
+from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.changing import code_fields, expiry, next_label, retire, work_branch
+from memory_bank.records.writing import writing
 from memory_bank.search import catalog
+from memory_bank.search.reading import recovering
 
 Composer = Callable[[Bank, str, str, str, NewFields], NewFile]
 
@@ -47,8 +47,8 @@ def run(
     with writing(ws, scope) as writer:
         old = [catalog.find(writer.db, ws, name) for name in supersedes]
         # A replacement stays where the old record was, unless it is told where to go.
-        bank = claim(
-            writer, scope or next((each.scope for each in old if each.scope in ("private", "global")), None)
+        bank = writer.lock(
+            scope or next((each.scope for each in old if each.scope in ("private", "global")), None)
         )
         # It is about the same thing, unless it is told otherwise.
         kind = kind or next((each.type for each in old if each.type in INHERITED_TYPES), "note")
@@ -64,7 +64,7 @@ def run(
             "branch": work_branch(ws, bank),
         }
         record = composer(bank, kind, title, text, fields)
-        commit(writer, {record.path: record.data} | retire(ws, bank, old, record, label or title))
+        writer.save({record.path: record.data} | retire(ws, bank, old, record, label or title))
     data = SavedRecord(id=record.id, path=ws.shown(record.path), scope=bank.scope, label=label)
     replaced = "".join(f"\nIt supersedes {each.id}." for each in old)
     return Result(

@@ -4,22 +4,23 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_bank.bank import dates, git, wording
+from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose
-from memory_bank.bank.errors import BadUsage
-from memory_bank.bank.files import Changes
+from memory_bank.bank.inputs import accept_line, accept_text
 from memory_bank.bank.links import link_to
-from memory_bank.bank.markdown import code_span
-from memory_bank.bank.names import random_id, slug, unused_path
 from memory_bank.bank.plans import Criterion
-from memory_bank.bank.redact import hide_private
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.experiment import new_experiment, tested_hypothesis
-from memory_bank.commands.inputs import accept_line, accept_text
-from memory_bank.commands.reading import recovering
+from memory_bank.base import dates, git
+from memory_bank.base.errors import BadUsage
+from memory_bank.base.files import Changes
+from memory_bank.base.markdown import code_span
+from memory_bank.base.names import random_id, slug, unused_path
+from memory_bank.base.redact import hide_private
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import recovering
+from memory_bank.work.experiment import new_experiment, tested_hypothesis
 
 # --stage, --task, --accept and --check as (name, text), in the order typed: each belongs to the one before.
 Steps = Sequence[tuple[str, str]]
@@ -58,7 +59,7 @@ def run(
     lists = {"depends": depends, "risks": risks}
     bullets = {name: [accept_line(ws, each, "list item") for each in items] for name, items in lists.items()}
     with writing(ws) as writer:
-        bank = claim(writer, None)
+        bank = writer.lock(None)
         plan_id = random_id()
         path = unused_path(bank.path("plans", f"{dates.today()}_{kind}_{slug(hide_private(topic))}.md"))
         header: NewFields = {
@@ -81,7 +82,7 @@ def run(
         body = wording.render(
             "plan.md", writer.settings.language, kind=kind, **prose, **bullets, **outline._asdict()
         )
-        commit(writer, changes | {path: compose(header, topic, body)})
+        writer.save(changes | {path: compose(header, topic, body)})
     data = SavedPlan(
         id=plan_id,
         path=ws.shown(path),

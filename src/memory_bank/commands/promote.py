@@ -4,15 +4,14 @@ from typing import Any
 
 from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, NewFile, new_record
-from memory_bank.bank.markdown import shorten
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.markdown import shorten
 from memory_bank.commands import note
-from memory_bank.commands.candidates import as_reviewed, redraft, waiting
-from memory_bank.commands.reading import reading, recovering
-from memory_bank.commands.reconcile import find_group
 from memory_bank.commands.result import Result
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.writing import writing
+from memory_bank.review.candidates import as_reviewed, find_group, redraft, waiting
+from memory_bank.search.reading import reading, recovering
 
 MOST_QUOTED = 8
 
@@ -39,8 +38,8 @@ def run(
     kind = kind or ("obstacle" if first.kind == "fix" else "lesson")
     saved = note.run(ws, title or shorten(first.text, 200), kind=kind, composer=composer, **as_for_a_note)
     with writing(ws, "private") as writer:
-        claim(writer, "private")
-        commit(writer, as_reviewed(ws, [group], f"promoted to {saved.data['id']}"))
+        writer.lock("private")
+        writer.save(as_reviewed(ws, [group], f"promoted to {saved.data['id']}"))
     redraft(ws)
     if group.sources < 2:
         ws.tell("It has only one source.")

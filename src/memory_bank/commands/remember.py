@@ -2,15 +2,16 @@
 
 from typing import TypedDict
 
-from memory_bank.bank import files, wording
+from memory_bank.bank import wording
+from memory_bank.bank.inputs import accept_line
 from memory_bank.bank.layout import prose_path
-from memory_bank.bank.markdown import append_paragraph, newline_of, one_line, split_lines
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.inputs import accept_line
-from memory_bank.commands.reading import recovering
+from memory_bank.base import files
+from memory_bank.base.markdown import append_paragraph, newline_of, one_line, split_lines
 from memory_bank.commands.result import Result
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import recovering
 
 
 class Remembered(TypedDict):
@@ -22,7 +23,7 @@ class Remembered(TypedDict):
 def run(ws: Workspace, text: str, scope: str | None = None) -> Result[Remembered]:
     rule = "- " + item_text(accept_line(ws, text, "rule")).removeprefix("- ")
     with writing(ws, scope) as writer:
-        bank = claim(writer, scope)
+        bank = writer.lock(scope)
         path = prose_path(bank, "rules")
         data = Remembered(path=ws.shown(path), scope=bank.scope)
         file = files.read_for_edit(path)
@@ -32,5 +33,5 @@ def run(ws: Workspace, text: str, scope: str | None = None) -> Result[Remembered
             return Result(data, f"Already a hard rule ({bank.scope}): {data['path']}")
         continues_list = lines[-1].startswith("- ") and lines[-1].endswith("\n")
         new = old + rule + newline_of(old) if continues_list else append_paragraph(old, rule)
-        commit(writer, {path: file.encode(new)})
+        writer.save({path: file.encode(new)})
     return Result(data, f"Saved as a hard rule ({bank.scope}): {data['path']}")

@@ -26,3 +26,8 @@ class Saved(TypedDict):
     id: str
     path: str
     scope: str
+
+
+class Change(TypedDict):
+    path: str
+    action: str

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
-from memory_bank.bank import dates
-from memory_bank.bank.errors import BadUsage, Refusal
-from memory_bank.bank.markdown import shorten
-from memory_bank.bank.records import ENTRY_TYPES, Entry
+from memory_bank.bank.model import ENTRY_TYPES, Entry
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.hits import NO_MATCH, Hits, hit_heading, hit_table, to_hit
-from memory_bank.commands.reading import reading, recovering, tell_problems
+from memory_bank.base import dates
+from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.base.markdown import shorten
 from memory_bank.commands.result import Result
-from memory_bank.commands.staleness import checker_for
+from memory_bank.records.hits import NO_MATCH, Hits, hit_heading, hit_table, to_hit
+from memory_bank.records.staleness import checker_for
 from memory_bank.search import catalog, rank
 from memory_bank.search.models import chosen_model
+from memory_bank.search.reading import reading, recovering, tell_problems
 from memory_bank.search.store import Index
 
 SCOPES = ("team", "private", "global", "mounted")

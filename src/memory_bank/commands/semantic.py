@@ -3,9 +3,9 @@
 import json
 from typing import TypedDict
 
-from memory_bank.bank import files
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.extras import require_extra
+from memory_bank.base import files
+from memory_bank.base.extras import require_extra
 from memory_bank.commands.result import Result
 from memory_bank.search.models import DEFAULT_MODEL, choice_file, fetch
 

@@ -2,17 +2,18 @@
 
 import re
 
-from memory_bank.bank.errors import BadUsage, Refusal
-from memory_bank.bank.markdown import one_line, shorten
-from memory_bank.bank.records import LABEL, PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry
-from memory_bank.bank.redact import hide_private
+from memory_bank.bank.inputs import accept_line, accept_tags, accept_text
+from memory_bank.bank.model import LABEL, PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands import task
-from memory_bank.commands.inputs import accept_line, accept_tags, accept_text
-from memory_bank.commands.reading import recovering
-from memory_bank.commands.records import changed, editable, expiry
+from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.base.markdown import one_line, shorten
+from memory_bank.base.redact import hide_private
 from memory_bank.commands.result import Result, Saved
-from memory_bank.commands.writing import commit, writing
+from memory_bank.records.changing import changed, editable, expiry
+from memory_bank.records.progress import note_progress
+from memory_bank.records.tasks import find_tasks
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import recovering
 
 
 @recovering
@@ -50,11 +51,9 @@ def run(
             fields["status"] = _checked_status(ws, entry, accept_text(ws, status).strip().lower())
         if addition and entry.type in ("hypothesis", "experiment"):  # the latest word on it
             fields.setdefault("outcome", shorten(one_line(hide_private(addition)), 300))
-        commit(writer, changed(entry, fields, addition or str(fields.get("outcome", ""))))
+        writer.save(changed(entry, fields, addition or str(fields.get("outcome", ""))))
         if entry.type == "task" and status:
-            task.note_progress(
-                ws, dict.fromkeys(task.find_tasks(writer.db, [entry.id]), str(fields["status"]))
-            )
+            note_progress(ws, dict.fromkeys(find_tasks(writer.db, [entry.id]), str(fields["status"])))
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     tested = entry.details.get("hypothesis") if status else ""
     after = (

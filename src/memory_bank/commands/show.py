@@ -1,15 +1,15 @@
 """`show`: one entry, whole."""
 
-from memory_bank.bank import files
 from memory_bank.bank.layout import PROSE, files_named
-from memory_bank.bank.records import Entry
-from memory_bank.bank.redact import clean
+from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.hits import Hit, to_hit
-from memory_bank.commands.reading import reading, recovering
+from memory_bank.base import files
+from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result
-from memory_bank.commands.staleness import checker_for
+from memory_bank.records.hits import Hit, to_hit
+from memory_bank.records.staleness import checker_for
 from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering
 from memory_bank.search.store import Index
 
 

@@ -1,22 +1,12 @@
 """`start`: the brief."""
 
-import sqlite3
-from contextlib import closing, suppress
 from typing import TypedDict
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.settings import Settings, load_settings
+from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import NO_BANK, Workspace
-from memory_bank.commands.brief import write_brief
-from memory_bank.commands.capture import capture_recent
-from memory_bank.commands.pages import refresh_pages, settle_pages
-from memory_bank.commands.reading import UNHURRIED, Patience, open_index, recovering
+from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result
-from memory_bank.commands.work import begin_work
-from memory_bank.search.refresh import is_complete
-
-# By these, `start` in an agent's shell knows its own conversation from an earlier one.
-SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "PI_SESSION_ID", "OPENCODE_SESSION_ID")
+from memory_bank.context.opening import open_session
 
 
 class Brief(TypedDict):
@@ -29,33 +19,3 @@ def run(ws: Workspace, topic: str = "") -> Result[Brief]:
     text = open_session(ws, load_settings(ws), topic)
     ws.notices.clear()  # the brief has said them
     return Result({"text": text}, text)
-
-
-@recovering
-def preview(ws: Workspace) -> str:
-    """The brief for a person to look at: it starts no session and uses up no reminder."""
-    capture_recent(ws, settings := load_settings(ws), "auto")
-    with closing(open_index(ws)) as db:
-        return write_brief(ws, db, settings, preview=True)
-
-
-@recovering
-def open_session(
-    ws: Workspace,
-    settings: Settings,
-    topic: str = "",
-    patience: Patience = UNHURRIED,
-    new_conversation: bool = False,
-    session: str = "",
-) -> str:
-    capture_recent(ws, settings, "auto")
-    settle_pages(ws, patience.lock_seconds)
-    with closing(open_index(ws, patience)) as db:
-        if ws.home:
-            begin_work(ws, new_conversation=new_conversation)
-        # The brief matters more than the pages: it must arrive from a full disk or a broken config too.
-        with suppress(OSError, Refusal, sqlite3.OperationalError):
-            if is_complete(db):
-                refresh_pages(ws, db, settings, {})
-        own = {session} if session else {ws.env.get(variable, "") for variable in SESSION_VARIABLES}
-        return write_brief(ws, db, settings, topic, own)

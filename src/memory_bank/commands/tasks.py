@@ -1,54 +1,17 @@
 """`tasks`: what is left to do."""
 
-from collections.abc import Sequence
 from itertools import groupby
-from typing import TypedDict
 
-from memory_bank.bank.markdown import shorten
-from memory_bank.bank.records import UNFINISHED, Task
+from memory_bank.bank.model import UNFINISHED
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.pages import edited_pages
-from memory_bank.commands.reading import reading, recovering, tell_problems
 from memory_bank.commands.result import Result
-from memory_bank.commands.work import active_plan
+from memory_bank.records.active_plan import active_plan
+from memory_bank.records.pages import edited_pages
+from memory_bank.records.tasks import Tasks, task_line, task_rows
 from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering, tell_problems
 
 MOST_IN_TEXT = 60
-
-
-class TaskRow(TypedDict):
-    id: str
-    text: str
-    state: str
-    path: str
-    stage: str
-    plan: str
-    scope: str
-
-
-class Tasks(TypedDict):
-    tasks: list[TaskRow]
-
-
-def task_rows(ws: Workspace, tasks: Sequence[Task]) -> Tasks:
-    return {
-        "tasks": [
-            TaskRow(
-                id=t.id,
-                text=t.text,
-                state=t.state,
-                path=ws.shown(t.path),
-                stage=t.stage,
-                plan=t.plan,
-                scope=t.scope,
-            )
-            for t in tasks
-        ]
-    }
-
-
-def task_line(task: Task, limit: int = 240) -> str:
-    return f"- {task.id} {'' if task.state == 'open' else f'[{task.state}] '}{shorten(task.text, limit)}"
 
 
 @recovering

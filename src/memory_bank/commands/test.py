@@ -4,21 +4,21 @@ import re
 import time
 from typing import TypedDict
 
-from memory_bank.bank import git
-from memory_bank.bank.detect import describe
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.local import read_json, write_json
-from memory_bank.bank.markdown import shorten
-from memory_bank.bank.records import Entry
-from memory_bank.bank.redact import clean
+from memory_bank.bank.model import Entry
 from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import shorten
+from memory_bank.base.redact import clean
 from memory_bank.codebase import reports, tree
+from memory_bank.codebase.project import describe
 from memory_bank.codebase.shell import run_command
-from memory_bank.commands.proof import SUITE, Problem, read_plan, results_path
-from memory_bank.commands.reading import reading, recovering
 from memory_bank.commands.result import Result
-from memory_bank.commands.work import choose_plan
+from memory_bank.records.active_plan import choose_plan
+from memory_bank.search.reading import reading, recovering
+from memory_bank.work.proof import SUITE, Problem, read_plan, results_path
 
 MOST_SHOWN = 8
 HOW_TO_SET = 'Add test_command = "…" to .memory-bank/config.toml.'

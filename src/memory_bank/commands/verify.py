@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import TypedDict
 
-from memory_bank.bank import dates, files, git
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.markdown import counted, newline_of, shorten, split_lines
+from memory_bank.bank.inputs import accept_line
+from memory_bank.bank.model import Entry
 from memory_bank.bank.plans import EVIDENCE, Criterion
-from memory_bank.bank.records import Entry
-from memory_bank.bank.redact import clean
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates, files, git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import counted, newline_of, shorten, split_lines
+from memory_bank.base.redact import clean
 from memory_bank.codebase.tree import is_code
-from memory_bank.commands.inputs import accept_line
-from memory_bank.commands.proof import UNPROVEN, CriterionRow, Problem, Proof, current_code, prove, read_plan
-from memory_bank.commands.reading import reading, recovering
 from memory_bank.commands.result import Result
-from memory_bank.commands.work import require_plan
-from memory_bank.commands.writing import claim, commit, writing
+from memory_bank.records.active_plan import require_plan
+from memory_bank.records.writing import writing
+from memory_bank.search.reading import reading, recovering
+from memory_bank.work.proof import UNPROVEN, CriterionRow, Problem, Proof, current_code, prove, read_plan
 
 MOST_SHOWN = 30
 
@@ -61,7 +61,7 @@ def _beginning(ws: Workspace, plan: Entry) -> str:
 def _record_evidence(ws: Workspace, name: str | None, evidence: dict[str, str]) -> None:
     with writing(ws) as writer:
         plan = require_plan(ws, writer.db, name)
-        claim(writer, plan.scope)
+        writer.lock(plan.scope)
         criteria, file = read_plan(ws, plan).criteria, files.read_for_edit(plan.path)
         lines, newline, code = split_lines(file.text), newline_of(file.text), current_code(ws)[:8]
         chosen = {_judgeable(criteria, key): text for key, text in evidence.items()}
@@ -74,7 +74,7 @@ def _record_evidence(ws: Workspace, name: str | None, evidence: dict[str, str]) 
             lines[start:end] = [
                 f"  - Judged met ({dates.today()}, code {code}): {chosen[criterion]}{newline}"
             ]
-        commit(writer, {plan.path: file.encode("".join(lines))})
+        writer.save({plan.path: file.encode("".join(lines))})
 
 
 def _judgeable(criteria: list[Criterion], key: str) -> Criterion:

@@ -9,13 +9,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from memory_bank.bank import git
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import Changes, save
-from memory_bank.bank.folders import home_folder
 from memory_bank.bank.local import read_json
-from memory_bank.bank.names import derived_id
 from memory_bank.bank.workspace import Workspace, locate
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes, save
+from memory_bank.base.folders import home_folder
+from memory_bank.base.names import derived_id
 from memory_bank.history.events import Reader, Search, Transcript, listing
 from memory_bank.history.readers import claude_code, cline, codebuddy, codex, cursor, opencode, pi, windsurf
 

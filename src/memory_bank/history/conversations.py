@@ -2,9 +2,9 @@
 
 import json
 
-from memory_bank.bank import dates
 from memory_bank.bank.compose import NewFields, compose
-from memory_bank.bank.markdown import code_span, shorten
+from memory_bank.base import dates
+from memory_bank.base.markdown import code_span, shorten
 from memory_bank.history.events import Transcript
 from memory_bank.history.evidence import Evidence
 from memory_bank.history.leads import leads_in, told

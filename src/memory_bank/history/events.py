@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Protocol
 
-from memory_bank.bank import dates
-from memory_bank.bank.folders import Environment, home_folder
+from memory_bank.base import dates
+from memory_bank.base.folders import Environment, home_folder
 
 Record = dict[str, Any]
 # Where a reader got to, kept between runs. It must be JSON, and hold nothing that is not redacted.
@@ -171,7 +171,7 @@ def command_text(command: object) -> str:
 
 def await_result(cursor: Cursor, call_id: object, name: object, arguments: object) -> None:
     """Keep a call until its result is read, which may be in a later run."""
-    from memory_bank.bank.redact import clean
+    from memory_bank.base.redact import clean
 
     waiting = cursor.setdefault("waiting", {})
     if events := tool_events(name, arguments, 0):

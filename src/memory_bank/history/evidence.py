@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from memory_bank.bank.block import without_blocks
-from memory_bank.bank.files import relative
-from memory_bank.bank.markdown import one_line, shorten
-from memory_bank.bank.names import derived_id
-from memory_bank.bank.redact import REDACTED, clean, redact, secrets_in
+from memory_bank.base.files import relative
+from memory_bank.base.markdown import one_line, shorten
+from memory_bank.base.names import derived_id
+from memory_bank.base.redact import REDACTED, clean, redact, secrets_in
 from memory_bank.history import speech
 from memory_bank.history.events import Event
 
@@ -115,7 +115,7 @@ class Gatherer:
             ](event)
 
     def _note_time(self, time: float) -> None:
-        from memory_bank.bank.dates import from_seconds
+        from memory_bank.base.dates import from_seconds
 
         evidence = self.evidence
         if (

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_bank.bank import git
-from memory_bank.bank.markdown import code_span, one_line, shorten
-from memory_bank.bank.names import derived_id
-from memory_bank.bank.redact import clean
+from memory_bank.base import git
+from memory_bank.base.markdown import code_span, one_line, shorten
+from memory_bank.base.names import derived_id
+from memory_bank.base.redact import clean
 from memory_bank.history.evidence import Evidence, Failure
 
 FIX_COMMIT = (

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memory_bank.bank.folders import Environment
-from memory_bank.commands.lifecycle import Moment
+from memory_bank.base.folders import Environment
+from memory_bank.context.moment import Moment
 from memory_bank.search.vocabulary import sounds_failed
 
 Payload = dict[str, Any]

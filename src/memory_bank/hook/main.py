@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 MAX_PAYLOAD_BYTES = 32_000_000
 
@@ -23,28 +23,37 @@ def main(arguments: Sequence[str]) -> int:
 
 def _answer(event: str) -> str:
     from memory_bank.bank.workspace import locate_among
-    from memory_bank.commands import lifecycle
     from memory_bank.hook.dialects import dialect_of, folders_of, read_moment, reply
 
-    handlers = {
-        "session-start": lifecycle.session_start,
-        "prompt": lifecycle.prompt,
-        "tool": lifecycle.tool,
-        "stop": lifecycle.stop,
-        "commit": lifecycle.commit,
-    }
-    if event not in handlers:
-        raise ValueError(f"the event must be one of {', '.join(handlers)}")
+    answer = _handler(event)
     payload = {} if event == "commit" else _read_payload(event)
     dialect = dialect_of(payload, os.environ)
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
-    text = handlers[event](ws, read_moment(dialect, payload))
+    text = answer(ws, read_moment(dialect, payload))
     if event == "session-start":
         _offer_to_claude_shell()
     for notice in ws.notices:
         if notice.startswith(("The index", "Page edits were not")):
             _record(event, notice)
     return reply(dialect, event, payload, text, ws.notices)
+
+
+def _handler(event: str) -> Callable[..., str]:
+    """Only this event's module is loaded."""
+    match event:
+        case "session-start":
+            from memory_bank.context.on_start import answer
+        case "prompt":
+            from memory_bank.context.on_prompt import answer
+        case "tool":
+            from memory_bank.context.on_tool import answer
+        case "stop":
+            from memory_bank.context.on_stop import answer
+        case "commit":
+            from memory_bank.context.on_commit import answer
+        case _:
+            raise ValueError("the event must be one of session-start, prompt, tool, stop, commit")
+    return answer
 
 
 def _read_payload(event: str) -> dict[str, object]:
@@ -76,7 +85,7 @@ def _offer_to_claude_shell() -> None:
 
 def _record(event: str, message: str) -> None:
     try:
-        from memory_bank.commands.faults import record_fault
+        from memory_bank.bank.faults import record_fault
 
         record_fault(os.environ, event, message)
     except Exception:  # a half-upgraded package must not block a prompt either

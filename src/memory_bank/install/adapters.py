@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from memory_bank.bank.errors import BadUsage
-from memory_bank.bank.folders import Environment, home_folder
+from memory_bank.base.errors import BadUsage
+from memory_bank.base.folders import Environment, home_folder
 from memory_bank.package import data_path, data_text
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from memory_bank.bank.detect import dig
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_text
 from memory_bank.bank.findings import Finding
-from memory_bank.bank.markdown import size
+from memory_bank.base.documents import dig
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_text
+from memory_bank.base.markdown import size
 from memory_bank.install import edit_markdown, edit_toml, jsonc
 from memory_bank.install.adapters import Adapter, all_adapters, resolve_folders
 from memory_bank.install.ledger import Ledger, Site

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from memory_bank.bank.markdown import newline_of
+from memory_bank.base.markdown import newline_of
 from memory_bank.install.jsonc import COMMENT, Node, fail, find, member_of, parse
 
 Path = Sequence[str | int]

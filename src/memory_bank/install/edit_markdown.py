@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from memory_bank.bank import frontmatter
-from memory_bank.bank.markdown import newline_of, plain_newlines, prose_lines, size, split_lines
+from memory_bank.base import frontmatter
+from memory_bank.base.markdown import newline_of, plain_newlines, prose_lines, size, split_lines
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.jsonc import Unreadable
 

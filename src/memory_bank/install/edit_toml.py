@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from memory_bank.bank.markdown import newline_of, plain_newlines
+from memory_bank.base.markdown import newline_of, plain_newlines
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.jsonc import Unreadable
 

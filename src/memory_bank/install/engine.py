@@ -8,8 +8,8 @@ import stat
 from dataclasses import replace
 from typing import NamedTuple
 
-from memory_bank.bank import files
-from memory_bank.bank.errors import Refusal, explain
+from memory_bank.base import files
+from memory_bank.base.errors import Refusal, explain
 from memory_bank.install import jsonc
 from memory_bank.install.ledger import FileRecord, Ledger, Owned, Site, dump_ledger
 from memory_bank.install.pieces import EDITORS, Piece, digest, same_text

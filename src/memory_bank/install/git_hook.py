@@ -3,8 +3,8 @@
 import os
 import re
 
-from memory_bank.bank import files, git
-from memory_bank.bank.errors import Refusal
+from memory_bank.base import files, git
+from memory_bank.base.errors import Refusal
 from memory_bank.install.launcher import PROGRAM, WIDEN_PATH, shell_word
 from memory_bank.package import data_text
 

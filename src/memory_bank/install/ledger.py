@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
-from memory_bank.bank import files
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.folders import Environment, data_folder
+from memory_bank.base import files
+from memory_bank.base.errors import Refusal
+from memory_bank.base.folders import Environment, data_folder
 from memory_bank.install.record import PROJECT_FOLDER, RECORD
 from memory_bank.package import VERSION
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_text
 from memory_bank.bank.findings import Finding
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_text
 
 # A file and the text that marks it as that package's; with no text, the path alone does.
 IN_HOME = {

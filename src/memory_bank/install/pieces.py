@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from memory_bank.bank.markdown import plain_newlines
+from memory_bank.base.markdown import plain_newlines
 from memory_bank.install import edit_json, edit_markdown, edit_toml, jsonc
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.launcher import is_hook_command

@@ -3,7 +3,7 @@
 import os
 import re
 
-from memory_bank.bank.files import read_text
+from memory_bank.base.files import read_text
 from memory_bank.install import texts
 from memory_bank.install.adapters import Adapter, all_adapters
 from memory_bank.install.wanted import Scene, instruction

@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from memory_bank.bank.block import CLOSE
-from memory_bank.bank.files import save
 from memory_bank.bank.findings import Finding
-from memory_bank.bank.folders import Environment
-from memory_bank.bank.markdown import one_line, shorten, size
 from memory_bank.bank.scaffold import bare_bank
 from memory_bank.bank.workspace import BANK_FOLDER, Bank
+from memory_bank.base.files import save
+from memory_bank.base.folders import Environment
+from memory_bank.base.markdown import one_line, shorten, size
 from memory_bank.install.adapters import all_adapters
 from memory_bank.install.launcher import hook_command
 from memory_bank.install.pieces import Piece

@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from memory_bank.bank import git
-from memory_bank.bank.files import is_inside, read_text
-from memory_bank.bank.folders import data_folder
 from memory_bank.bank.local import read_json
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import git
+from memory_bank.base.files import is_inside, read_text
+from memory_bank.base.folders import data_folder
 
 RECORD = "install.json"
 RULES = "rules.md"
@@ -33,7 +33,7 @@ def installed_language(ws: Workspace) -> str:
 
 def installed_rules(ws: Workspace) -> str:
     """The rules as installed, with the user's options and edits."""
-    from memory_bank.bank.markdown import shorten
+    from memory_bank.base.markdown import shorten
 
     if own := read_text(os.path.join(data_folder(ws.env), RULES)):
         return shorten(own.strip(), MOST_RULES_BYTES)

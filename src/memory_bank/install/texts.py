@@ -4,8 +4,8 @@ import json
 import os
 import re
 
-from memory_bank.bank import frontmatter
 from memory_bank.bank.settings import LANGUAGES
+from memory_bank.base import frontmatter
 from memory_bank.install.launcher import USUAL_FOLDERS
 from memory_bank.package import data_path, data_text
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from packaging.version import InvalidVersion, Version
 
-from memory_bank.bank.folders import Environment
-from memory_bank.bank.git import ancestors
 from memory_bank.bank.local import read_json
+from memory_bank.base.folders import Environment
+from memory_bank.base.git import ancestors
 from memory_bank.install.adapters import Adapter
 
 NUMBER = r"\d+\.\d+\.\d+"

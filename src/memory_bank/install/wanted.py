@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_text
-from memory_bank.bank.git import ancestors
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_text
+from memory_bank.base.git import ancestors
 from memory_bank.install import jsonc, texts
 from memory_bank.install.adapters import SYSTEM, Part, all_adapters, resolve_folders
 from memory_bank.install.launcher import PROGRAM, hook_command

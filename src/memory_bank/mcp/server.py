@@ -14,9 +14,9 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from memory_bank.bank.errors import BadUsage, Refusal, explain
-from memory_bank.bank.redact import printable, redact
 from memory_bank.bank.workspace import Workspace, locate, locate_among
+from memory_bank.base.errors import BadUsage, Refusal, explain
+from memory_bank.base.redact import printable, redact
 from memory_bank.mcp.tools import TOOLS, options_for, schema
 from memory_bank.package import VERSION
 

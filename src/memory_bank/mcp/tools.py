@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from memory_bank.bank.errors import BadUsage
-from memory_bank.bank.records import RECORD_TYPES
+from memory_bank.bank.model import RECORD_TYPES
+from memory_bank.base.errors import BadUsage
 from memory_bank.commands import done, note, search, show, start, task, tasks
 from memory_bank.commands.result import Result
 

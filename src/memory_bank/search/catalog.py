@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memory_bank.bank import dates
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.links import wiki_name
-from memory_bank.bank.records import Entry, Task
+from memory_bank.bank.model import Entry, Task
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates
+from memory_bank.base.errors import Refusal
 from memory_bank.search.store import Index
 
 # A record is superseded once another names it, whether or not its own file says so yet.

@@ -2,10 +2,10 @@
 
 import os
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.folders import data_folder
 from memory_bank.bank.local import read_json
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.folders import data_folder
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from memory_bank.bank.markdown import one_line, shorten
-from memory_bank.bank.records import Entry
+from memory_bank.bank.model import Entry
+from memory_bank.base.markdown import one_line, shorten
 from memory_bank.search import catalog
 from memory_bank.search.store import Index
 from memory_bank.search.terms import is_unspaced, query_terms, terms

@@ -24,19 +24,19 @@ BATCH = 500  # files for each transaction, so that readers get a turn
 UNSCANNED = 0
 
 
-class Source(NamedTuple):
+class IndexedBank(NamedTuple):
     bank: Bank
     layout: Layout
     salt: int  # the same file reads differently under another scope or layout
 
 
 class Scan(NamedTuple):
-    changed: list[tuple[Source, str]]
+    changed: list[tuple[IndexedBank, str]]
     gone: list[str]
     folders: dict[str, tuple[str, int]]  # (parent, stamp) of every folder
 
 
-def sources(ws: Workspace) -> list[Source]:
+def sources(ws: Workspace) -> list[IndexedBank]:
     found = []
     for bank in ws.banks:
         with suppress(OSError):
@@ -56,8 +56,8 @@ def decisions_folder(ws: Workspace) -> str:
     )
 
 
-def _source(bank: Bank, layout: Layout) -> Source:
-    return Source(bank, layout, hash((*bank.scope.encode(), *layout)))
+def _source(bank: Bank, layout: Layout) -> IndexedBank:
+    return IndexedBank(bank, layout, hash((*bank.scope.encode(), *layout)))
 
 
 def _stamp(status: os.stat_result, salt: int) -> int:
@@ -118,7 +118,7 @@ def _stamps_in(db: Index, folder: str) -> dict[str, int]:
 
 def _scan_folder(
     db: Index,
-    source: Source,
+    source: IndexedBank,
     folder: str,
     parent: str,
     known: dict[str, tuple[str, int]],
@@ -141,7 +141,7 @@ def _scan_folder(
         _scan_folder(db, source, child, folder, known, every_file, scan)
 
 
-def _scan_files(db: Index, source: Source, folder: str, scan: Scan) -> list[str]:
+def _scan_files(db: Index, source: IndexedBank, folder: str, scan: Scan) -> list[str]:
     """Note the folder's changed and vanished files, and return its subfolders."""
     stamps, below, salt = _stamps_in(db, folder), [], source.salt
     generated = (*PAGES, "README.md") if folder == source.bank.root and source.layout.native else ()
@@ -191,11 +191,11 @@ def _is_undecodable(name: str) -> bool:
 
 def _apply(
     db: Index,
-    changed: list[tuple[Source, str]],
+    changed: list[tuple[IndexedBank, str]],
     gone: list[str],
     deadline: float,
     folders: dict[str, tuple[str, int]],
-) -> list[tuple[Source, str]]:
+) -> list[tuple[IndexedBank, str]]:
     """Index the changes until the deadline, and return those that are left."""
     if not changed and not gone:
         return []
@@ -219,7 +219,7 @@ def _apply(
             return []
 
 
-def _index_file(db: Index, source: Source, path: str) -> None:
+def _index_file(db: Index, source: IndexedBank, path: str) -> None:
     from memory_bank.bank.entries import read_file
 
     try:
@@ -236,7 +236,7 @@ def _stored_stamp(db: Index, path: str) -> int | None:
     return int(row[0]) if row else None
 
 
-def _owners(ws: Workspace, paths: Iterable[str]) -> Iterator[tuple[Source, str]]:
+def _owners(ws: Workspace, paths: Iterable[str]) -> Iterator[tuple[IndexedBank, str]]:
     everything = sources(ws)
     for path in paths:
         source = next((each for each in everything if path.startswith(each.bank.root + os.sep)), None)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memory_bank.bank.records import Entry
+from memory_bank.bank.model import Entry
 from memory_bank.search import catalog, rank, vocabulary
 from memory_bank.search.rank import Match, Query
 from memory_bank.search.store import Index

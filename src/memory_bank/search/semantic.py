@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.records import Entry
+from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
 from memory_bank.search import catalog, rank
 from memory_bank.search.models import TOKENIZER, WEIGHTS
 from memory_bank.search.store import Index

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from memory_bank.bank.citations import citations_of
 from memory_bank.bank.local import state_path
-from memory_bank.bank.markdown import strip_comments
-from memory_bank.bank.records import Entry, ParsedFile
+from memory_bank.bank.model import Entry, ParsedFile
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.markdown import strip_comments
 from memory_bank.package import VERSION
 from memory_bank.search.terms import terms
 

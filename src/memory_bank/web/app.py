@@ -11,11 +11,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from memory_bank.bank import git
-from memory_bank.bank.errors import Refusal, explain
-from memory_bank.bank.files import read_bytes
-from memory_bank.bank.redact import redact
 from memory_bank.bank.workspace import Workspace, locate
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal, explain
+from memory_bank.base.files import read_bytes
+from memory_bank.base.redact import redact
 from memory_bank.web import drawing, prose
 from memory_bank.web.views import ACTIONS, VIEWS, Page
 

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from memory_bank.bank.links import WIKILINK, in_prose, link_target
-from memory_bank.bank.markdown import strip_comments
+from memory_bank.base.markdown import strip_comments
 from memory_bank.web.drawing import diagram
 
 WIKI = "wiki:"

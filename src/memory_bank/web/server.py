@@ -9,8 +9,8 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 
-from memory_bank.bank.errors import Refusal
 from memory_bank.bank.workspace import NO_BANK, Workspace
+from memory_bank.base.errors import Refusal
 
 
 def serve_page(ws: Workspace, port: int, open_browser: bool, announce: Callable[[str], None]) -> None:

@@ -3,33 +3,30 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from memory_bank.bank import frontmatter
-from memory_bank.bank.errors import BadUsage
-from memory_bank.bank.markdown import size
-from memory_bank.bank.records import ENTRY_TYPES, RECORD_TYPES
+from memory_bank.bank.model import ENTRY_TYPES, RECORD_TYPES
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import frontmatter
+from memory_bank.base.errors import BadUsage
+from memory_bank.base.markdown import size
 from memory_bank.commands import (
-    brief,
     capture,
     confirm,
     daily,
-    edit,
     note,
-    overview,
     promote,
     recall,
     reconcile,
     search,
-    setup,
     show,
-    start,
-    surroundings,
     task,
 )
 from memory_bank.commands import map as codebase_map
-from memory_bank.commands.check_bank import check_bank
-from memory_bank.commands.doctor import finding_rows
-from memory_bank.commands.hits import Hit
+from memory_bank.context import brief
+from memory_bank.context.opening import preview
+from memory_bank.health.bank import check_bank
+from memory_bank.health.findings import finding_rows
+from memory_bank.records.hits import Hit
+from memory_bank.web import edit, overview, setup, surroundings
 
 PAGE_SIZE = 30
 TASKS_PER_PAGE = 100
@@ -123,7 +120,7 @@ def review(ws: Workspace, fields: Fields) -> Page:
 
 
 def agent(ws: Workspace, fields: Fields) -> Page:
-    text, log = start.preview(ws), recall.run(ws, log=True).data["log"]
+    text, log = preview(ws), recall.run(ws, log=True).data["log"]
     tried = recall.run(ws, fields["q"], explain=True).data if "q" in fields else None
     return Page(
         "agent",

@@ -3,8 +3,8 @@
 import os
 from typing import NamedTuple
 
-from memory_bank.bank import git
 from memory_bank.bank.workspace import BANK_FOLDER, Workspace
+from memory_bank.base import git
 from memory_bank.codebase.map.survey import cached, keep
 
 MOST_COMMITS = 1000

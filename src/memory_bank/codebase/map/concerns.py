@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from memory_bank.bank.markdown import counted, shorten
-from memory_bank.bank.names import derived_id
+from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.names import derived_id
 from memory_bank.codebase.map.graph import cycles
 from memory_bank.codebase.map.measure import COMPLEX
 from memory_bank.codebase.map.picture import Picture, section

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from memory_bank.bank.detect import dig, manifest
-from memory_bank.bank.markdown import counted, shorten
+from memory_bank.base.documents import dig, manifest
+from memory_bank.base.markdown import counted, shorten
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.measure import name_style
 from memory_bank.codebase.map.picture import Picture, listed, section, share

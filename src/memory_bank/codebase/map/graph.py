@@ -23,7 +23,7 @@ class Graph(NamedTuple):
 
 def build_graph(ws: Workspace, found: Survey, manifests: list[Manifest]) -> Graph:
     """A file's imports mean the same until it changes, or the set of files or a config does."""
-    from memory_bank.bank.detect import project_text
+    from memory_bank.base.documents import project_text
 
     configs = [
         project_text(ws.project, path)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_bank.bank.detect import dig, manifest, project_text
+from memory_bank.base.documents import dig, manifest, project_text
 from memory_bank.codebase.map import kinds
 
 

@@ -6,10 +6,10 @@ from array import array
 from collections import Counter
 from typing import Any, NamedTuple
 
-from memory_bank.bank.encoding import decode
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_bytes
-from memory_bank.bank.markdown import one_line, plain_newlines, shorten
+from memory_bank.base.encoding import decode
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_bytes
+from memory_bank.base.markdown import one_line, plain_newlines, shorten
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.tokens import BRACED, language_of
 

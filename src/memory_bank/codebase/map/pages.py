@@ -8,8 +8,8 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memory_bank.bank.markdown import append_paragraph, newline_of, plain_newlines
-from memory_bank.bank.pages import checksum
+from memory_bank.bank.page_text import checksum
+from memory_bank.base.markdown import append_paragraph, newline_of, plain_newlines
 
 BLOCK = (
     r"(?s)<!-- memory-bank map, commit (\w+), (\d+) files -->\r?\n(.*?)<!-- /memory-bank map ([0-9a-f ]*)-->"

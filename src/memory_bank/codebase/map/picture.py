@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.markdown import counted
+from memory_bank.base.markdown import counted
 from memory_bank.codebase.map.churn import History
 from memory_bank.codebase.map.graph import Graph
 from memory_bank.codebase.map.manifests import Manifest

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 
-from memory_bank.bank.markdown import counted
+from memory_bank.base.markdown import counted
 from memory_bank.codebase.map.measure import COMPLEX, Facts
 from memory_bank.codebase.map.picture import Picture, listed, section, share, table
 from memory_bank.codebase.reports import percent

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 
-from memory_bank.bank.detect import dig, project_text
+from memory_bank.base.documents import dig, project_text
 from memory_bank.codebase.map.kinds import language_name
 from memory_bank.codebase.map.manifests import Manifest
 from memory_bank.codebase.tokens import SCRIPT, language_of, tokens, unformatted

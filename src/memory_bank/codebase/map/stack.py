@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from memory_bank.bank.detect import project_text
-from memory_bank.bank.markdown import one_line
+from memory_bank.base.documents import project_text
+from memory_bank.base.markdown import one_line
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.graph import library_key
 from memory_bank.codebase.map.manifests import Manifest

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from memory_bank.bank import git
-from memory_bank.bank.detect import project_text
-from memory_bank.bank.errors import Refusal
-from memory_bank.bank.files import read_bytes, save
 from memory_bank.bank.local import state_path
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base import git
+from memory_bank.base.documents import project_text
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_bytes, save
 from memory_bank.codebase import tree
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.measure import Facts, measure

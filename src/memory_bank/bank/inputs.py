@@ -1,0 +1,33 @@
+"""Checking and redacting what a user or a model typed, before anything is written."""
+
+from memory_bank.bank.entries import split_tags
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import one_line, size
+from memory_bank.base.redact import REDACTED, printable, redact
+
+MAX_TEXT_BYTES = 1_000_000
+MAX_LINE_BYTES = 4_000
+
+
+def accept_text(ws: Workspace, text: str | None, what: str = "text", limit: int = MAX_TEXT_BYTES) -> str:
+    if size(text or "") > limit:
+        raise Refusal(f"The {what} is over the limit of {limit:,} bytes. Shorten it.")
+    plain = printable(text or "").strip("\n\ufeff").rstrip()
+    safe = redact(plain)
+    if safe != plain:
+        ws.tell(f"A secret was redacted: {REDACTED} stands in its place.")
+    return safe
+
+
+def accept_line(ws: Workspace, text: str | None, what: str) -> str:
+    """One line that must not be empty."""
+    line = one_line(accept_text(ws, text, what, MAX_LINE_BYTES))
+    if not line:
+        raise Refusal(f"The {what} is empty. Give it as a quoted argument.")
+    return line
+
+
+def accept_tags(ws: Workspace, tags: str | None) -> list[str]:
+    safe = accept_text(ws, (tags or "").replace(",", " "), "tag list", MAX_LINE_BYTES)
+    return list(dict.fromkeys(split_tags(safe.replace(REDACTED, "redacted"))))

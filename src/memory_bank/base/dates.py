@@ -1,0 +1,59 @@
+"""Recorded times. File times are never used: a fresh clone resets them."""
+
+import re
+from datetime import date, datetime, timedelta
+
+from memory_bank.base.errors import BadUsage
+
+DAY = 86_400
+UNIT_DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
+DATE_IN_TEXT = r"(?<!\d)(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[ T_](\d\d)[-:]?(\d\d)(?![\d-]))?"
+
+
+def now() -> str:
+    # Milliseconds keep the order of records that a script writes in one second.
+    return datetime.now().astimezone().isoformat(timespec="milliseconds")
+
+
+def today() -> str:
+    return date.today().isoformat()
+
+
+def find_date(text: str) -> str:
+    """The first year-first date in the text, with its time if it has one, in ISO form."""
+    for match in re.finditer(DATE_IN_TEXT, text):
+        year, month, day, hour, minute = (int(part or 0) for part in match.groups())
+        try:
+            found = date(year, month, day).isoformat()
+        except ValueError:
+            continue
+        return f"{found}T{hour:02}:{minute:02}" if match[4] and hour < 24 and minute < 60 else found
+    return ""
+
+
+def tidy(text: str) -> str:
+    """A front matter date in ISO form, or nothing if it is not a date."""
+    return text if re.match(r"\d{4}-\d\d-\d\d", text) and seconds(text) else find_date(text)
+
+
+def seconds(recorded: str) -> float:
+    try:
+        return datetime.fromisoformat(recorded).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return 0.0
+
+
+def from_seconds(moment: float, precision: str = "seconds") -> str:
+    return datetime.fromtimestamp(max(moment, DAY)).astimezone().isoformat(timespec=precision)
+
+
+def parse_moment(text: str, flag: str, *, ahead: bool = False) -> str:
+    """A date typed as an option: ISO, today, yesterday, or a span such as 7d from now."""
+    span = {"today": "0d", "yesterday": "1d"}.get(text, text)
+    if match := re.fullmatch(r"(\d{1,4})([hdwmy])", span):
+        days = min(int(match[1]) * UNIT_DAYS[match[2]], 18_000)
+        moment = datetime.now().astimezone() + timedelta(days=days if ahead else -days)
+        return moment.isoformat(timespec="seconds") if match[2] == "h" else moment.date().isoformat()
+    if recorded := tidy(text):
+        return recorded
+    raise BadUsage(f"{flag} takes a date such as 2026-03-31 or a span such as 7d, not {text!r}.")

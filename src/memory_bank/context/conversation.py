@@ -1,0 +1,62 @@
+"""What one conversation has been told already.
+
+Each fact is an empty file, since creating one is atomic: when a client fires a hook twice at the same
+moment, exactly one of the two wins.
+"""
+
+import os
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from memory_bank.bank.local import state_path
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base.names import derived_id
+
+KEPT_SECONDS = 30 * 86_400
+
+
+class Conversation(NamedTuple):
+    folder: str  # empty if there is nowhere to keep it; everything then counts as new
+
+    def marks(self) -> list[str]:
+        with suppress(OSError):
+            return os.listdir(self.folder) if self.folder else []
+        return []
+
+    def mark(self, name: str, lasting: float = KEPT_SECONDS) -> bool:
+        """Set the mark, and say whether it was new or had lapsed."""
+        if not self.folder:
+            return True
+        path = os.path.join(self.folder, name)
+        try:
+            os.makedirs(self.folder, exist_ok=True)
+            if os.path.exists(path) and time.time() - os.stat(path).st_mtime > lasting:
+                os.unlink(path)
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        except OSError:
+            return not os.path.exists(path)
+        return True
+
+    def clear(self, *prefixes: str) -> bool:
+        """Remove the marks that start so, and say whether this call removed any."""
+        removed = False
+        for mark in self.marks():
+            if mark.startswith(prefixes):
+                with suppress(OSError):
+                    os.unlink(os.path.join(self.folder, mark))
+                    removed = True
+        return removed
+
+
+def conversation_of(ws: Workspace, session_id: str) -> Conversation:
+    parent = state_path(ws, "conversations") if session_id else None
+    return Conversation(os.path.join(parent, derived_id(session_id)) if parent else "")
+
+
+def forget_old_conversations(ws: Workspace) -> None:
+    with suppress(OSError), os.scandir(state_path(ws, "conversations") or "") as listing:
+        for found in listing:
+            if time.time() - found.stat().st_mtime > KEPT_SECONDS:
+                Conversation(found.path).clear("")
+                os.rmdir(found.path)

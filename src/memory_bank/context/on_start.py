@@ -1,0 +1,64 @@
+"""A conversation starts, resumes or has been compacted."""
+
+from memory_bank.bank.block import CLOSE
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.names import derived_id
+from memory_bank.context.conversation import Conversation, conversation_of, forget_old_conversations
+from memory_bank.context.moment import ECHO_SECONDS, INDEX_SECONDS, LOCK_SECONDS, Moment
+
+
+def answer(ws: Workspace, moment: Moment) -> str:
+    from memory_bank.install.record import rules_for_hook
+
+    conversation = conversation_of(ws, moment.session)
+    if moment.source in ("compact", "clear"):
+        conversation.clear("seen-", "told-")
+    if not moment.can_inject:
+        conversation.mark("owed")
+        return ""
+    brief = _brief(ws, moment)
+    text = "\n\n".join(filter(None, (rules_for_hook(ws, moment.client), brief)))
+    # The list of records is left out of the comparison: it grows while an index catches up.
+    gist = derived_id(
+        text.partition("\n## Records")[0].partition("\n## Upkeep")[0].rstrip().removesuffix(CLOSE).rstrip()
+    )
+    is_news = conversation.mark(f"told-{gist}")
+    if moment.asks_each_time:
+        return text
+    if not conversation.mark(f"echo-{moment.source}-{gist}", ECHO_SECONDS):
+        return ""
+    return "" if moment.source == "resume" and moment.keeps_history and not is_news else text
+
+
+def _brief(ws: Workspace, moment: Moment) -> str:
+    from memory_bank.bank.prose import rule_lines
+    from memory_bank.bank.settings import Settings, load_settings
+    from memory_bank.context.opening import open_session
+    from memory_bank.search.reading import Patience
+
+    if ws.project_bank is None and not rule_lines(ws):
+        return ""
+    try:
+        settings = load_settings(ws)
+    except Refusal as refusal:
+        ws.tell(str(refusal))
+        settings = Settings(auto_capture="off")
+    forget_old_conversations(ws)
+    patience = Patience(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
+    return open_session(ws, settings, "", patience, moment.source in ("startup", "clear"), moment.session)
+
+
+def late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
+    """The brief, for a conversation that was compacted or started without a hook that could give it."""
+    if "memory-bank start" in moment.command:
+        conversation.clear("owed")
+        conversation.mark("told-by-command")
+    never_told = (
+        moment.starts_silently
+        and conversation.folder
+        and not any(m.startswith("told-") for m in conversation.marks())
+    )
+    if conversation.clear("owed"):
+        return answer(ws, moment._replace(source="compact"))
+    return answer(ws, moment._replace(source="startup")) if never_told else ""

@@ -1,0 +1,91 @@
+"""`doctor`, for what the bank says about the code: records that cite it, and the map."""
+
+import os
+from collections.abc import Iterator
+
+from memory_bank.bank.citations import Citation, citations_of
+from memory_bank.bank.findings import Finding
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_text
+from memory_bank.base.markdown import counted
+from memory_bank.codebase.freshness import Checker, check, checksum, content_checksum
+from memory_bank.records.staleness import checker_for
+from memory_bank.search import catalog
+from memory_bank.search.store import Index
+
+# The map is well behind after this many commits, or once this share of its files has changed.
+MAP_COMMITS = 50
+MAP_SHARE = 0.3
+MAP_LEAST_FILES = 10
+
+
+def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
+    checker, base = checker_for(ws, db), _fork_point(ws, since) if since else ""
+    changed = git.changed_since(ws.project, base) if base else []
+    clause, values = catalog.conditions(catalog.Filters(without_statuses=("deprecated", "rejected")))
+    for entry in catalog.select(db, f"{clause} AND n IN (SELECT n FROM links WHERE kind = 'code')", values):
+        for citation in citations_of(entry):
+            place, problem = check(checker, citation)
+            if problem and (not base or _changed_since(checker, citation, base, changed)):
+                cure = (
+                    f"If it still holds, `memory-bank confirm {entry.id}`; "
+                    f"if not, `memory-bank note TITLE --supersedes {entry.id}`."
+                )
+                yield Finding("stale", "warning", entry.path, f"“{entry.title}” is stale: {problem}. {cure}")
+            elif place != citation.path:
+                message = (
+                    f"{citation.name} has moved to {place}. `memory-bank confirm {entry.id}` records that."
+                )
+                yield Finding("code-moved", "info", entry.path, message)
+
+
+def outdated_map(ws: Workspace, db: Index) -> Iterator[Finding]:
+    """By the page that is furthest behind. A map of one folder is not expected to follow the whole."""
+    folder = ws.project_bank.path("codebase") if ws.project_bank else ""
+    paths = [
+        path
+        for (path,) in db.execute("SELECT DISTINCT path FROM entries WHERE type = 'map' ORDER BY 1")
+        if os.path.dirname(path) == folder
+    ]
+    if not paths:
+        return
+    from memory_bank.codebase.map.churn import ONLY_CODE
+    from memory_bank.codebase.map.kinds import language_name
+    from memory_bank.codebase.map.pages import stamp_of
+
+    for stamp, path in {stamp: path for path in paths if (stamp := stamp_of(read_text(path)))}.items():
+        if base := git.commit_of(ws.project, stamp.commit):
+            commits = int(
+                git.output(ws.project, "rev-list", "--count", "--no-merges", f"{base}..HEAD", *ONLY_CODE) or 0
+            )
+            changed = [
+                each
+                for each in git.paths(
+                    ws.project, "diff", "--name-only", "--relative", base, "HEAD", *ONLY_CODE
+                )
+                if language_name(each)
+            ]
+            if commits >= MAP_COMMITS or len(changed) >= max(MAP_LEAST_FILES, stamp.files * MAP_SHARE):
+                message = (
+                    f"{counted(commits, 'commit')} changed {counted(len(changed), 'code file')} since "
+                    "it was measured. Run `memory-bank map`."
+                )
+                yield Finding("map-outdated", "warning", path, message)
+                return
+
+
+def _fork_point(ws: Workspace, since: str) -> str:
+    if not (commit := git.commit_of(ws.project, since)):
+        raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
+    return git.output(ws.project, "merge-base", commit, "HEAD").strip() or commit
+
+
+def _changed_since(checker: Checker, citation: Citation, base: str, changed: list[str]) -> bool:
+    if citation.path not in changed:
+        return any(path.startswith(f"{citation.path}/") for path in changed)
+    existed, old = git.run(checker.project, "cat-file", "blob", f"{base}:{os.curdir}/{citation.path}")
+    return not existed or content_checksum(old, citation.path, citation.symbol) != checksum(
+        checker, citation.path, citation.symbol
+    )

@@ -1,0 +1,157 @@
+"""`doctor`, for the clients: what is installed, whether it runs, and what silently disables it."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple, TypedDict
+
+from memory_bank.bank.faults import fault_log, read_faults
+from memory_bank.bank.findings import Finding
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates, files
+from memory_bank.base.errors import Refusal
+from memory_bank.base.folders import home_folder
+from memory_bank.base.markdown import counted
+from memory_bank.install import engine
+from memory_bank.install.adapters import all_adapters
+from memory_bank.install.disablers import find_disablers
+from memory_bank.install.launcher import PROGRAM, find_launcher
+from memory_bank.install.ledger import Ledger, Site, compare_versions, load_ledger
+from memory_bank.install.leftovers import find_leftovers
+from memory_bank.install.pieces import Piece
+from memory_bank.install.probe import hooks_among, probe_hooks
+from memory_bank.install.record import project_top
+from memory_bank.install.versions import client_version, is_older_than_tested
+from memory_bank.package import VERSION
+
+RECENT_FAULT_SECONDS = 7 * dates.DAY
+FIX = "Run `memory-bank doctor --fix`."
+PART_NAMES = {"pointer": "rules", "scripts": "hooks", "allow": "permissions", "template": "permissions"}
+
+
+class Client(TypedDict):
+    name: str
+    title: str
+    scope: str
+    version: str  # of memory-bank when it installed
+    client_version: str
+    parts: list[str]
+    ok: bool
+
+
+class Report(NamedTuple):
+    clients: list[Client]
+    findings: list[Finding]
+
+
+def sites(ws: Workspace) -> list[Site]:
+    return [Site(scope, project_top(ws), ws.env) for scope in ("user", "project")]
+
+
+def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
+    report = Report([], [])
+    for site in sites(ws):
+        try:
+            _check_site(site, load_ledger(site), report, run_hooks)
+        except Refusal as refusal:
+            report.findings.append(Finding("install-record", "error", site.ledger_path, str(refusal)))
+    if not report.clients:
+        report.findings.append(
+            Finding("not-installed", "info", "", "No client is set up. Run `memory-bank install`.")
+        )
+    report.findings.extend([*_recent_faults(ws), *find_leftovers(home_folder(ws.env), project_top(ws))])
+    return report
+
+
+def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> None:
+    if not ledger.targets:
+        return
+    found = engine.diff(site, ledger, ledger)
+    pieces = found.wanted.pieces
+    findings = [*_drift(site, ledger, found), *find_disablers(site, ledger, pieces)]
+    findings += _check_program(site, ledger.launcher, hooks_among(pieces) if run_hooks else [])
+    troubled = {os.path.realpath(each.path) for each in findings if each.severity != "info"}
+    moved = any(each.code == "executable-moved" for each in findings)
+    for adapter in (all_adapters()[name] for name in ledger.clients):
+        own = [piece for piece in pieces if piece.client == adapter.name]
+        kinds = (piece.part.get("kind", "rules") for piece in own if os.path.exists(piece.path))
+        version = client_version(adapter, site.env) if run_hooks else ""
+        if is_older_than_tested(adapter, version):
+            message = (
+                f"{adapter.title} {version} is older than {adapter.tested[0]}, the oldest tested. Upgrade it."
+            )
+            findings.append(Finding("client-old", "info", "", message))
+        silenced = any(adapter.title in each.message and each.code == "hooks-disabled" for each in findings)
+        report.clients.append(
+            Client(
+                name=adapter.name,
+                title=adapter.title,
+                scope=site.scope,
+                version=ledger.version,
+                client_version=version,
+                parts=list(dict.fromkeys(PART_NAMES.get(kind, kind) for kind in kinds)),
+                ok=not (moved or silenced or any(os.path.realpath(piece.path) in troubled for piece in own)),
+            )
+        )
+    report.findings.extend(dict.fromkeys(findings))
+
+
+def _check_program(site: Site, launcher: str, hooks: list[Piece]) -> Iterator[Finding]:
+    if launcher and not shutil.which(launcher):
+        message = f"Hooks run this program, which is no longer there. {FIX}"
+        yield Finding("executable-moved", "error", launcher, message)
+    else:
+        for failure in probe_hooks(hooks, launcher, site.env):
+            # In CI, or for a teammate who uses no client, a project's hooks are not expected to run.
+            yield failure if launcher else failure._replace(severity="info")
+    if launcher and not shutil.which(PROGRAM, path=site.env.get("PATH", "")):
+        message = f"Agents run `{PROGRAM}` by name. Add this folder to PATH in your shell profile."
+        yield Finding("not-on-path", "warning", os.path.dirname(find_launcher(launcher)), message)
+
+
+def _drift(site: Site, ledger: Ledger, found: engine.Difference) -> Iterator[Finding]:
+    for path, cause in found.failures:
+        yield Finding("config-unreadable", "error", path, f"It cannot be kept up to date: {cause}")
+    for message in dict.fromkeys(found.kept + found.wanted.remarks):
+        yield Finding("left-alone", "info", "", message)
+    if age := compare_versions(ledger.version):
+        cure = "Upgrade memory-bank." if age > 0 else FIX
+        message = f"memory-bank {ledger.version} made this install, and this is {VERSION}. {cure}"
+        yield Finding(
+            "install-outdated", "warning" if site.scope == "user" else "info", site.ledger_path, message
+        )
+        return
+    for change in found.changes:
+        state = "is no longer needed" if change.action == "remove" else "is missing or out of date"
+        yield Finding("install-incomplete", "warning", change.path, f"Our part of it {state}. {FIX}")
+
+
+def _recent_faults(ws: Workspace) -> Iterator[Finding]:
+    if faults := [each for each in read_faults(ws.env) if time.time() - each.time < RECENT_FAULT_SECONDS]:
+        last = faults[-1]
+        message = (
+            f"{counted(len(faults), 'hook fault')} this week. The last, in {last.event or 'a hook'} at "
+            f"{dates.from_seconds(last.time)}: {last.message.rstrip('.')}. `memory-bank doctor "
+            "--fix` clears the log."
+        )
+        yield Finding("hook-fault", "warning", fault_log(ws.env), message)
+
+
+def fix_install(ws: Workspace) -> list[str]:
+    """Install again what was asked for, and return the files that changed."""
+    fixed = []
+    for site in sites(ws):
+        try:
+            old = load_ledger(site)
+            if old.targets and compare_versions(old.version) <= 0:
+                launcher = find_launcher(old.launcher) if site.scope == "user" else ""
+                found = engine.diff(site, old, replace(old, version=VERSION, launcher=launcher))
+                fixed += [change.path for change in engine.apply(site, old, found)]
+        except Refusal:
+            continue  # the check that follows names it
+    if os.path.exists(log := fault_log(ws.env)):
+        files.save({log: None})
+        fixed.append(log)
+    return fixed

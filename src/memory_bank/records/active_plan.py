@@ -1,0 +1,67 @@
+"""Which plan the work on this branch is about."""
+
+from memory_bank.bank.model import Entry
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.names import slug
+from memory_bank.records.progress import load_work
+from memory_bank.search import catalog
+from memory_bank.search.store import Index
+
+
+def recent_sessions(db: Index, branch: str | None, limit: int = 1) -> list[Entry]:
+    """The newest sessions of a branch, or with None of any."""
+    clause = "type = 'session' AND scope IN ('team', 'private') AND status NOT IN ('conflicted', 'empty')"
+    if branch is None:
+        return catalog.select(db, clause, (), limit)
+    return catalog.select(
+        db, f"{clause} AND coalesce(json_extract(extra, '$.branch'), '') = ?", (branch,), limit
+    )
+
+
+def open_plans(db: Index) -> list[Entry]:
+    plans = catalog.entries(
+        db, catalog.Filters(types=["plan"], statuses=["open"], scopes=["team", "private"])
+    )
+    return [plan for plan in plans if plan.details.get("tracked")]
+
+
+def active_plan(ws: Workspace, db: Index) -> Entry | None:
+    """The open plan most recently worked on in this branch, or the only open plan."""
+    plans = {plan.id: plan for plan in open_plans(db)}
+    branch, work = git.branch(ws.project), load_work(ws)
+    # Sessions and plans carry their branch, so a fresh clone comes to the same answer.
+    events = [
+        (plan.time, plan.id)
+        for plan in plans.values()
+        if plan.time and plan.details.get("branch", "") == branch
+    ]
+    events += [(each.time, each.details.get("plan", "")) for each in recent_sessions(db, branch, 20)]
+    events = [event for event in [*events, (work.touched, work.plan)] if event[1] in plans]
+    if events:
+        return plans[max(events)[1]]
+    return next(iter(plans.values())) if len(plans) == 1 else None
+
+
+def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
+    """The named plan, or else the active one. None means that no plan is open."""
+    if name:
+        # A plan's topic is often also the title or file name of its experiment or of an earlier plan.
+        titled = [each for each in open_plans(db) if slug(name) == slug(each.title)]
+        plan = titled[0] if len(titled) == 1 else catalog.find(db, ws, name)
+        if plan.type != "plan":
+            raise Refusal(
+                f"{name} is a {plan.type}, not a plan. `memory-bank list --type plan` shows the plans."
+            )
+        return plan
+    if (active := active_plan(ws, db)) or not (plans := open_plans(db)):
+        return active
+    choices = "; ".join(f"{plan.id} ({plan.title})" for plan in plans[:10])
+    raise Refusal(f"Several plans are open and none was worked on in this branch. Name one: {choices}.")
+
+
+def require_plan(ws: Workspace, db: Index, name: str | None) -> Entry:
+    if plan := choose_plan(ws, db, name):
+        return plan
+    raise Refusal("No plan is open. `memory-bank plan --help` shows how to write one.")

@@ -1,0 +1,86 @@
+"""Entries as `search`, `list` and `recall` report them."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from memory_bank.bank.citations import citations_of
+from memory_bank.bank.model import Entry
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates
+from memory_bank.base.markdown import shorten
+from memory_bank.codebase.freshness import Checker
+from memory_bank.records.staleness import why_stale
+
+NO_MATCH = "NO_MATCH"
+UNREMARKABLE = ("active", "accepted", "open")
+
+
+class Hit(TypedDict):
+    id: str
+    path: str
+    line: int
+    title: str
+    type: str
+    status: str
+    scope: str
+    snippet: str
+    stale: bool
+    stale_reason: str
+    code: list[str]
+    label: str
+    tags: list[str]
+    created: str
+    client: str  # of a session or a conversation
+    next: str
+
+
+class Hits(TypedDict):
+    hits: list[Hit]
+
+
+def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checker) -> Hit:
+    reason, details = why_stale(checker, entry), entry.details
+    return Hit(
+        id=entry.id,
+        path=ws.shown(entry.path),
+        line=line,
+        title=entry.title,
+        type=entry.type,
+        status="expired" if "" < entry.expires < dates.today() else entry.status,
+        scope=entry.scope,
+        snippet=snippet,
+        stale=bool(reason),
+        stale_reason=reason,
+        code=[each.name for each in citations_of(entry)],
+        label=entry.label,
+        tags=entry.tags.split(),
+        created=entry.created,
+        client=details.get("client", ""),
+        next=details.get("next", ""),
+    )
+
+
+def hit_heading(hit: Hit) -> str:
+    """ID, kind and title. The usual status and the team scope go without saying."""
+    facts = [hit["type"], hit["label"]]
+    facts += [hit["status"]] * (hit["status"] not in UNREMARKABLE) + [hit["scope"]] * (hit["scope"] != "team")
+    stale = f" (stale: {shorten(hit['stale_reason'], 140)})" if hit["stale"] else ""
+    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{stale}"
+
+
+def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
+    rows = [
+        (
+            hit["id"],
+            f"{hit['type']} {hit['label']}".strip(),
+            "stale" if hit["stale"] else hit["status"],
+            hit["scope"],
+            "\n".join(
+                filter(
+                    None, (hit["title"], hit["snippet"], hit["stale_reason"], f"{hit['path']}:{hit['line']}")
+                )
+            ),
+        )
+        for hit in hits
+    ]
+    return [("ID", "Type", "Status", "Scope", "Record"), *rows]

@@ -1,0 +1,91 @@
+"""Keeping the generated pages of the project's bank current."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from memory_bank.bank.layout import PAGES
+from memory_bank.bank.links import link_to
+from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, is_untouched, render_pages
+from memory_bank.bank.settings import FORMAT, Settings, bank_format
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates, files
+from memory_bank.base.errors import Refusal
+from memory_bank.search import catalog, store
+from memory_bank.search.store import Index
+
+
+def _pages_on_disk(ws: Workspace) -> dict[str, bytes]:
+    return _read_pages(
+        map(ws.project_bank.path, PAGES) if ws.project_bank and ws.project_bank.is_native() else ()
+    )
+
+
+def _read_pages(paths: Iterable[str]) -> dict[str, bytes]:
+    """Each page's content by path, empty if it is missing. One that is not a plain file is left alone."""
+    found = {}
+    for path in paths:
+        with suppress(OSError, Refusal):
+            if not os.path.islink(path):
+                found[path] = files.read_bytes(path, 100_000_000) if os.path.exists(path) else b""
+    return found
+
+
+def edited_pages(ws: Workspace) -> dict[str, bytes]:
+    edited = {path: page for path, page in _pages_on_disk(ws).items() if page and not is_untouched(page)}
+    return edited if edited and ws.project_bank and bank_format(ws.project_bank) <= FORMAT else {}
+
+
+def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[str, bytes]) -> None:
+    """Render the pages again. One with edits is replaced only if it is in `taken`, just as it is now."""
+    home, pages = ws.project_bank, _pages_on_disk(ws)
+    if not home or not pages or bank_format(home) > FORMAT or not os.access(home.root, os.W_OK):
+        return
+
+    def state(contents: Mapping[str, bytes]) -> str:
+        return repr(
+            (store.fact(db, "generation"), dates.today(), settings, [page[:60] for page in contents.values()])
+        )
+
+    if not taken and store.fact(db, "pages") == state(pages):
+        return
+    from memory_bank.bank.wording import words
+
+    def link(path: str) -> str:
+        return "" if ws.team and path.startswith(ws.private.root) else link_to(path, home.root)
+
+    scopes = [home.scope] if settings.commit_pages else [home.scope, "private"]
+    rendered = render_pages(_contents(db, scopes, settings, link), words(settings.language), link)
+    wanted = {path: rendered[os.path.basename(path)] for path in pages}
+    outdated = [path for path in pages if pages[path] != wanted[path]]
+    changes = {
+        path: wanted[path]
+        for path, page in _read_pages(outdated).items()  # again: rendering takes long enough for an edit
+        if not page or page == taken.get(path) or is_untouched(page)
+    }
+    files.save(changes, durable=False)
+    store.set_fact(db, "pages", state(wanted))
+
+
+def _contents(db: Index, scopes: list[str], settings: Settings, link: Linker) -> Contents:
+    """Records' lines are kept in the index, since a write changes few of them."""
+    clause, values = catalog.conditions(catalog.Filters(types=LISTED_TYPES, scopes=scopes))
+    new = catalog.select(db, f"n NOT IN (SELECT n FROM page_lines) AND {clause}", values)
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        keep = "INSERT OR REPLACE INTO page_lines SELECT n, ?, ? FROM entries WHERE path = ? AND id = ?"
+        db.executemany(keep, [(*entry_lines(each, link), each.path, each.id) for each in new])
+
+    def lines(kind: str, full: bool) -> list[str]:
+        clause, values = catalog.conditions(catalog.Filters(types=[kind], scopes=scopes))
+        query = f"SELECT {'long' if full else 'short'} FROM entries JOIN page_lines USING (n) WHERE {clause}"
+        return [line for (line,) in db.execute(f"{query} {catalog.NEWEST_FIRST}", values)]
+
+    since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
+    return Contents(
+        lines,
+        catalog.entries(db, catalog.Filters(types=["plan"], scopes=scopes, statuses=["open"])),
+        catalog.entries(db, catalog.Filters(types=["session", "conversation"], scopes=scopes, since=since)),
+        [task for task in catalog.live_tasks(db) if task.scope in scopes],
+    )

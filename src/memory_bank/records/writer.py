@@ -1,0 +1,56 @@
+"""Locking banks and saving files into them, within one writing command."""
+
+from contextlib import ExitStack
+
+from memory_bank.bank.local import locked
+from memory_bank.bank.scaffold import open_own_bank
+from memory_bank.bank.settings import Settings, require_known_format
+from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base import files
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes
+from memory_bank.search.store import Index
+
+
+class Writer:
+    """`records.writing.writing` makes one, and releases its locks when the command ends."""
+
+    def __init__(
+        self, ws: Workspace, db: Index, settings: Settings, cleanup: ExitStack, held: set[Bank]
+    ) -> None:
+        self.ws = ws
+        self.db = db
+        self.settings = settings
+        self.cleanup = cleanup
+        self.held = held
+        self.written: list[str] = []
+
+    def lock(self, scope: str | None) -> Bank:
+        """The scope's bank, locked until the command ends. Lock before reading a file to change it."""
+        bank = self.ws.bank(scope)
+        if bank.scope == "team" and not bank.exists():
+            raise Refusal(
+                f"MB_PATH names {bank.root}, where there is no bank. Run `memory-bank init` to create it."
+            )
+        require_known_format(bank)
+        if bank not in self.held:
+            self.cleanup.enter_context(locked(bank))
+            self.held.add(bank)
+        if bank.scope != "team":
+            open_own_bank(self.ws, bank)
+        return bank
+
+    def save(self, changes: Changes, *, link_from_pages: bool = True) -> None:
+        """Write every file or none. Each has to lie in a locked bank."""
+        team = self.ws.team
+        if link_from_pages and team and team in self.held and not team.is_native():
+            from memory_bank.bank.foreign.page_links import link_lines
+
+            changes = changes | link_lines(team, changes)
+        for path in changes:
+            if not any(bank.contains(path) for bank in self.held):
+                raise Refusal(
+                    f"{self.ws.shown(path)} leads out of the project through a link. Remove the link."
+                )
+        files.save(changes)
+        self.written.extend(changes)

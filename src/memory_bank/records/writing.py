@@ -1,0 +1,63 @@
+"""The frame of every writing command: lock, take page edits in, save, refresh the pages."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from memory_bank.bank.local import LOCK_SECONDS, locked
+from memory_bank.bank.settings import load_settings
+from memory_bank.bank.workspace import NO_BANK, Bank, Workspace
+from memory_bank.base.errors import Refusal, explain
+from memory_bank.records import pages
+from memory_bank.records.writer import Writer
+from memory_bank.search import store
+from memory_bank.search.reading import open_index
+from memory_bank.search.refresh import refresh_files, refresh_written
+
+
+@contextmanager
+def writing(ws: Workspace, scope: str | None = None, lock_seconds: float = LOCK_SECONDS) -> Iterator[Writer]:
+    """`scope` is given by commands that add to the user's own banks, which need no `init`."""
+    if not ws.banks and scope not in ("private", "global"):
+        raise Refusal(NO_BANK)
+    settings = load_settings(ws)
+    with ExitStack() as cleanup:
+        held: set[Bank] = set()
+        # The project's bank is locked first by everyone. It may be read-only while the write goes elsewhere.
+        if ws.project_bank and ws.project_bank.exists() and os.access(ws.project_bank.root, os.W_OK):
+            cleanup.enter_context(locked(ws.project_bank, lock_seconds))
+            held.add(ws.project_bank)
+        writer = Writer(ws, cleanup.enter_context(closing(open_index(ws))), settings, cleanup, held)
+        taken = _take_edits_in(writer) if held else {}
+        try:
+            yield writer
+        finally:
+            if writer.written or taken:
+                _refresh_after(writer, taken)
+
+
+def _take_edits_in(writer: Writer) -> dict[str, bytes]:
+    """Save what people changed in the pages, and return the edited pages as they were found."""
+    from memory_bank.records.take_in import take_in
+
+    edited = pages.edited_pages(writer.ws)
+    for path, page in list(edited.items()):
+        if not take_in(writer, path, page):
+            del edited[path]
+        refresh_files(writer.db, writer.ws, writer.written)
+    return edited
+
+
+def _refresh_after(writer: Writer, taken: dict[str, bytes]) -> None:
+    """The files are saved by now, so a fault here must not look like a failed command."""
+    ws = writer.ws
+    try:
+        refresh_written(writer.db, ws, writer.written)
+        pages.refresh_pages(ws, writer.db, writer.settings, taken)
+    except (sqlite3.Error, OSError) as error:
+        if isinstance(error, sqlite3.Error) and store.is_damage(error):
+            writer.db.close()
+            store.discard(store.index_path(ws))
+        cause = explain(error) if isinstance(error, OSError) else f"{error}."
+        ws.tell(f"Saved, but the pages were not refreshed; the next command will. {cause.split('. ')[0]}")

@@ -1,0 +1,89 @@
+"""Opening an up-to-date index, whatever state it was left in."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import wraps
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from memory_bank.bank.workspace import NO_BANK, Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.search import catalog, store
+from memory_bank.search.refresh import refresh
+from memory_bank.search.store import Index
+
+Arguments = ParamSpec("Arguments")
+Outcome = TypeVar("Outcome")
+
+
+class Patience(NamedTuple):
+    """How much a caller will wait for the index."""
+
+    every_file: bool = True
+    index_seconds: float | None = None
+    lock_seconds: float = 10
+
+
+UNHURRIED = Patience()
+
+
+def open_index(ws: Workspace, patience: Patience = UNHURRIED) -> Index:
+    try:
+        return _refreshed(store.index_path(ws), ws, patience)
+    except sqlite3.Error as error:
+        if store.is_damage(error):
+            raise
+        if patience != UNHURRIED:
+            ws.tell(f"The index could not be used ({error}).")
+    return _refreshed(None, ws, patience)  # locked, read-only or out of space: do without the file
+
+
+def _refreshed(path: str | None, ws: Workspace, patience: Patience) -> Index:
+    db = store.connect(path, patience.lock_seconds)
+    try:
+        refresh(db, ws, every_file=patience.every_file, seconds=patience.index_seconds)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def reading(ws: Workspace) -> Iterator[Index]:
+    from memory_bank.bank.settings import load_settings
+
+    if not ws.banks:
+        raise Refusal(NO_BANK)
+    load_settings(ws)  # a broken config is reported whichever command meets it first
+    with closing(open_index(ws)) as db:
+        yield db
+
+
+def recovering(
+    command: Callable[Concatenate[Workspace, Arguments], Outcome],
+) -> Callable[Concatenate[Workspace, Arguments], Outcome]:
+    """Run the command again on a new index if the old one turns out to be damaged.
+
+    That is safe for writers too: once their files are saved, they let no index error out.
+    """
+
+    @wraps(command)
+    def run(ws: Workspace, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Outcome:
+        try:
+            return command(ws, *arguments, **options)
+        except sqlite3.Error as error:
+            if not store.is_damage(error):
+                raise Refusal(f"The index cannot be used ({error}). Run the command again.") from None
+            store.discard(store.index_path(ws))
+            ws.tell("The index was damaged and has been rebuilt.")
+            return command(ws, *arguments, **options)
+
+    return run
+
+
+def tell_problems(ws: Workspace, db: Index) -> None:
+    found = catalog.problems(db)
+    for path, problem in found[:3]:
+        ws.tell(f"{ws.shown(path)}: {problem}.")
+    if len(found) > 3:
+        ws.tell(f"{len(found) - 3} more files have problems: `memory-bank doctor` lists them.")

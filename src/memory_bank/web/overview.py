@@ -1,0 +1,107 @@
+"""The project at a glance, and its plans with their progress."""
+
+import os
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from memory_bank.bank.findings import Finding
+from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.model import UNFINISHED, Entry, Task
+from memory_bank.bank.prose import prose_of
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base import dates, git
+from memory_bank.health.bank import quick_checks
+from memory_bank.records.active_plan import active_plan, open_plans, recent_sessions
+from memory_bank.review.handover import unfinished_conversations
+from memory_bank.search import catalog
+from memory_bank.search.reading import reading, recovering
+from memory_bank.search.store import Index
+
+ACTIVITY_DAYS = 30
+
+
+class Progress(NamedTuple):
+    plan: Entry | None  # None for the tasks outside any plan
+    tasks: list[Task]
+
+    @property
+    def finished(self) -> int:
+        return sum(task.state not in UNFINISHED for task in self.tasks)
+
+
+class Overview(NamedTuple):
+    status: str
+    status_path: str
+    last: Entry | None
+    unfinished: list[str]
+    plans: list[Progress]
+    records: int
+    activity: dict[str, Counter[str]]  # by day, oldest first: sessions and conversations by client
+    findings: list[Finding]
+
+
+@recovering
+def run(ws: Workspace) -> Overview:
+    branch = git.branch(ws.project)
+    with reading(ws) as db:
+        return Overview(
+            "\n".join(prose_of(ws, ws.project_bank, "status")),
+            ws.shown(
+                max(
+                    files_named(ws.project_bank, PROSE["status"]) if ws.project_bank else [],
+                    key=os.path.getsize,
+                    default="",
+                )
+            ),
+            next(iter(recent_sessions(db, branch) or recent_sessions(db, None)), None),
+            [each.lines[0] for each in unfinished_conversations(db, branch, set())],
+            _progress(ws, db),
+            catalog.count(db, catalog.KNOWLEDGE),
+            _activity(db),
+            quick_checks(ws, db),
+        )
+
+
+@recovering
+def plans(ws: Workspace) -> list[Progress]:
+    with reading(ws) as db:
+        return _progress(ws, db)
+
+
+def _progress(ws: Workspace, db: Index) -> list[Progress]:
+    """The active plan first, and the loose tasks last."""
+    by_path: dict[str, list[Task]] = {}
+    for task in (each for each in catalog.live_tasks(db) if not each.scope.startswith("mounted")):
+        by_path.setdefault(task.path if task.plan else "", []).append(task)
+    active, loose = (
+        active_plan(ws, db),
+        sorted(by_path.get("", []), key=lambda task: task.state not in UNFINISHED),
+    )
+    found = [
+        Progress(plan, by_path.get(plan.path, []))
+        for plan in sorted(open_plans(db), key=lambda plan: plan != active)
+    ]
+    return found + [Progress(None, loose)] * bool(loose)
+
+
+def _activity(db: Index) -> dict[str, Counter[str]]:
+    """The month that ends with the last work. A conversation that closed is counted as its session."""
+    kinds = (
+        "type IN ('session', 'conversation') AND status != 'empty' AND json_extract(extra, '$.closed') "
+        "IS NULL"
+    )
+    end = min(
+        db.execute(f"SELECT max(time) FROM entries WHERE {kinds}").fetchone()[0] or time.time(), time.time()
+    )
+    days = {
+        dates.from_seconds(end - back * dates.DAY)[:10]: Counter[str]()
+        for back in range(ACTIVITY_DAYS - 1, -1, -1)
+    }
+    query = (
+        f"SELECT substr(created, 1, 10), json_extract(extra, '$.client') FROM entries WHERE {kinds} AND "
+        "time > ?"
+    )
+    for day, client in db.execute(query, (end - (ACTIVITY_DAYS + 1) * dates.DAY,)):
+        days.get(day, Counter())[client or "other"] += 1
+    return days
