@@ -9,3 +9,4 @@ class Finding(NamedTuple):
     path: str
     message: str  # the cause, then the cure
     line: int = 0
+    client: str = ""  # the one that it is about, if there is one

@@ -44,7 +44,7 @@ def site_for(ws: Workspace, scope: str | None, project_root: str | None = None) 
         raise Refusal(f"--project-root {root} is not a folder.")
     if scope == "project" and root == os.path.realpath(home_folder(ws.env)):
         raise Refusal("This is your home folder. Run it in a project, or leave --scope project out.")
-    return Site(scope or "user", root, ws.env)
+    return Site("project" if scope == "project" else "user", root, ws.env)
 
 
 def client_choices(

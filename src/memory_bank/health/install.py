@@ -21,7 +21,7 @@ from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Ledger, Site, compare_versions, load_ledger
 from memory_bank.install.leftovers import find_leftovers
 from memory_bank.install.pieces import Piece
-from memory_bank.install.probe import hooks_among, probe_hooks
+from memory_bank.install.probe import Hook, hooks_among, probe_hooks
 from memory_bank.install.record import project_top
 from memory_bank.install.versions import client_version, is_older_than_tested
 from memory_bank.package import VERSION
@@ -47,7 +47,8 @@ class Report(NamedTuple):
 
 
 def sites(ws: Workspace) -> list[Site]:
-    return [Site(scope, project_top(ws), ws.env) for scope in ("user", "project")]
+    project = project_top(ws)
+    return [Site("user", project, ws.env), Site("project", project, ws.env)]
 
 
 def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
@@ -68,37 +69,54 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
 def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> None:
     if not ledger.targets:
         return
-    found = engine.diff(site, ledger, ledger)
-    pieces = found.wanted.pieces
-    findings = [*_drift(site, ledger, found), *find_disablers(site, ledger, pieces)]
-    findings += _check_program(site, ledger.launcher, hooks_among(pieces) if run_hooks else [])
-    troubled = {os.path.realpath(each.path) for each in findings if each.severity != "info"}
-    moved = any(each.code == "executable-moved" for each in findings)
-    for adapter in (all_adapters()[name] for name in ledger.clients):
-        own = [piece for piece in pieces if piece.client == adapter.name]
-        kinds = (piece.part.get("kind", "rules") for piece in own if os.path.exists(piece.path))
+    difference = engine.diff(site, ledger, ledger)
+    pieces = difference.wanted.pieces
+    hooks = hooks_among(pieces) if run_hooks else []
+    findings = [
+        *_drift(site, ledger, difference),
+        *find_disablers(site, ledger, pieces),
+        *_check_program(site, ledger.launcher, hooks),
+    ]
+    for name in ledger.clients:
+        adapter = all_adapters()[name]
+        own_pieces = [piece for piece in pieces if piece.client == name]
         version = client_version(adapter, site.env) if run_hooks else ""
         if is_older_than_tested(adapter, version):
             message = (
                 f"{adapter.title} {version} is older than {adapter.tested[0]}, the oldest tested. Upgrade it."
             )
-            findings.append(Finding("client-old", "info", "", message))
-        silenced = any(adapter.title in each.message and each.code == "hooks-disabled" for each in findings)
+            findings.append(Finding("client-old", "info", "", message, client=name))
         report.clients.append(
             Client(
-                name=adapter.name,
+                name=name,
                 title=adapter.title,
                 scope=site.scope,
                 version=ledger.version,
                 client_version=version,
-                parts=list(dict.fromkeys(PART_NAMES.get(kind, kind) for kind in kinds)),
-                ok=not (moved or silenced or any(os.path.realpath(piece.path) in troubled for piece in own)),
+                parts=_installed_parts(own_pieces),
+                ok=not any(_troubles(finding, name, own_pieces) for finding in findings),
             )
         )
     report.findings.extend(dict.fromkeys(findings))
 
 
-def _check_program(site: Site, launcher: str, hooks: list[Piece]) -> Iterator[Finding]:
+def _installed_parts(pieces: list[Piece]) -> list[str]:
+    kinds = [piece.part.kind for piece in pieces if piece.part and os.path.exists(piece.path)]
+    return list(dict.fromkeys(PART_NAMES.get(kind, kind) for kind in kinds))
+
+
+def _troubles(finding: Finding, client: str, own_pieces: list[Piece]) -> bool:
+    if finding.severity == "info":
+        return False
+    if finding.code == "executable-moved":
+        return True
+    if finding.code == "hooks-disabled" and finding.client == client:
+        return True
+    path = os.path.realpath(finding.path)
+    return any(os.path.realpath(piece.path) == path for piece in own_pieces)
+
+
+def _check_program(site: Site, launcher: str, hooks: list[Hook]) -> Iterator[Finding]:
     if launcher and not shutil.which(launcher):
         message = f"Hooks run this program, which is no longer there. {FIX}"
         yield Finding("executable-moved", "error", launcher, message)

@@ -1,70 +1,130 @@
-"""Clients, as described by their files in adapters/."""
+"""Clients, as described by their files in adapters/.
+
+Everyday verbs and hooks ask about clients too, so what only `install` needs is imported late.
+"""
 
 import os
 import re
-import shutil
 import sys
-import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
 
 from memory_bank.base.errors import BadUsage
 from memory_bank.base.folders import Environment, home_folder
+from memory_bank.install.adapter_format import Adapter
+from memory_bank.install.adapter_reader import read_adapter
 from memory_bank.package import data_path, data_text
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
-Part = dict[str, Any]
-
-
-class Adapter(NamedTuple):
-    name: str
-    title: str
-    order: int
-    command: str  # what the user types to reach the skill
-    programs: Sequence[str]  # on PATH if the client is installed
-    signs: Sequence[str]  # paths that exist if it is
-    folders: dict[str, dict[str, Any]]  # by scope, what each {name} in a path stands for
-    parts: Sequence[Part]
-    reads: Sequence[str] = ()  # of these files at the top of a project, it loads the first that exists
-    reads_bytes: int = 0  # how much of that file, if there is a limit
-    own_pointer: Part | None = None  # where a project's pointer can go without touching those files
-    transcripts: str = ""  # where it usually keeps them, to tell the user
-    tested: Sequence[str] = ()  # the versions that the tests run, oldest first
-    switches: Sequence[Part] = ()  # the client's settings that silently turn hooks off
-    steps: dict[str, str] = {}  # what the user must still do, by scope  # noqa: RUF012
 
 
 @cache
 def all_adapters() -> dict[str, Adapter]:
-    names = [
-        name.removesuffix(".toml") for name in os.listdir(data_path("adapters")) if name.endswith(".toml")
-    ]
-    found = [Adapter(name=name, **tomllib.loads(data_text("adapters", f"{name}.toml"))) for name in names]
-    return {adapter.name: adapter for adapter in sorted(found, key=lambda adapter: adapter.order)}
+    adapters = sorted(map(_read, _names()), key=lambda adapter: adapter.order)
+    return {adapter.name: adapter for adapter in adapters}
+
+
+def adapter_named(name: str) -> Adapter | None:
+    """Reads that one file. The name may come from a hook's payload."""
+    return _read(name) if name in _names() else None
+
+
+def _names() -> list[str]:
+    file_names = os.listdir(data_path("adapters"))
+    return [name.removesuffix(".toml") for name in file_names if name.endswith(".toml")]
+
+
+@cache
+def _read(name: str) -> Adapter:
+    return read_adapter(name, data_text("adapters", f"{name}.toml"))
 
 
 def parse_clients(text: str) -> list[str]:
+    known = list(all_adapters())
+    advice = f"Choose from {', '.join(known)}, or all."
     names = text.lower().replace(",", " ").split()
-    if not names or (unknown := [name for name in names if name not in (*all_adapters(), "all")]):
-        cause = f"There is no client {unknown[0]!r}" if names else "No client is named"
-        raise BadUsage(f"{cause}. Choose from {', '.join(all_adapters())}, or all.")
-    return [name for name in all_adapters() if name in names or "all" in names]
+    if not names:
+        raise BadUsage(f"No client is named. {advice}")
+    for name in names:
+        if name not in known and name != "all":
+            raise BadUsage(f"There is no client {name!r}. {advice}")
+    if "all" in names:
+        return known
+    return [name for name in known if name in names]
+
+
+def client_in(env: Environment) -> str:
+    """The client whose agent's shell this is, or nothing."""
+    ranks = {
+        adapter.name: adapter.shell.rank
+        for adapter in all_adapters().values()
+        if adapter.shell and env.get(adapter.shell.variable)
+    }
+    return min(ranks, key=lambda name: ranks[name], default="")
+
+
+def session_ids_in(env: Environment) -> set[str]:
+    """The IDs of the conversations that this shell belongs to."""
+    variables = [adapter.shell.session_variable for adapter in all_adapters().values() if adapter.shell]
+    return {env[variable] for variable in variables if variable and env.get(variable)}
+
+
+def memory_folders(
+    env: Environment, project_top: str, recorded: Mapping[str, Sequence[str]]
+) -> list[tuple[str, str]]:
+    """Each client and folder in which a client has a memory of its own for the project.
+
+    `recorded` has, by client, the folders that `install` found it in.
+    """
+    found = []
+    for adapter in all_adapters().values():
+        memory = adapter.own_memory
+        if memory is None:
+            continue
+        slug = re.sub(memory.slug_replaces, "-", project_top)
+        if memory.slug_trimmed:
+            slug = slug.strip("-")
+        for client_folder in _client_folders(adapter, env, recorded.get(adapter.name, ())):
+            folder = os.path.normpath(os.path.join(client_folder, memory.path.format(slug=slug)))
+            if os.path.isdir(folder):
+                found.append((adapter.name, folder))
+    return found
+
+
+def _client_folders(adapter: Adapter, env: Environment, recorded: Sequence[str]) -> list[str]:
+    """Every place that it may be: one client's shell lacks the variable that moved another's folder."""
+    folders = resolve_folders(adapter, env)
+    candidates = [_expand(candidate, env, folders, SYSTEM) for candidate in adapter.folders.user["home"]]
+    return list(dict.fromkeys(os.path.normpath(path) for path in [*candidates, *recorded] if path))
 
 
 def resolve_folders(adapter: Adapter, env: Environment, system: str = SYSTEM) -> dict[str, str]:
-    """Each folder is its first candidate that is for this system and whose variable is set."""
+    """Each of the user's folders is its first candidate that applies."""
     folders: dict[str, str] = {}
-    for name, candidates in adapter.folders["user"].items():
+    for name, candidates in adapter.folders.user.items():
         for candidate in candidates:
-            only, path = re.findall(r"^(?:(windows|macos|linux):)?(.*)", candidate)[0]
-            variable = re.match(r"\$(\w+)", path)
-            value = _variable(variable[1], env) if variable else ""
-            if only in ("", system) and (value or not variable):
-                path = value + path[variable.end() :] if variable else path.format(**folders)
-                folders[name] = os.path.abspath(home_folder(env) + path[1:] if path.startswith("~") else path)
+            if path := _expand(candidate, env, folders, system):
+                folders[name] = os.path.abspath(path)
                 break
     return folders
+
+
+def _expand(candidate: str, env: Environment, folders: Mapping[str, str], system: str) -> str:
+    """The candidate's path, or nothing if it is for another system or its variable is not set."""
+    if candidate.startswith(("windows:", "macos:", "linux:")):
+        only_on, _, candidate = candidate.partition(":")
+        if only_on != system:
+            return ""
+    if variable := re.match(r"\$(\w+)", candidate):
+        value = _variable(variable[1], env)
+        if not value:
+            return ""
+        path = value + candidate[variable.end() :]
+    else:
+        path = candidate.format(**folders)
+    if path.startswith("~"):
+        return home_folder(env) + path[1:]
+    return path
 
 
 def _variable(name: str, env: Environment) -> str:
@@ -78,7 +138,9 @@ def _variable(name: str, env: Environment) -> str:
 
 
 def is_detected(adapter: Adapter, env: Environment) -> bool:
+    import shutil
+
+    if any(shutil.which(program, path=env.get("PATH", "")) for program in adapter.programs):
+        return True
     folders = resolve_folders(adapter, env)
-    on_path = any(shutil.which(program, path=env.get("PATH", "")) for program in adapter.programs)
-    signs = (re.sub("^~", lambda _: home_folder(env), sign).format(**folders) for sign in adapter.signs)
-    return on_path or any(map(os.path.exists, signs))
+    return any(os.path.exists(_expand(sign, env, folders, SYSTEM)) for sign in adapter.signs)

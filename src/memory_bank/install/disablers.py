@@ -14,8 +14,9 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
 from memory_bank.base.markdown import size
 from memory_bank.install import edit_markdown, edit_toml, jsonc
-from memory_bank.install.adapters import Adapter, all_adapters, resolve_folders
-from memory_bank.install.ledger import Ledger, Site
+from memory_bank.install.adapter_format import Adapter, Part
+from memory_bank.install.adapters import all_adapters, resolve_folders
+from memory_bank.install.ledger import Ledger, Site, Target
 from memory_bank.install.pieces import Piece, hook_path
 
 # The engine reports a file that cannot be read or parsed.
@@ -24,80 +25,94 @@ UNREADABLE = (jsonc.Unreadable, Refusal, OSError)
 
 def find_disablers(site: Site, ledger: Ledger, pieces: list[Piece]) -> Iterator[Finding]:
     for target in ledger.targets:
-        adapter = all_adapters()[target.client]
-        folders = (target.folders if site.scope == "user" else resolve_folders(adapter, site.env)) | {
-            "project": site.project
-        }
-        yield from _switched_off(adapter, folders)
-        for piece in (each for each in pieces if each.client == adapter.name and each.kind == "hook"):
-            with suppress(*UNREADABLE):
-                yield from _voided(adapter, piece)
-                if "trust" in piece.part:
-                    yield from _untrusted(site, piece, piece.part["trust"].format(**folders))
+        for finding in _hook_disablers(site, target, pieces):
+            yield finding._replace(client=target.client)
     for piece in pieces:
+        if piece.part and piece.part.limit:
+            with suppress(*UNREADABLE):
+                yield from _past_limit(piece.path, piece.part.limit)
+
+
+def _hook_disablers(site: Site, target: Target, pieces: list[Piece]) -> Iterator[Finding]:
+    adapter = all_adapters()[target.client]
+    # The user's own settings bear on a project's hooks too.
+    user_folders = target.folders if site.scope == "user" else resolve_folders(adapter, site.env)
+    folders = user_folders | {"project": site.project}
+    yield from _switched_off(adapter, folders)
+    for piece in pieces:
+        if piece.client != adapter.name or piece.kind != "hook" or piece.part is None:
+            continue
         with suppress(*UNREADABLE):
-            if limit := piece.part.get("limit"):
-                yield from _past_limit(piece.path, limit)
+            yield from _ignored(adapter, piece.part, piece.path)
+            if piece.part.trust:
+                yield from _untrusted(site, adapter, piece, piece.part.trust.format(**folders))
 
 
 def _settings(path: str) -> Any:
-    with suppress(*UNREADABLE):
-        return (edit_toml if path.endswith(".toml") else jsonc).loads(read_text(path))
-    return None
+    loads = edit_toml.loads if path.endswith(".toml") else jsonc.loads
+    try:
+        return loads(read_text(path))
+    except UNREADABLE:
+        return None
 
 
 def _switched_off(adapter: Adapter, folders: dict[str, str]) -> Iterator[Finding]:
     for switch in adapter.switches:
-        for path in (os.path.normpath(each.format(**folders)) for each in switch["paths"]):
-            if dig(_settings(path), *switch["keys"]) is switch["off"]:
-                setting = f"{'.'.join(switch['keys'])} is {str(switch['off']).lower()}"
-                message = (
-                    f"{setting}, so {adapter.title} runs no hook and gets no brief. Remove that setting."
-                )
+        setting = f"{'.'.join(switch.keys)} is {str(switch.off).lower()}"
+        message = f"{setting}, so {adapter.title} runs no hook and gets no brief. Remove that setting."
+        for written in switch.paths:
+            path = os.path.normpath(written.format(**folders))
+            if dig(_settings(path), *switch.keys) is switch.off:
                 yield Finding("hooks-disabled", "warning", path, message)
 
 
-def _voided(adapter: Adapter, piece: Piece) -> Iterator[Finding]:
-    text, ignored = read_text(piece.path), f"so {adapter.title} ignores the whole file"
+def _ignored(adapter: Adapter, part: Part, path: str) -> Iterator[Finding]:
+    text = read_text(path)
     settings = jsonc.loads(text) or {}
-    try:
-        if text and piece.part.get("strict"):
+    result = f"so {adapter.title} ignores the whole file"
+    if text and part.strict:
+        try:
             json.loads(text)
-    except json.JSONDecodeError as error:
-        message = f"It has a comment or a trailing comma, {ignored}. Make it plain JSON."
-        yield Finding("config-ignored", "error", piece.path, message, error.lineno)
-    for key in (each for each in settings if each not in piece.part.get("only_keys", settings)):
-        yield Finding(
-            "config-ignored", "error", piece.path, f"It has the key {key}, {ignored}. Remove the key."
-        )
+        except json.JSONDecodeError as error:
+            message = f"It has a comment or a trailing comma, {result}. Make it plain JSON."
+            yield Finding("config-ignored", "error", path, message, line=error.lineno)
+    if part.only_keys:
+        for key in settings:
+            if key not in part.only_keys:
+                message = f"It has the key {key}, {result}. Remove the key."
+                yield Finding("config-ignored", "error", path, message)
 
 
-def _untrusted(site: Site, piece: Piece, config: str) -> Iterator[Finding]:
-    """Codex keeps a hash of each hook's definition under the hook's place in its file."""
-    text, settings = read_text(piece.path), _settings(config)
+def _untrusted(site: Site, adapter: Adapter, piece: Piece, config_path: str) -> Iterator[Finding]:
+    text = read_text(piece.path)
+    settings = _settings(config_path)
+    title = adapter.title
     if site.scope == "project" and dig(settings, "projects", site.project, "trust_level") != "trusted":
         message = (
-            "Codex does not trust this folder, so it skips the project's hooks. Start it here and accept."
+            f"{title} does not trust this folder, so it skips the project's hooks. Start it here and accept."
         )
         yield Finding("hooks-untrusted", "warning", piece.path, message)
-        return
-    place = hook_path(text, piece) or []
-    if len(place) < 5:
-        return
-    group = jsonc.loads(text)["hooks"][place[1]][place[2]]
-    event = re.sub(r"\B([A-Z])", r"_\1", piece.keys[1]).lower()
-    handler = {"async": False, "timeout": 600} | group["hooks"][place[4]]
-    identity = {"event_name": event, **group, "hooks": [handler]}
-    written = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    states = (
-        dig(settings, "hooks", "state", f"{path}:{event}:{place[2]}:{place[4]}")
-        for path in (piece.path, os.path.realpath(piece.path))
-    )
-    state = next(filter(None, states), None)
-    trusted = dig(state, "trusted_hash") == f"sha256:{hashlib.sha256(written.encode()).hexdigest()}"
-    if not trusted or dig(state, "enabled") is False:
-        message = "Codex skips our hooks until you trust them. Type /hooks in Codex and accept them."
+    elif _awaits_trust(text, piece, settings):
+        message = f"{title} skips our hooks until you trust them. Type /hooks in {title} and accept them."
         yield Finding("hooks-untrusted", "warning", piece.path, message)
+
+
+def _awaits_trust(text: str, piece: Piece, settings: Any) -> bool:
+    """Codex keeps a hash of each hook's definition under the hook's place in its file."""
+    place = hook_path(text, piece) or []
+    if len(place) < 5:  # the hook is missing, or in no group
+        return False
+    _, client_event, group_index, _, handler_index = place
+    group = jsonc.loads(text)["hooks"][client_event][group_index]
+    event = re.sub(r"\B([A-Z])", r"_\1", piece.client_event).lower()
+    handler = {"async": False, "timeout": 600} | group["hooks"][handler_index]
+    definition = {"event_name": event, **group, "hooks": [handler]}
+    written = json.dumps(definition, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    wanted_hash = f"sha256:{hashlib.sha256(written.encode()).hexdigest()}"
+    for path in (piece.path, os.path.realpath(piece.path)):
+        if state := dig(settings, "hooks", "state", f"{path}:{event}:{group_index}:{handler_index}"):
+            return dig(state, "trusted_hash") != wanted_hash or dig(state, "enabled") is False
+    return True
 
 
 def _past_limit(path: str, limit: int) -> Iterator[Finding]:
@@ -107,4 +122,4 @@ def _past_limit(path: str, limit: int) -> Iterator[Finding]:
         message = (
             f"Our block is past the {limit:,} bytes that the client reads. Move it to the top of the file."
         )
-        yield Finding("block-past-limit", "warning", path, message, text.count("\n", 0, start) + 1)
+        yield Finding("block-past-limit", "warning", path, message, line=text.count("\n", 0, start) + 1)

@@ -13,7 +13,8 @@ from memory_bank.base.errors import Refusal, explain
 from memory_bank.install import jsonc
 from memory_bank.install.ledger import FileRecord, Ledger, Owned, Site, dump_ledger
 from memory_bank.install.pieces import EDITORS, Piece, digest, same_text
-from memory_bank.install.wanted import Wanted, wanted_state
+from memory_bank.install.scene import Wanted
+from memory_bank.install.wanted import wanted_state
 
 # These are unmistakably ours, so one that the record lacks, as in copied dotfiles, is brought up to date.
 RECOGNISABLE = ("hook", "block")

@@ -7,6 +7,7 @@ import shutil
 import sys
 
 PROGRAM = "memory-bank"
+HOOK_TIMEOUT_SECONDS = 10
 # Where pipx, uv, scripts/setup and Homebrew put it. Clients started from a dock have none of these on PATH.
 USUAL_FOLDERS = ("$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
 WIDEN_PATH = (

@@ -10,6 +10,7 @@ from packaging.version import InvalidVersion, Version
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.folders import Environment, data_folder
+from memory_bank.install.adapter_format import Scope
 from memory_bank.install.record import PROJECT_FOLDER, RECORD
 from memory_bank.package import VERSION
 
@@ -19,7 +20,7 @@ LEDGER_FORMAT = 1
 class Site(NamedTuple):
     """The place being installed into."""
 
-    scope: str  # user or project
+    scope: Scope
     project: str
     env: Environment
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from memory_bank.base.markdown import plain_newlines
 from memory_bank.install import edit_json, edit_markdown, edit_toml, jsonc
+from memory_bank.install.adapter_format import Part
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.launcher import is_hook_command
 
@@ -21,7 +22,8 @@ class Piece(NamedTuple):
     entry: Any = None  # for a hook, the whole list item that holds the command
     seed: str = ""  # what a new file starts with
     executable: bool = False
-    part: dict[str, Any] = {}  # what the adapter says about it, for `doctor`  # noqa: RUF012
+    part: Part | None = None  # what the adapter says about it, for `doctor`
+    client_event: str = ""  # for a hook, the client's name for its event
 
 
 class Editor(NamedTuple):

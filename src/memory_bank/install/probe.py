@@ -4,21 +4,22 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory_bank.bank.block import CLOSE
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.scaffold import bare_bank
 from memory_bank.bank.workspace import BANK_FOLDER, Bank
+from memory_bank.base.documents import dig
 from memory_bank.base.files import save
 from memory_bank.base.folders import Environment
 from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.install.adapter_format import Probe
 from memory_bank.install.adapters import all_adapters
-from memory_bank.install.launcher import hook_command
+from memory_bank.install.launcher import HOOK_TIMEOUT_SECONDS, hook_command
 from memory_bank.install.pieces import Piece
-from memory_bank.install.wanted import HOOK_TIMEOUT_SECONDS
 
 MOST_CONTEXT_BYTES = 10_000  # past this, Claude Code, Codex and Cursor cut or drop a hook's text
 KEPT_VARIABLES = (
@@ -32,23 +33,33 @@ KEPT_VARIABLES = (
     "XDG_DATA_HOME",
     "XDG_CONFIG_HOME",
 )
-PLUGIN_PROBE = {
-    "payload": {"plugin": "{client}", "session_id": "{session}", "cwd": "{folder}"},
-    "plain": True,
-}
+PLUGIN_PROBE = Probe({"plugin": "{client}", "session_id": "{session}", "cwd": "{folder}"}, plain=True)
 
 
-def hooks_among(pieces: Sequence[Piece]) -> list[Piece]:
+class Hook(NamedTuple):
+    path: str
+    client: str
+    event: str
+    client_event: str
+    probe: Probe
+
+
+def hooks_among(pieces: Sequence[Piece]) -> list[Hook]:
     """What a client runs. Of a script written for both kinds of system, one copy."""
-    return [
-        piece
-        for piece in pieces
-        if piece.part.get("kind") in ("hooks", "plugin")
-        or (piece.part.get("kind") == "scripts" and piece.executable == (os.name != "nt"))
-    ]
+    hooks = []
+    for piece in pieces:
+        part = piece.part
+        if part is None or (part.kind == "scripts" and piece.executable == (os.name == "nt")):
+            continue
+        if part.kind == "plugin":
+            hooks.append(Hook(piece.path, piece.client, "session-start", client_event="", probe=PLUGIN_PROBE))
+        elif part.probe:
+            event = part.events[piece.client_event]
+            hooks.append(Hook(piece.path, piece.client, event, piece.client_event, part.probe))
+    return hooks
 
 
-def probe_hooks(hooks: Sequence[Piece], launcher: str, env: Environment) -> list[Finding]:
+def probe_hooks(hooks: Sequence[Hook], launcher: str, env: Environment) -> list[Finding]:
     """The commands run are those that we would write, never text read from a project's config."""
     if not hooks:
         return []
@@ -59,38 +70,23 @@ def probe_hooks(hooks: Sequence[Piece], launcher: str, env: Environment) -> list
         rules = "".join(f"- Rule {number} of a scratch project.\n" for number in range(400)).encode()
         save(bare_bank(bank) | {bank.path("INSTRUCTIONS.md"): rules}, durable=False)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            faults = list(pool.map(lambda piece: _fault(piece, launcher, folder, env), hooks))
-    return [
-        Finding("hook-fails", "error", piece.path, f"{all_adapters()[piece.client].title}'s hook {fault}")
-        for piece, fault in zip(hooks, faults, strict=True)
-        if fault
-    ]
+            faults = list(pool.map(lambda hook: _fault(hook, launcher, folder, env), hooks))
+    findings = []
+    for hook, fault in zip(hooks, faults, strict=True):
+        if fault:
+            message = f"{all_adapters()[hook.client].title}'s hook {fault}"
+            findings.append(Finding("hook-fails", "error", hook.path, message, client=hook.client))
+    return findings
 
 
-def _fault(piece: Piece, launcher: str, folder: str, env: Environment) -> str:
-    probe, name = piece.part.get("probe", PLUGIN_PROBE), piece.part.get("event", "")
-    event = piece.part["events"][name] if name else "session-start"
-    values = {"session": os.urandom(8).hex(), "folder": folder, "event": name, "client": piece.client}
-    # Windows has one PATH for every program, so there is no barer one to try.
-    bare = {"PATH": env.get("PATH", "") if os.name == "nt" else "/usr/bin:/bin", "MB_AUTO_CAPTURE": "off"}
-    bare |= {key: env[key] for key in KEPT_VARIABLES if key in env} | _filled(probe.get("env", {}), values)
-    command = hook_command(launcher, event)
+def _fault(hook: Hook, launcher: str, folder: str, env: Environment) -> str:
+    command = hook_command(launcher, hook.event)
     try:
-        done = subprocess.run(
-            ["powershell", "-NoProfile", "-Command", command]
-            if os.name == "nt"
-            else ["/bin/sh", "-c", command],
-            input=json.dumps(_filled(probe["payload"], values)).encode(),
-            cwd=folder,
-            env=bare,
-            capture_output=True,
-            timeout=HOOK_TIMEOUT_SECONDS,
-            check=False,
-        )
+        done = _run(command, hook, folder, env)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"did not answer: {error}. Run `{command}` by hand to see why."
-    text = _context(done.stdout.decode(errors="replace").strip(), probe)
-    must_brief = event == "session-start" and "compact" not in name.lower()
+    text = _context(done.stdout.decode(errors="replace").strip(), hook.probe)
+    must_brief = hook.event == "session-start" and "compact" not in hook.client_event.lower()
     if done.returncode or (must_brief and text is not None and CLOSE not in text):
         said = shorten(one_line(done.stderr.decode(errors="replace")), 200) or "no brief came"
         cure = "Run `memory-bank doctor --fix`." if launcher else "Put memory-bank in ~/.local/bin."
@@ -102,24 +98,49 @@ def _fault(piece: Piece, launcher: str, folder: str, env: Environment) -> str:
     return ""
 
 
-def _context(output: str, probe: dict[str, Any]) -> str | None:
+def _run(command: str, hook: Hook, folder: str, env: Environment) -> subprocess.CompletedProcess[bytes]:
+    if os.name == "nt":
+        shell = ["powershell", "-NoProfile", "-Command"]
+        path = env.get("PATH", "")  # Windows has one PATH for every program, so there is no barer one to try
+    else:
+        shell = ["/bin/sh", "-c"]
+        path = "/usr/bin:/bin"
+    values = {
+        "session": os.urandom(8).hex(),
+        "folder": folder,
+        "event": hook.client_event,
+        "client": hook.client,
+    }
+    kept = {variable: env[variable] for variable in KEPT_VARIABLES if variable in env}
+    return subprocess.run(
+        [*shell, command],
+        input=json.dumps(_filled(hook.probe.payload, values)).encode(),
+        cwd=folder,
+        env={"PATH": path, "MB_AUTO_CAPTURE": "off", **kept, **_filled(hook.probe.env, values)},
+        capture_output=True,
+        timeout=HOOK_TIMEOUT_SECONDS,
+        check=False,
+    )
+
+
+def _context(output: str, probe: Probe) -> str | None:
     """The text that the client would pass to the model, or None if the shape is wrong."""
-    if not output or (probe.get("plain") and not output.startswith("{")):
+    if not output or (probe.plain and not output.startswith("{")):
         return output
-    try:
-        value = json.loads(output)
-        for key in probe["context"]:
-            value = value[key]
-    except (ValueError, KeyError, TypeError):
+    if not probe.context:
         return None
-    return value if isinstance(value, str) else None
+    try:
+        text = dig(json.loads(output), *probe.context)
+    except ValueError:
+        return None
+    return text if isinstance(text, str) else None
 
 
 def _filled(template: Any, values: dict[str, str]) -> Any:
-    if isinstance(template, dict):
-        return {key: _filled(each, values) for key, each in template.items()}
-    return (
-        [_filled(each, values) for each in template]
-        if isinstance(template, list)
-        else template.format(**values)
-    )
+    if isinstance(template, Mapping):
+        return {key: _filled(item, values) for key, item in template.items()}
+    if isinstance(template, list):
+        return [_filled(item, values) for item in template]
+    if isinstance(template, str):
+        return template.format(**values)
+    return template

@@ -11,7 +11,7 @@ from packaging.version import InvalidVersion, Version
 from memory_bank.bank.local import read_json
 from memory_bank.base.folders import Environment
 from memory_bank.base.git import ancestors
-from memory_bank.install.adapters import Adapter
+from memory_bank.install.adapter_format import Adapter
 
 NUMBER = r"\d+\.\d+\.\d+"
 
