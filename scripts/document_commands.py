@@ -17,23 +17,32 @@ one object, and `-C DIR`. Exit 0 is success, 1 a refusal or a failed check, and 
 """
 
 
-def option_row(names, settings):
-    value = settings.get("metavar") or "|".join(settings.get("choices", ()))
-    value = " ".join(value) if isinstance(value, tuple) else value
-    usage = f"{', '.join(names)} {value}".strip() if names[0].startswith("-") else value
-    if settings.get("action") == "append" or settings.get("nargs") in ("+", "*"):
+def usage_of(option):
+    value = option.settings.get("metavar") or "|".join(option.settings.get("choices", ()))
+    if isinstance(value, tuple):
+        value = " ".join(value)
+    is_flag = option.names[0].startswith("-")
+    usage = f"{', '.join(option.names)} {value}".strip() if is_flag else value
+    if option.settings.get("action") == "append" or option.settings.get("nargs") in ("+", "*"):
         usage += " …"
-    if settings.get("nargs") in ("?", "*"):
+    if option.settings.get("nargs") in ("?", "*"):
         usage = f"[{usage}]"
-    return "| " + " | ".join(each.replace("|", r"\|") for each in (f"`{usage}`", settings["help"])) + " |"
+    return usage
+
+
+def option_row(option):
+    cells = (f"`{usage_of(option)}`", option.help_text())
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def section(verb):
     lines = ["", f"### {verb.name}", "", f"{verb.summary[0].upper()}{verb.summary[1:]}."]
     if verb.options:
-        lines += ["", "| Argument | Meaning |", "|---|---|", *(option_row(*each) for each in verb.options)]
+        lines += ["", "| Argument | Meaning |", "|---|---|", *map(option_row, verb.options)]
     lines += ["", "```sh", *(f"{PROGRAM} {example}" for example in verb.examples), "```"]
-    return lines + [line for variant in verb.variants.values() for line in section(variant)]
+    for variant in verb.variants.values():
+        lines += section(variant)
+    return lines
 
 
 def page():

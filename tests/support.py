@@ -99,6 +99,7 @@ class Project:
     def attempt(self, *arguments, **options):
         done = self.run(self.program, *arguments, **options)
         assert "Traceback (most recent" not in done.stderr, done.stderr
+        assert "memory-bank: Crashed with" not in done.stderr, done.stderr
         return done
 
     def mb(self, *arguments, **options):

@@ -2,6 +2,7 @@
 
 import os
 
+DISTRIBUTION = "memory-bank-cli"
 VERSION = "0.1.0"
 
 

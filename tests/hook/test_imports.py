@@ -36,7 +36,9 @@ def test_the_modules_that_a_hook_imports(bank, event):
     }
     others = {name.partition(".")[0] for name in loaded if not name.startswith(("memory_bank", "_"))}
     assert others <= sys.stdlib_module_names | {"org"}
-    assert others.isdisjoint({"argparse", "dataclasses", "hashlib", "pathlib", "subprocess", "ast"})
+    assert others.isdisjoint(
+        {"argparse", "dataclasses", "hashlib", "logging", "pathlib", "subprocess", "ast"}
+    )
     if event in ("prompt", "tool"):
         assert own <= set(f"{COMMON} {RECALL}".split())
         assert others <= STANDARD | INDEX | {"collections", "encodings", "time"}

@@ -7,8 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memory_bank.base.folders import Environment, data_folder
+from memory_bank.base.log import debug
 
 MOST_KEPT = 30
+MAX_EVENT_CHARACTERS = 40
+MAX_MESSAGE_CHARACTERS = 800  # room for a crash's cause and the path of its report
 
 
 class Fault(NamedTuple):
@@ -36,6 +39,8 @@ def record_fault(env: Environment, event: str, message: str) -> None:
     from memory_bank.base.files import save
     from memory_bank.base.redact import clean
 
-    faults = [*read_faults(env), Fault(time.time(), clean(event)[:40], clean(message)[:400])]
+    fault = Fault(time.time(), clean(event)[:MAX_EVENT_CHARACTERS], clean(message)[:MAX_MESSAGE_CHARACTERS])
+    debug("fault: %s", fault.message)
+    faults = [*read_faults(env), fault]
     with suppress(OSError):
         save({fault_log(env): json.dumps({"faults": faults[-MOST_KEPT:]}).encode()}, durable=False)

@@ -23,6 +23,10 @@ def debug(message: str, *arguments: object) -> None:
     logging.getLogger(module).debug(message, *arguments, stacklevel=2)
 
 
+def is_debugging() -> bool:
+    return _is_on
+
+
 def start_logging(env: Environment) -> None:
     """If MB_DEBUG is set, log to stderr and to the log folder. Stdout belongs to the answer."""
     global _is_on

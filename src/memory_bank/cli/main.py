@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from importlib import import_module
 from typing import Any
@@ -10,10 +10,12 @@ from typing import Any
 from memory_bank.bank.workspace import locate
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import BadUsage, Refusal, explain
-from memory_bank.base.redact import redact
+from memory_bank.base.log import debug, start_logging
 from memory_bank.cli import output
 from memory_bank.cli.parser import completion_script, overview, parse
+from memory_bank.cli.verbs import Verb
 from memory_bank.commands.result import Result
+from memory_bank.package import VERSION
 
 MAX_STDIN_BYTES = 1_100_000  # just past the limit on a text, so that the command refuses with that limit
 FROM_STDIN = (
@@ -36,87 +38,118 @@ FROM_STDIN = (
 
 def main(arguments: Sequence[str]) -> int:
     output.use_utf8()
+    as_json = "--json" in arguments
+    doing = "the command line"
     try:
-        return _run(arguments)
+        start_logging(os.environ)
+        verb, options = parse(arguments)
+        if verb is None:
+            print(overview())
+            return 0
+        doing = verb.name
+        debug("memory-bank %s, verb %s", VERSION, verb.name)
+        code = _run(verb, options)
+        debug("%s ends with exit code %d", verb.name, code)
+        return code
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
         return 0
     except KeyboardInterrupt:
         return 130
-    except (Refusal, OSError) as error:
-        message = explain(error) if isinstance(error, OSError) else str(error)
-        if "--json" in arguments:
-            output.print_json({"ok": False, "error": redact(message)})
-        output.say(f"memory-bank: {' '.join(message.splitlines())}")
-        return error.exit_code if isinstance(error, Refusal) else 1
+    except Refusal as refusal:
+        output.print_error(str(refusal), as_json)
+        return refusal.exit_code
+    except OSError as error:
+        debug("%s failed with %r", doing, error)
+        output.print_error(explain(error), as_json)
+        return 1
+    except Exception as error:
+        from memory_bank.base.crash import report_crash
+
+        output.print_error(report_crash(error, doing, os.environ).message, as_json)
+        return 1
 
 
-def _run(arguments: Sequence[str]) -> int:
-    verb, options = parse(arguments)
-    if verb is None:
-        print(overview())
-        return 0
-    if verb.name == "hook":
-        from memory_bank.hook.main import main as hook_main
+def _run(verb: Verb, options: dict[str, Any]) -> int:
+    as_json = options.pop("json")
+    folder = options.pop("folder")
+    match verb.name:
+        case "hook":
+            from memory_bank.hook.main import main as hook_main
 
-        os.chdir(options["folder"])
-        return hook_main([options["event"]])
-    as_json, folder = options.pop("json"), options.pop("folder")
-    if not verb.target:
-        _open_door(verb.name, folder, as_json, options)
-        return 0
+            os.chdir(folder)
+            return hook_main([options["event"]])
+        case "completion":
+            _print_value("text", completion_script(options["shell"]), as_json)
+        case "ui":
+            from memory_bank.web.server import serve_page
+
+            ws = locate(folder, os.environ)
+            serve_page(
+                ws,
+                options["port"],
+                open_browser=not options["no_open"],
+                announce=lambda url: _print_value("url", url, as_json),
+            )
+        case "mcp":
+            from memory_bank.base.extras import require_extra
+
+            require_extra("mcp", "mcp")
+            from memory_bank.mcp.server import serve_tools
+
+            serve_tools(folder)
+        case _:
+            return _run_command(verb, options, folder, as_json)
+    return 0
+
+
+def _run_command(verb: Verb, options: dict[str, Any], folder: str, as_json: bool) -> int:
     _read_stdin(options)
-    ws = locate(folder, os.environ)._replace(announce=(progress := output.Progress()).show)
-    if not options.pop("yes", True) and not as_json:
+    progress = output.Progress()
+    ws = locate(folder, os.environ)._replace(announce=progress.show)
+    may_ask = not options.pop("yes", True)  # only the verbs that have a menu have -y
+    if may_ask and not as_json:
         from memory_bank.cli.menu import ask
 
         options = ask(ws, verb.name, options)
-    module, _, function = verb.target.partition(":")
-    command = getattr(import_module(f"memory_bank.commands.{module}"), function or "run")
     try:
         with closing(progress):
-            result = command(ws, **verb.preset, **options)
-    except Refusal:
-        # Edits taken in before the refusal are saved, and the user has to hear of it.
-        for notice in (each for each in ws.notices if each.startswith("Took in")):
-            output.say(notice)
+            result = command_of(verb)(ws, **verb.preset, **options)
+    except Exception:
+        # Edits taken in before the failure are saved, and the user has to hear of it.
+        for notice in ws.notices:
+            if notice.startswith("Took in"):
+                output.say(notice)
         raise
     output.print_result(result, ws.notices, as_json)
     return 0 if result.ok else 1
 
 
-def _open_door(name: str, folder: str, as_json: bool, options: dict[str, Any]) -> None:
-    """The verbs that are no command of their own."""
+def command_of(verb: Verb) -> Callable[..., Result[Any]]:
+    module, _, function = verb.target.partition(":")
+    command: Callable[..., Result[Any]] = getattr(
+        import_module(f"memory_bank.commands.{module}"), function or "run"
+    )
+    return command
 
-    def say(key: str, text: str) -> None:
-        output.print_result(Result({key: text}, text), [], as_json)
-        sys.stdout.flush()
 
-    if name == "completion":
-        say("text", completion_script(options["shell"]))
-    elif name == "ui":
-        from memory_bank.web.server import serve_page
-
-        serve_page(
-            locate(folder, os.environ), options["port"], not options["no_open"], lambda url: say("url", url)
-        )
-    else:
-        from memory_bank.base.extras import require_extra
-
-        require_extra("mcp", "mcp")
-        from memory_bank.mcp.server import serve_tools
-
-        serve_tools(folder)
+def _print_value(key: str, text: str, as_json: bool) -> None:
+    output.print_result(Result({key: text}, text), [], as_json)
+    sys.stdout.flush()
 
 
 def _read_stdin(options: dict[str, Any]) -> None:
-    asked = [key for key in FROM_STDIN if options.get(key) == "-"] + ["words"] * (
-        options.get("words") == ["-"]
-    )
+    """Put stdin in the place of the argument that is given as a dash."""
+    asked = [key for key in FROM_STDIN if options.get(key) == "-"]
+    if options.get("words") == ["-"]:
+        asked.append("words")
+    if not asked:
+        return
     if len(asked) > 1:
         raise BadUsage("Only one argument can be - (stdin).")
-    for key in asked:
-        decoded = decode(sys.stdin.buffer.read(MAX_STDIN_BYTES))
-        if not decoded.codec and len(decoded.text) < MAX_STDIN_BYTES // 4:
-            raise Refusal(f"Cannot read stdin: {decoded.problem}.")
-        options[key] = [decoded.text.strip()] if key == "words" else decoded.text
+    decoded = decode(sys.stdin.buffer.read(MAX_STDIN_BYTES))
+    # A text that our limit cut in mid-character is left for the command to refuse as too long.
+    if not decoded.codec and len(decoded.text) < MAX_STDIN_BYTES // 4:
+        raise Refusal(f"Cannot read stdin: {decoded.problem}.")
+    [key] = asked
+    options[key] = [decoded.text.strip()] if key == "words" else decoded.text

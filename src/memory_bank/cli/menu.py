@@ -7,6 +7,10 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.install import client_choices
 
+QUESTIONS = {
+    "install": "Install memory-bank into which clients?",
+    "uninstall": "Remove memory-bank from which clients?",
+}
 NOTHING_CHOSEN = "No client was chosen, so nothing was changed."
 
 
@@ -19,12 +23,8 @@ def ask(ws: Workspace, verb: str, options: dict[str, Any]) -> dict[str, Any]:
         return options
     import questionary
 
-    boxes = [questionary.Choice(each.title, each.name, checked=each.ticked) for each in choices]
-    question = (
-        "Install memory-bank into which clients?"
-        if verb == "install"
-        else "Remove memory-bank from which clients?"
-    )
-    if not (chosen := questionary.checkbox(question, choices=boxes).unsafe_ask()):
+    boxes = [questionary.Choice(choice.title, choice.name, checked=choice.ticked) for choice in choices]
+    chosen = questionary.checkbox(QUESTIONS[verb], choices=boxes).unsafe_ask()
+    if not chosen:
         raise Refusal(NOTHING_CHOSEN)
     return {**options, "clients": ",".join(chosen)}

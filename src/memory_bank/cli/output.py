@@ -11,6 +11,7 @@ from memory_bank.base.redact import printable, redact
 from memory_bank.commands.result import Result
 
 PROGRESS_SECONDS = 1
+SHORT_CELL = 16  # a column of such cells is never wrapped
 COLOURS = {
     "green": ("done", "accepted", "confirmed", "resolved", "create", "passed", "ok"),
     "yellow": ("doing", "proposed", "stale", "update", "warning"),
@@ -63,18 +64,29 @@ def print_json(data: Mapping[str, Any]) -> None:
     print(printable(json.dumps(data, ensure_ascii=False)))
 
 
+def print_error(message: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"ok": False, "error": redact(message)})
+    say(f"memory-bank: {' '.join(message.splitlines())}")
+
+
 def print_result(result: Result[Any], notices: Sequence[str], as_json: bool) -> None:
     notices = [redact(notice) for notice in notices]
     for notice in notices:
         say(notice)
     if as_json:
-        return print_json({**result.data, **({"notices": notices} if notices else {})})
-    if result.table and sys.stdout.isatty():
-        _print_table(result.table)
-        result = result._replace(text="")
-    if text := result._replace(recalled=result.recalled and not sys.stdout.isatty()).for_a_model():
+        data = dict(result.data)
+        if notices:
+            data["notices"] = notices
+        print_json(data)
+        return
+    if sys.stdout.isatty():
+        result = result._replace(recalled=False)  # a person needs no marked block
+        if result.table:
+            _print_table(result.table)
+            result = result._replace(text="")
+    if text := result.for_a_model():
         print(printable(text))
-    return None
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -84,16 +96,15 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
     from rich.text import Text
 
     styles = {word: colour for colour, words in COLOURS.items() for word in words}
+
+    def cell(text: str) -> Text:
+        first_line, newline, rest = printable(text).partition("\n")
+        return Text.assemble((first_line, styles.get(first_line, "")), (newline + rest, "dim"))
+
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for index, name in enumerate(rows[0]):
-        short = all(len(row[index]) <= 16 for row in rows)
-        table.add_column(name, style="cyan" if name == "ID" else "", no_wrap=short, overflow="fold")
+        is_short = all(len(row[index]) <= SHORT_CELL for row in rows)
+        table.add_column(name, style="cyan" if name == "ID" else "", no_wrap=is_short, overflow="fold")
     for row in rows[1:]:
-        cells = [printable(cell).partition("\n") for cell in row]
-        table.add_row(
-            *(
-                Text.assemble((first, styles.get(first, "")), (gap + more, "dim"))
-                for first, gap, more in cells
-            )
-        )
+        table.add_row(*map(cell, row))
     Console().print(table)

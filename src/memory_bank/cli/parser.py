@@ -31,20 +31,20 @@ def overview() -> str:
     ]
     for title, group in GROUPS.items():
         lines += ["", f"{title}:", *(f"  {verb.name:<11} {verb.summary}" for verb in group)]
-    first = [f"  {PROGRAM} {each}" for each in ("install", "init", "start", *VERBS["done"].examples)]
-    return "\n".join(
-        [*lines, "", "examples:", *first, "", f"`{PROGRAM} VERB --help` has each verb's options."]
-    )
+    examples = ("install", "init", "start", *VERBS["done"].examples)
+    lines += ["", "examples:", *(f"  {PROGRAM} {example}" for example in examples)]
+    lines += ["", f"`{PROGRAM} VERB --help` has each verb's options."]
+    return "\n".join(lines)
 
 
 def add_options(parser: argparse.ArgumentParser, verb: Verb) -> None:
     scopes = None
-    for names, settings in verb.options:
-        if settings.get("dest") == "scope":
+    for option in verb.options:
+        if option.settings.get("dest") == "scope":
             scopes = scopes or parser.add_mutually_exclusive_group()
-            scopes.add_argument(*names, **settings)
+            scopes.add_argument(*option.names, help=option.help_text(), **option.settings)
         else:
-            parser.add_argument(*names, **settings)
+            parser.add_argument(*option.names, help=option.help_text(), **option.settings)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("-C", dest="folder", metavar="DIR", default=".", help="run as if started in DIR")
 
@@ -70,24 +70,34 @@ def verb_parser(verb: Verb) -> Parser:
 
 def parse(arguments: Sequence[str]) -> tuple[Verb | None, dict[str, Any]]:
     """No verb means that the overview was asked for."""
-    words, leading = list(arguments), list[str]()
-    while words and (words[0] == "--json" or words[0].startswith("-C")):
-        count = 2 if words[0] == "-C" else 1
-        leading, words = leading + words[:count], words[count:]
+    leading, words = _split_leading_flags(list(arguments))
     if words[:1] == ["help"] and words[1:]:
         words = [*words[1:], "--help"]
     if not words or words[0] in ("-h", "--help", "help"):
         return None, {}
-    name, rest = ALIASES.get(words[0], words[0]), words[1:]
-    if name not in VERBS:
-        from difflib import get_close_matches
-
-        guess = "".join(f" Did you mean {each}?" for each in get_close_matches(name, VERBS, 1))
-        raise BadUsage(f"There is no verb {name!r}.{guess} See `{PROGRAM} --help`.")
-    verb = VERBS[name]
+    name, *rest = words
+    verb = _verb_named(ALIASES.get(name, name))
     if rest and rest[0] in verb.variants:
-        verb, rest = verb.variants[rest[0]], rest[1:]
+        verb = verb.variants[rest.pop(0)]
     return verb, _options(verb, leading + rest)
+
+
+def _split_leading_flags(words: list[str]) -> tuple[list[str], list[str]]:
+    """`--json` and `-C DIR` may stand before the verb."""
+    end = 0
+    while end < len(words) and (words[end] == "--json" or words[end].startswith("-C")):
+        end += 2 if words[end] == "-C" else 1
+    return words[:end], words[end:]
+
+
+def _verb_named(name: str) -> Verb:
+    if name in VERBS:
+        return VERBS[name]
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, VERBS, 1)
+    guess = f" Did you mean {close[0]}?" if close else ""
+    raise BadUsage(f"There is no verb {name!r}.{guess} See `{PROGRAM} --help`.")
 
 
 def _options(verb: Verb, words: list[str]) -> dict[str, Any]:
@@ -95,18 +105,27 @@ def _options(verb: Verb, words: list[str]) -> dict[str, Any]:
     try:
         # argparse cannot mix "--" with positionals that stand between flags.
         parsed = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
-    except BadUsage as error:
-        # Any text is a query, "--force" too, as long as it cannot be a mistyped flag beside a query.
-        if "required: QUERY" not in str(error):
+    except BadUsage:
+        takes_query = any(option.names == ("query",) for option in verb.options)
+        retried = _with_flags_as_query(verb, words) if takes_query else None
+        if retried is None:
             raise
-        parsed, unknown = parser.parse_known_args([*words, "--", ""])
-        if not unknown:
-            raise
-        parsed.query = unknown
-    return {
-        key: " ".join(value) if key in JOINED and isinstance(value, list) else value
-        for key, value in vars(parsed).items()
-    }
+        parsed = retried
+    options = vars(parsed)
+    for key in JOINED:
+        if isinstance(options.get(key), list):
+            options[key] = " ".join(options[key])
+    return options
+
+
+def _with_flags_as_query(verb: Verb, words: list[str]) -> argparse.Namespace | None:
+    """Any text is a query, "--force" too, as long as it cannot be a mistyped flag beside a query."""
+    stand_in = [""] if "--" in words else ["--", ""]
+    parsed, unknown = verb_parser(verb).parse_known_args(words + stand_in)
+    if parsed.query != [""] or not unknown:
+        return None
+    parsed.query = unknown
+    return parsed
 
 
 def completion_script(shell: str) -> str:

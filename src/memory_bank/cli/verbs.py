@@ -1,19 +1,25 @@
 """How a verb is described: enough to parse it, document it and find its command."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 
 class Option(NamedTuple):
     names: tuple[str, ...]
-    settings: dict[str, Any]
+    help: str | Callable[[], str]  # a function where the text costs too much to make for every command
+    settings: dict[str, Any]  # for argparse's add_argument
+
+    def help_text(self) -> str:
+        return self.help if isinstance(self.help, str) else self.help()
 
 
 class Verb(NamedTuple):
     name: str
     summary: str
-    target: str  # "module" or "module:function" under commands; options arrive as its keyword arguments
+    # "module" or "module:function" under commands, which gets the options as keyword arguments.
+    # Empty for the verbs that the command line serves itself.
+    target: str
     options: Sequence[Option] = ()
     examples: Sequence[str] = ()
     # Used in place of this verb when the first word after it is the key, as in `plan close`.
@@ -21,8 +27,8 @@ class Verb(NamedTuple):
     preset: dict[str, str] = {}  # arguments that the verb fixes  # noqa: RUF012
 
 
-def option(*names: str, help: str, **settings: Any) -> Option:
-    return Option(names, {"help": help, **settings})
+def option(*names: str, help: str | Callable[[], str], **settings: Any) -> Option:
+    return Option(names, help, settings)
 
 
 def flag(*names: str, help: str, **settings: Any) -> Option:
@@ -39,7 +45,8 @@ class InOrder(argparse.Action):
     def __call__(
         self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None
     ) -> None:
-        setattr(namespace, self.dest, [*getattr(namespace, self.dest), (option_string.lstrip("-"), values)])
+        earlier = getattr(namespace, self.dest)
+        setattr(namespace, self.dest, [*earlier, (option_string.lstrip("-"), values)])
 
 
 def positive(text: str) -> int:

@@ -1,16 +1,20 @@
 """The verbs that set things up and look after them."""
 
 from memory_bank.cli.verbs import Verb, flag, option, port
+from memory_bank.hook.main import EVENTS
+
+
+def _client_names() -> str:
+    from memory_bank.install.adapters import all_adapters
+
+    return ", ".join(all_adapters())
+
 
 LANGUAGE = option(
     "--language", choices=("en", "zh", "ru", "es"), help="of the bank's templates and of new records"
 )
 TARGET = (
-    option(
-        "--clients",
-        metavar="a,b|all",
-        help="claude-code, cursor, windsurf, cline, kilo, opencode, codex, pi, codebuddy",
-    ),
+    option("--clients", metavar="a,b|all", help=_client_names),
     option(
         "--scope",
         choices=("user", "project"),
@@ -103,7 +107,7 @@ SETUP = (
         "hook",
         "what clients call; reads their payload on stdin and always exits 0",
         "",
-        [option("event", choices=("session-start", "prompt", "tool", "stop", "commit"), help="the moment")],
+        [option("event", choices=EVENTS, help="the moment")],
         ["hook session-start"],
     ),
 )

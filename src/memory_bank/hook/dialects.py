@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from memory_bank.base.folders import Environment
@@ -16,18 +17,21 @@ EVENT_NAMES = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "t
 COMPACTION_EVENTS = ("preCompact", "PreCompact", "PostCompaction")
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 MAX_FAILURE_CHARACTERS = 8000
+# Keys that only one dialect's payload has.
+TELLING_KEYS = {
+    "plugin": "plugin",
+    "cursor_version": "cursor",
+    "agent_action_name": "cascade",
+    "hookName": "cline",
+}
+PROJECT_VARIABLES = {"devin": "DEVIN_PROJECT_DIR", "cursor": "CURSOR_PROJECT_DIR"}
+CLIENT_OF_DIALECT = {"devin": "windsurf", "cascade": "windsurf"}  # where the two names differ
 
 
 def dialect_of(payload: Payload, env: Environment) -> str:
     """The payload decides where it can: clients run each other's hooks and inherit each other's variables."""
     transcript = _text(payload, "transcript_path")
-    if "plugin" in payload:
-        return "plugin"
-    for key, dialect in (
-        ("cursor_version", "cursor"),
-        ("agent_action_name", "cascade"),
-        ("hookName", "cline"),
-    ):
+    for key, dialect in TELLING_KEYS.items():
         if key in payload:
             return dialect
     if os.path.basename(transcript).startswith("rollout-") or "turn_id" in payload:
@@ -36,47 +40,39 @@ def dialect_of(payload: Payload, env: Environment) -> str:
         return "codebuddy"
     if env.get("DEVIN_PROJECT_DIR") and not transcript:
         return "devin"
-    return (
-        "codex"
-        if "model" in payload and not transcript and not env.get("CLAUDE_PROJECT_DIR")
-        else "claude-code"
-    )
+    if "model" in payload and not transcript and not env.get("CLAUDE_PROJECT_DIR"):
+        return "codex"
+    return "claude-code"
 
 
 def folders_of(dialect: str, payload: Payload, env: Environment) -> list[str]:
     """Where the conversation may be, the likeliest first. An editor's workspace can have several roots."""
+    folders = [_text(payload, "cwd")]
     roots = payload.get("workspace_roots") or payload.get("workspaceRoots")
-    folders = [
-        _text(payload, "cwd"),
-        *(_local(root) for root in (roots if isinstance(roots, list) else []) if isinstance(root, str)),
-        *(
-            env.get(name, "")
-            for name in ("DEVIN_PROJECT_DIR", "CURSOR_PROJECT_DIR")
-            if dialect in name.lower()
-        ),
-        _text(_tool(payload), "cwd"),
-    ]
-    return list(filter(os.path.isdir, dict.fromkeys(folders))) or ["."]
+    if isinstance(roots, list):
+        folders += [_local(root) for root in roots if isinstance(root, str)]
+    if dialect in PROJECT_VARIABLES:
+        folders.append(env.get(PROJECT_VARIABLES[dialect], ""))
+    folders.append(_text(_tool(payload), "cwd"))
+    return [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)] or ["."]
 
 
 def read_moment(dialect: str, payload: Payload) -> Moment:
     tool = _tool(payload)
-    given = _table(payload, "tool_input") or _table(tool, "input") or _table(tool, "parameters") or tool
+    tool_input = _table(payload, "tool_input") or _table(tool, "input") or _table(tool, "parameters") or tool
     compacted = payload.get("hook_event_name") in COMPACTION_EVENTS
-    commands = given.get("commands") or given.get("command") or given.get("command_line") or ""
-    command = "\n".join(_strings(commands))
-    is_patch = command.startswith("*** Begin Patch")
+    command = _command(tool_input)
+    failure = _failure(dialect, payload, tool) if command else ""
     return Moment(
-        client=_text(payload, "plugin") or {"devin": "windsurf", "cascade": "windsurf"}.get(dialect, dialect),
-        session=_text(_table(payload, "sessionContext"), "rootSessionId")
-        or _text(payload, "conversation_id", "session_id", "taskId", "trajectory_id"),
+        client=_text(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect),
+        session=_session(payload),
         agent=_text(payload, "agent_id") if dialect in ("claude-code", "codex") else "",
-        source="compact" if compacted else re.sub(r"\W", "", _text(payload, "source"))[:20] or "startup",
+        source="compact" if compacted else _source(payload),
         transcript=_text(payload, "transcript_path") or _text(tool, "transcript_path"),
         prompt=_text(payload, "prompt") or _text(_table(payload, "userPromptSubmit"), "prompt"),
-        paths=tuple(_paths(given)),
-        command="" if is_patch else command,
-        failure="" if is_patch or not command else _failure(dialect, payload, tool)[-MAX_FAILURE_CHARACTERS:],
+        paths=tuple(_paths(tool_input)),
+        command=command,
+        failure=failure[-MAX_FAILURE_CHARACTERS:],
         keeps_history=dialect in ("claude-code", "codex"),
         asks_each_time=dialect == "plugin",
         starts_silently=dialect in ("cline", "cursor"),
@@ -84,20 +80,40 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
     )
 
 
-def reply(dialect: str, event: str, payload: Payload, text: str, notices: list[str]) -> str:
+def reply(dialect: str, event: str, payload: Payload, text: str, notices: Sequence[str]) -> str:
     if event == "stop":
         # Anything else that Stop can say would prolong the turn.
-        shown = notices and dialect in ("claude-code", "codex")
-        return json.dumps({"systemMessage": f"memory-bank: {' '.join(notices)}"}) if shown else ""
+        if notices and dialect in ("claude-code", "codex"):
+            return json.dumps({"systemMessage": f"memory-bank: {' '.join(notices)}"})
+        return ""
     # CodeBuddy keeps one hook's JSON and drops all others', but joins their plain text.
     if not text or dialect == "plugin" or (dialect == "codebuddy" and event != "tool"):
         return text
+    if dialect == "cursor" and event == "prompt":
+        return json.dumps({"additional_context": text, "continue": True})
     if dialect == "cursor":
-        return json.dumps({"additional_context": text} | ({"continue": True} if event == "prompt" else {}))
+        return json.dumps({"additional_context": text})
     if dialect == "cline":
         return json.dumps({"cancel": False, "contextModification": text})
     name = _text(payload, "hook_event_name") or EVENT_NAMES[event]
     return json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+
+
+def _session(payload: Payload) -> str:
+    root_session = _text(_table(payload, "sessionContext"), "rootSessionId")
+    return root_session or _text(payload, "conversation_id", "session_id", "taskId", "trajectory_id")
+
+
+def _source(payload: Payload) -> str:
+    """Why the conversation starts, as one short word."""
+    return re.sub(r"\W", "", _text(payload, "source"))[:20] or "startup"
+
+
+def _command(tool_input: Payload) -> str:
+    """The shell command, if the tool ran one. Codex sends its patches under the same key."""
+    given = tool_input.get("commands") or tool_input.get("command") or tool_input.get("command_line")
+    command = "\n".join(_strings(given))
+    return "" if command.startswith("*** Begin Patch") else command
 
 
 def _tool(payload: Payload) -> Payload:
@@ -105,8 +121,12 @@ def _tool(payload: Payload) -> Payload:
 
 
 def _text(table: Payload, *keys: str) -> str:
-    found = next((value for key in keys if isinstance(value := table.get(key), str) and value), "")
-    return found.replace("\0", "").encode(errors="replace").decode()
+    """The first text under any of these keys, made safe for a path or the index."""
+    for key in keys:
+        value = table.get(key)
+        if value and isinstance(value, str):
+            return value.replace("\0", "").encode(errors="replace").decode()
+    return ""
 
 
 def _table(table: Payload, key: str) -> Payload:
@@ -116,33 +136,39 @@ def _table(table: Payload, key: str) -> Payload:
 
 def _decoded(value: object) -> object:
     """Some clients send a nested value as a string of JSON."""
-    try:
-        return json.loads(value) if isinstance(value, str) and value[:1] in ("{", "[") else value
-    except ValueError:
-        return value
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
 
 
 def _strings(value: object) -> Iterator[str]:
+    """Every text within the value, however deep."""
     value = _decoded(value)
-    if isinstance(value, str):
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _strings(item)
+    elif isinstance(value, str):
         yield value.encode(errors="replace").decode()
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
 
 
 def _local(root: str) -> str:
     return root[1:] if re.match(r"/[A-Za-z]:/", root) else root  # Cursor on Windows writes /c:/…
 
 
-def _paths(given: Payload) -> Iterator[str]:
-    yield from filter(None, [_text(given, *PATH_KEYS)])
+def _paths(tool_input: Payload) -> Iterator[str]:
+    if path := _text(tool_input, *PATH_KEYS):
+        yield path
     for key in ("files", "file_paths", "paths"):
-        listed = _decoded(given.get(key))
-        for each in listed if isinstance(listed, list) else []:
-            yield from _paths(each if isinstance(each, dict) else {"path": each})
-    patch = _text(given, "command", "patchText", "patch", "input")
-    yield from re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", patch) if "*** " in patch else ()
+        listed = _decoded(tool_input.get(key))
+        if isinstance(listed, list):
+            for file in listed:
+                yield from _paths(file if isinstance(file, dict) else {"path": file})
+    patch = _text(tool_input, "command", "patchText", "patch", "input")
+    if "*** " in patch:  # spares most calls compiling the pattern
+        yield from re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", patch)
 
 
 def _failure(dialect: str, payload: Payload, tool: Payload) -> str:
@@ -154,12 +180,13 @@ def _failure(dialect: str, payload: Payload, tool: Payload) -> str:
     if isinstance(response, str):
         # Codex reports no exit code, so the output has to speak for itself.
         return response if dialect == "codex" and sounds_failed(response[-MAX_FAILURE_CHARACTERS:]) else ""
-    results = [
-        each for each in (response if isinstance(response, list) else [response]) if isinstance(each, dict)
-    ]
-    failed = [
-        each
-        for each in results
-        if each.get("success") is False or each.get("is_error") or each.get("exitCode")
-    ]
-    return "\n".join(_strings([{key: each[key] for key in each if key != "query"} for each in failed]))
+    results = response if isinstance(response, list) else [response]
+    texts: list[str] = []
+    for result in results:
+        if isinstance(result, dict) and _has_failed(result):
+            texts += _strings([value for key, value in result.items() if key != "query"])
+    return "\n".join(texts)
+
+
+def _has_failed(result: Payload) -> bool:
+    return result.get("success") is False or bool(result.get("is_error") or result.get("exitCode"))

@@ -4,38 +4,46 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 MAX_PAYLOAD_BYTES = 32_000_000
+EVENTS = ("session-start", "prompt", "tool", "stop", "commit")
 
 
 def main(arguments: Sequence[str]) -> int:
     event = arguments[0] if arguments else ""
     try:
         if answer := _answer(event):
-            sys.stdout.buffer.write(answer.encode(errors="replace") + b"\n")
+            sys.stdout.buffer.write(answer + b"\n")
             sys.stdout.buffer.flush()
     except BrokenPipeError:
         pass  # the client has stopped listening
     except (Exception, KeyboardInterrupt) as error:
-        _record(event, f"{type(error).__name__}: {error}")
+        _record(event, _describe(event, error))
     return 0
 
 
-def _answer(event: str) -> str:
+def _answer(event: str) -> bytes:
+    # Imported here, where even a half-upgraded package cannot make the hook fail.
     from memory_bank.bank.workspace import locate_among
+    from memory_bank.base.log import debug, start_logging
     from memory_bank.hook.dialects import dialect_of, folders_of, read_moment, reply
 
-    answer = _handler(event)
+    start_logging(os.environ)
+    handle = _handler(event)
     payload = {} if event == "commit" else _read_payload(event)
     dialect = dialect_of(payload, os.environ)
+    debug("event %s, dialect %s, payload keys %s", event, dialect, sorted(payload))
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
-    text = answer(ws, read_moment(dialect, payload))
+    text = handle(ws, read_moment(dialect, payload))
     if event == "session-start":
         _offer_to_claude_shell()
     for notice in ws.notices:
         if notice.startswith(("The index", "Page edits were not")):
             _record(event, notice)
-    return reply(dialect, event, payload, text, ws.notices)
+    answer = reply(dialect, event, payload, text, ws.notices).encode(errors="replace")
+    debug("answered with %d bytes", len(answer))
+    return answer
 
 
 def _handler(event: str) -> Callable[..., str]:
@@ -52,7 +60,9 @@ def _handler(event: str) -> Callable[..., str]:
         case "commit":
             from memory_bank.context.on_commit import answer
         case _:
-            raise ValueError("the event must be one of session-start, prompt, tool, stop, commit")
+            from memory_bank.base.errors import BadUsage
+
+            raise BadUsage(f"the event must be one of {', '.join(EVENTS)}")
     return answer
 
 
@@ -74,19 +84,31 @@ def _read_payload(event: str) -> dict[str, object]:
 
 def _offer_to_claude_shell() -> None:
     """Claude Code sources this file before each command, so `memory-bank` is found even if PATH lacks it."""
-    target, folder = os.environ.get("CLAUDE_ENV_FILE"), os.path.dirname(os.path.abspath(sys.argv[0]))
+    target = os.environ.get("CLAUDE_ENV_FILE")
+    folder = os.path.dirname(os.path.abspath(sys.argv[0]))
     if target and os.name != "nt" and folder not in os.environ.get("PATH", "").split(os.pathsep):
         import shlex
-        from contextlib import suppress
 
         with suppress(OSError), open(target, "a", encoding="utf-8") as file:
             file.write(f'export PATH="$PATH":{shlex.quote(folder)}\n')
 
 
-def _record(event: str, message: str) -> None:
+def _describe(event: str, error: BaseException) -> str:
+    """The fault as `doctor` will show it. A crash also leaves its report."""
     try:
+        from memory_bank.base.errors import Refusal
+
+        if isinstance(error, Refusal | OSError | KeyboardInterrupt):
+            return f"{type(error).__name__}: {error}"
+        from memory_bank.base.crash import report_crash
+
+        return report_crash(error, f"hook {event}", os.environ).message_to_keep
+    except Exception:  # a half-upgraded package must not block a prompt either
+        return f"Crashed with {type(error).__name__}, and could not write a report."
+
+
+def _record(event: str, message: str) -> None:
+    with suppress(Exception):  # there is nowhere left to report it
         from memory_bank.bank.faults import record_fault
 
         record_fault(os.environ, event, message)
-    except Exception:  # a half-upgraded package must not block a prompt either
-        return

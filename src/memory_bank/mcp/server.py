@@ -15,7 +15,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from memory_bank.bank.workspace import Workspace, locate, locate_among
-from memory_bank.base.errors import BadUsage, Refusal, explain
+from memory_bank.base.crash import report_crash
+from memory_bank.base.errors import Refusal, explain
+from memory_bank.base.log import debug
 from memory_bank.base.redact import printable, redact
 from memory_bank.mcp.tools import TOOLS, options_for, schema
 from memory_bank.package import VERSION
@@ -46,39 +48,53 @@ async def _list_tools(context: Context, params: object) -> types.ListToolsResult
 def _workspace(named: object, roots: Sequence[types.Root], folder: str) -> Workspace:
     if named:
         return locate(os.path.join(folder, os.path.expanduser(str(named))), os.environ)
-    places = [url2pathname(urlparse(str(each.uri)).path) for each in roots]
+    places = [url2pathname(urlparse(str(root.uri)).path) for root in roots]
     return locate_among([*filter(os.path.isdir, places), folder], os.environ)
 
 
 def _call(
     name: str, arguments: dict[str, Any], roots: Sequence[types.Root], folder: str
 ) -> types.CallToolResult:
+    if name not in TOOLS:
+        return _answer(redact(f"There is no tool {name!r}."), failed=True)
+    debug("tool %s", name)
     try:
-        if name not in TOOLS:
-            raise BadUsage(f"There is no tool {name!r}.")
         ws = _workspace(arguments.pop("project", None), roots, folder)
         result = TOOLS[name].command(ws, **options_for(TOOLS[name], arguments))
-        text, failed = "\n".join([*map(redact, ws.notices), result.for_a_model()]), False
-    except (Refusal, OSError) as error:
-        text, failed = redact(explain(error) if isinstance(error, OSError) else str(error)), True
+        return _answer("\n".join([*map(redact, ws.notices), result.for_a_model()]), failed=False)
+    except Refusal as refusal:
+        message = str(refusal)
+    except OSError as error:
+        message = explain(error)
+    except Exception as error:
+        message = report_crash(error, f"MCP tool {name}", os.environ).message
+    return _answer(redact(message), failed=True)
+
+
+def _answer(text: str, *, failed: bool) -> types.CallToolResult:
+    debug("answered with %d characters, failed: %s", len(text), failed)
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=printable(text))], is_error=failed
     )
+
+
+async def _ask_for_roots(context: Context) -> object:
+    """The client's answer, or none, which leaves the working folder."""
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        return await asyncio.wait_for(context.session.list_roots(), ROOTS_SECONDS)
+    return None
 
 
 def serve_tools(folder: str) -> None:
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        arguments, session = dict(params.arguments or {}), context.session
+        arguments = dict(params.arguments or {})
+        capabilities = context.session.client_capabilities
         answer: object = (params.input_responses or {}).get("roots")
-        if session.client_capabilities and session.client_capabilities.roots and not arguments.get("project"):
-            if session.can_send_request:
-                with (
-                    suppress(Exception),
-                    warnings.catch_warnings(action="ignore"),
-                ):  # the working folder remains
-                    answer = await asyncio.wait_for(session.list_roots(), ROOTS_SECONDS)
+        if capabilities and capabilities.roots and not arguments.get("project"):
+            if context.session.can_send_request:
+                answer = await _ask_for_roots(context) or answer
             elif params.input_responses is None:  # in the newer protocol, a server asks by way of its answer
                 return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
         roots = answer.roots if isinstance(answer, types.ListRootsResult) else []

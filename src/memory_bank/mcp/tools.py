@@ -4,111 +4,134 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from memory_bank.bank.model import RECORD_TYPES
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
 from memory_bank.commands import done, note, search, show, start, task, tasks
 from memory_bank.commands.result import Result
 
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}
+INTEGER = {"type": "integer"}
+
+
+class Parameter(NamedTuple):
+    keyword: str  # the command's name for it
+    schema: dict[str, Any] = TEXT
+    is_list: bool = False  # for the command, whatever the schema asks of the model
 
 
 class Tool(NamedTuple):
     description: str
     command: Callable[..., Result[Any]]
-    # By the model's name for it: the command's name for it, and its schema.
-    parameters: dict[str, tuple[str, dict[str, Any]]]
+    parameters: dict[str, Parameter]  # by the model's name for each
     required: tuple[str, ...] = ()
     writes: bool = False
+
+
+def _task(ws: Workspace, action: str, id: str = "", text: str = "") -> Result[Any]:
+    return task.run(ws, action, [text if action == "add" else id])
 
 
 TOOLS = {
     "start": Tool(
         "The project's brief: hard rules, where work stopped, the plan. Read it first.",
         start.run,
-        {"topic": ("topic", TEXT)},
+        {"topic": Parameter("topic")},
     ),
     "search": Tool(
         "Find saved decisions, obstacles and notes. Use it before changing a module.",
         search.run,
-        {"query": ("query", TEXT), "type": ("types", TEXT), "limit": ("limit", {"type": "integer"})},
-        ("query",),
+        {
+            "query": Parameter("query"),
+            "type": Parameter("types", is_list=True),
+            "limit": Parameter("limit", INTEGER),
+        },
+        required=("query",),
     ),
     "show": Tool(
-        "One record in full, by an ID from start or search.", show.run, {"id": ("name", TEXT)}, ("id",)
+        "One record in full, by an ID from start or search.",
+        show.run,
+        {"id": Parameter("name")},
+        required=("id",),
     ),
     "note": Tool(
         "Save one fact that the code cannot tell; never a secret. code: PATH[::SYMBOL]. "
         "supersedes: an outdated record's ID.",
         note.run,
         {
-            "title": ("title", TEXT),
-            "text": ("text", TEXT),
-            "type": ("kind", {"enum": list(RECORD_TYPES)}),
-            "tags": ("tags", TEXT),
-            "code": ("code", TEXTS),
-            "supersedes": ("supersedes", TEXT),
-            "scope": ("scope", {"enum": ["private", "global"]}),
+            "title": Parameter("title"),
+            "text": Parameter("text"),
+            "type": Parameter("kind", {"enum": list(RECORD_TYPES)}),
+            "tags": Parameter("tags"),
+            "code": Parameter("code", TEXTS, is_list=True),
+            "supersedes": Parameter("supersedes", is_list=True),
+            "scope": Parameter("scope", {"enum": ["private", "global"]}),
         },
-        ("title",),
+        required=("title",),
         writes=True,
     ),
     "tasks": Tool("List the open tasks.", tasks.run, {}),
     "task": Tool(
         "Add a task (text), or change one's state (id).",
-        lambda ws, action, id="", text="": task.run(ws, action, [text if action == "add" else id]),
+        _task,
         {
-            "action": ("action", {"enum": ["add", "done", "doing", "open", "skip"]}),
-            "id": ("id", TEXT),
-            "text": ("text", TEXT),
+            "action": Parameter("action", {"enum": ["add", "done", "doing", "open", "skip"]}),
+            "id": Parameter("id"),
+            "text": Parameter("text"),
         },
-        ("action",),
+        required=("action",),
         writes=True,
     ),
     "done": Tool(
         "Close the work: what changed, and the next concrete step for whoever follows.",
         done.run,
         {
-            "summary": ("summary", TEXT),
-            "next": ("next_step", TEXT),
-            "tasks": ("tasks", TEXTS),
-            "lessons": ("lessons", TEXTS),
+            "summary": Parameter("summary"),
+            "next": Parameter("next_step"),
+            "tasks": Parameter("tasks", TEXTS, is_list=True),
+            "lessons": Parameter("lessons", TEXTS, is_list=True),
         },
-        ("summary",),
+        required=("summary",),
         writes=True,
     ),
 }
-LISTS = ("types", "code", "supersedes", "tasks", "lessons")
 
 
 def schema(tool: Tool) -> dict[str, Any]:
-    properties = {name: each for name, (_, each) in tool.parameters.items()} | {"project": TEXT}
-    return {"type": "object", "properties": properties} | (
-        {"required": list(tool.required)} if tool.required else {}
-    )
+    properties = {name: parameter.schema for name, parameter in tool.parameters.items()}
+    described: dict[str, Any] = {"type": "object", "properties": properties | {"project": TEXT}}
+    if tool.required:
+        described["required"] = list(tool.required)
+    return described
 
 
 def options_for(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
-    """The command's arguments. Models often give one text for a list, or the reverse, and that is
-    accepted."""
-    if missing := [name for name in tool.required if arguments.get(name) is None]:
-        raise BadUsage(f"{missing[0]} is missing.")
+    """The command's keyword arguments, from the model's."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for name in tool.required:
+        if name not in given:
+            raise BadUsage(f"{name} is missing.")
     options = {}
-    for name, value in ((name, value) for name, value in arguments.items() if value is not None):
+    for name, value in given.items():
         if name not in tool.parameters:
-            raise BadUsage(
-                f"There is no argument {name!r}. Choose from {', '.join(schema(tool)['properties'])}."
-            )
-        target, wanted = tool.parameters[name]
-        items = value if isinstance(value, list) else [value]
-        if wanted.get("type") == "integer":
-            valid = type(value) is int and 0 < value < 1000
-        else:
-            valid = (
-                value in wanted["enum"] if "enum" in wanted else all(isinstance(each, str) for each in items)
-            )
-        if not valid:
-            raise BadUsage(
-                f"{name} must be {' or '.join(wanted.get('enum', ())) or 'a valid ' + wanted['type']}."
-            )
-        options[target] = items if target in LISTS else ",".join(value) if isinstance(value, list) else value
+            known = ", ".join(schema(tool)["properties"])
+            raise BadUsage(f"There is no argument {name!r}. Choose from {known}.")
+        parameter = tool.parameters[name]
+        options[parameter.keyword] = _checked(name, value, parameter)
     return options
+
+
+def _checked(name: str, value: Any, parameter: Parameter) -> object:
+    if choices := parameter.schema.get("enum"):
+        if value not in choices:
+            raise BadUsage(f"{name} must be {' or '.join(choices)}.")
+        return value
+    if parameter.schema == INTEGER:
+        if type(value) is not int or not 0 < value < 1000:
+            raise BadUsage(f"{name} must be a valid integer.")
+        return value
+    # Models often give one text for a list, or the reverse.
+    texts = value if isinstance(value, list) else [value]
+    if not all(isinstance(text, str) for text in texts):
+        raise BadUsage(f"{name} must be a valid {parameter.schema['type']}.")
+    return texts if parameter.is_list else ",".join(texts)

@@ -1,117 +1,175 @@
 """The page's two pictures, as SVG: a flowchart from Mermaid's text, and activity as stacked bars."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-NODE = r'(\w+)(?:[\[({]+"?([^\]})"]*)"?[\])}]+)?'
+NODE = r'(\w+)(?:[\[({]+"?([^\]})"]*)"?[\])}]+)?'  # a name, and perhaps a label in brackets
+STATEMENT = rf"\s*{NODE}(?:\s*-[-.]+>\s*(?:\|([^|]*)\|)?\s*{NODE})?;?\s*"  # a node, or an arrow between two
 MOST_NODES = 40
+MOST_ARROWS = 200
 PER_ROW = 5
-BOX_HEIGHT, ROW_HEIGHT, GAP, CHARACTER = 34, 92, 26, 7.8
+BOX_HEIGHT = 34
+ROW_HEIGHT = 92
+GAP = 26
+CHARACTER_WIDTH = 7.8
+BEND = 44
+COLUMN_WIDTH = 20
 COLOURS = 6
-Arrow = tuple[str, str, str]
+ARROW_HEAD = (
+    '<marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" '
+    'markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>'
+)
+
+
+class Arrow(NamedTuple):
+    start: str
+    end: str
+    label: str
+
+
+class Box(NamedTuple):
+    centre: float
+    top: int
+    width: float
 
 
 def diagram(source: str) -> str:
     """Nothing for a kind of diagram that is not drawn here, which then stays text."""
     header, *lines = source.strip().split("\n")
-    labels: dict[str, str] = {}
-    arrows: list[Arrow] = []
-    for line in lines if re.match("graph|flowchart", header) else ():
-        if found := re.fullmatch(rf"\s*{NODE}(?:\s*-[-.]+>\s*(?:\|([^|]*)\|)?\s*{NODE})?;?\s*", line[:400]):
-            for name, label in (found.group(1, 2), found.group(4, 5)):
-                labels |= {name: (label or labels.get(name, name))[:40]} if name else {}
-            arrows += [(found[1], found[4], found[3] or "")] if found[4] and found[4] != found[1] else []
-    if not arrows or len(labels) > MOST_NODES or len(arrows) > MOST_NODES * 5:
+    if not header.startswith(("graph", "flowchart")):
+        return ""
+    labels, arrows = _read_flowchart(lines)
+    if not arrows or len(labels) > MOST_NODES or len(arrows) > MOST_ARROWS:
         return ""
     rows = _rows(list(labels), arrows)
-    widths = {name: len(label) * CHARACTER + 24 for name, label in labels.items()}
-    spans = [sum(widths[name] + GAP for name in row) for row in rows]
-    width, places = max(*spans, 560) + 80, {}
-    for depth, (row, span) in enumerate(zip(rows, spans, strict=True)):
-        # Rows take turns leaning left and right, so that a long arrow does not run through a box.
-        spare = (width - span) / (len(row) + 1)
-        left = spare + GAP / 2 + (0.35 * spare * (-1) ** depth if 0 < depth < len(rows) - 1 else 0)
-        for name in row:
-            places[name] = left + widths[name] / 2, depth * ROW_HEIGHT + 8
-            left += widths[name] + GAP + spare
-    parts = [_arrow(each, arrows, places, widths) for each in arrows]
-    parts += [
-        f'<rect x="{x - widths[name] / 2:.0f}" y="{y}" width="{widths[name]:.0f}" '
-        f'height="{BOX_HEIGHT}" rx="8"/>'
-        f'<text x="{x:.0f}" y="{y + 22}">{escape(labels[name])}</text>'
-        for name, (x, y) in places.items()
-    ]
-    head = (
-        '<marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" '
-        'markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>'
-    )
+    boxes, width = _place(rows, labels)
     height = (len(rows) - 1) * ROW_HEIGHT + BOX_HEIGHT + 16
+    parts = [_draw_arrow(arrow, arrows, boxes) for arrow in arrows]
+    parts += [_draw_box(box, labels[name]) for name, box in boxes.items()]
     return (
         f'<div class="scrolls"><svg class="diagram" role="img" aria-label="Diagram" width="{width:.0f}" '
-        f'viewBox="0 0 {width:.0f} {height}">{head}{"".join(parts)}</svg></div>'
+        f'viewBox="0 0 {width:.0f} {height}">{ARROW_HEAD}{"".join(parts)}</svg></div>'
     )
+
+
+def _read_flowchart(lines: list[str]) -> tuple[dict[str, str], list[Arrow]]:
+    """Each node's label by its name, and the arrows."""
+    labels: dict[str, str] = {}
+    arrows: list[Arrow] = []
+    for line in lines:
+        found = re.fullmatch(STATEMENT, line[:400])
+        if not found:
+            continue
+        start, start_label, arrow_label, end, end_label = found.groups()
+        for name, label in ((start, start_label), (end, end_label)):
+            if name:
+                labels[name] = (label or labels.get(name, name))[:40]
+        if end and end != start:
+            arrows.append(Arrow(start, end, arrow_label or ""))
+    return labels, arrows
 
 
 def _rows(names: list[str], arrows: list[Arrow]) -> list[list[str]]:
     """Each name below those that point to it. Where arrows go round, the later one is let point upward."""
     below: dict[str, set[str]] = {name: set() for name in names}
-    for start, end, _ in arrows:
-        if start not in below[end]:
-            for name in (each for each in names if each == start or start in below[each]):
-                below[name] |= {end, *below[end]}
+    for arrow in arrows:
+        if arrow.start in below[arrow.end]:
+            continue
+        for name in names:
+            if name == arrow.start or arrow.start in below[name]:
+                below[name] |= {arrow.end, *below[arrow.end]}
     depths: dict[str, int] = {}
-    for name in sorted(names, key=lambda each: -len(below[each])):
-        depths[name] = max((depths[each] + 1 for each in depths if name in below[each]), default=0)
-    levels = [[name for name in names if depths[name] == depth] for depth in range(max(depths.values()) + 1)]
-    return [level[start : start + PER_ROW] for level in levels for start in range(0, len(level), PER_ROW)]
+    for name in sorted(names, key=lambda name: -len(below[name])):
+        depths[name] = max((depths[above] + 1 for above in depths if name in below[above]), default=0)
+    rows = []
+    for depth in range(max(depths.values()) + 1):
+        level = [name for name in names if depths[name] == depth]
+        rows += [level[start : start + PER_ROW] for start in range(0, len(level), PER_ROW)]
+    return rows
 
 
-def _arrow(
-    arrow: Arrow, arrows: list[Arrow], places: Mapping[str, tuple[float, int]], widths: Mapping[str, float]
-) -> str:
-    def port(side: int) -> float:
-        """Arrows that share a box spread along its edge, in the order of their other ends."""
-        sharing = sorted(
-            (each for each in arrows if each[side] == arrow[side]), key=lambda each: places[each[1 - side]]
-        )
-        return places[arrow[side]][0] + widths[arrow[side]] * 0.8 * (
-            (sharing.index(arrow) + 1) / (len(sharing) + 1) - 0.5
-        )
+def _place(rows: list[list[str]], labels: Mapping[str, str]) -> tuple[dict[str, Box], float]:
+    """Each name's box, and the width of the picture."""
+    widths = {name: len(label) * CHARACTER_WIDTH + 24 for name, label in labels.items()}
+    spans = [sum(widths[name] + GAP for name in row) for row in rows]
+    whole_width = max(*spans, 560) + 80
+    boxes = {}
+    for depth, (row, span) in enumerate(zip(rows, spans, strict=True)):
+        spare = (whole_width - span) / (len(row) + 1)
+        left = spare + GAP / 2
+        if 0 < depth < len(rows) - 1:
+            # Rows take turns leaning left and right, so that a long arrow does not run through a box.
+            lean = 0.35 * spare
+            left += -lean if depth % 2 else lean
+        for name in row:
+            boxes[name] = Box(centre=left + widths[name] / 2, top=depth * ROW_HEIGHT + 8, width=widths[name])
+            left += widths[name] + GAP + spare
+    return boxes, whole_width
 
-    start, end, label = arrow
-    down = places[end][1] > places[start][1]
-    x1, y1, x2, y2 = (
-        port(0),
-        places[start][1] + BOX_HEIGHT * down,
-        port(1),
-        places[end][1] + BOX_HEIGHT * (not down),
-    )
-    bend, weight = 44 if down else -44, min(1 + int(label[:4]) ** 0.5 / 3, 3.5) if label.isdecimal() else 1.2
+
+def _draw_box(box: Box, label: str) -> str:
     return (
-        f'<path class="{"down" if down else "up"}" stroke-width="{weight:.1f}" marker-end="url(#head)" '
-        f'd="M{x1:.0f} {y1}C{x1:.0f} {y1 + bend} {x2:.0f} {y2 - bend} {x2:.0f} '
-        f'{y2}"><title>{escape(label)}</title></path>'
+        f'<rect x="{box.centre - box.width / 2:.0f}" y="{box.top}" width="{box.width:.0f}" '
+        f'height="{BOX_HEIGHT}" rx="8"/>'
+        f'<text x="{box.centre:.0f}" y="{box.top + 22}">{escape(label)}</text>'
     )
+
+
+def _draw_arrow(arrow: Arrow, arrows: list[Arrow], boxes: Mapping[str, Box]) -> str:
+    # Arrows that share a box spread along its edge, in the order of their other ends.
+    leaving = [other for other in arrows if other.start == arrow.start]
+    leaving.sort(key=lambda other: boxes[other.end])
+    arriving = [other for other in arrows if other.end == arrow.end]
+    arriving.sort(key=lambda other: boxes[other.start])
+    start = boxes[arrow.start]
+    end = boxes[arrow.end]
+    x1 = _along_edge(start, leaving.index(arrow), len(leaving))
+    x2 = _along_edge(end, arriving.index(arrow), len(arriving))
+    goes_down = end.top > start.top
+    y1 = start.top + BOX_HEIGHT if goes_down else start.top
+    y2 = end.top if goes_down else end.top + BOX_HEIGHT
+    bend = BEND if goes_down else -BEND
+    direction = "down" if goes_down else "up"
+    return (
+        f'<path class="{direction}" stroke-width="{_weight(arrow.label):.1f}" marker-end="url(#head)" '
+        f'd="M{x1:.0f} {y1}C{x1:.0f} {y1 + bend} {x2:.0f} {y2 - bend} {x2:.0f} {y2}">'
+        f"<title>{escape(arrow.label)}</title></path>"
+    )
+
+
+def _along_edge(box: Box, position: int, count: int) -> float:
+    return box.centre + box.width * 0.8 * ((position + 1) / (count + 1) - 0.5)
+
+
+def _weight(label: str) -> float:
+    """An arrow that is labelled with a count grows with it."""
+    if not label.isdecimal():
+        return 1.2
+    return min(1 + math.sqrt(int(label[:4])) / 3, 3.5)
 
 
 def bars(days: Mapping[str, Counter[str]]) -> Markup:
     clients = [name for name, _ in sum(days.values(), Counter[str]()).most_common()]
-    unit, parts = 96 / max(4, *(each.total() for each in days.values())), []
+    unit = 96 / max(4, *(counts.total() for counts in days.values()))
+    parts = []
     for column, (day, counts) in enumerate(days.items()):
+        left = column * COLUMN_WIDTH + 3
         top = 100.0
-        parts.append(f'<rect class="empty" x="{column * 20 + 3}" y="98" width="14" height="2"/>')
-        for number, client in (each for each in enumerate(clients) if counts[each[1]]):
-            top -= counts[client] * unit
-            box = (
-                f'x="{column * 20 + 3}" y="{top:.1f}" width="14" '
-                f'height="{counts[client] * unit - 0.8:.1f}" rx="2"'
-            )
+        parts.append(f'<rect class="empty" x="{left}" y="98" width="14" height="2"/>')
+        for number, client in enumerate(clients):
+            if not counts[client]:
+                continue
+            height = counts[client] * unit
+            top -= height
             parts.append(
-                f'<rect class="c{number % COLOURS}" {box}><title>{day}: {counts[client]} in '
-                f"{escape(client)}</title></rect>"
+                f'<rect class="c{number % COLOURS}" x="{left}" y="{top:.1f}" width="14" '
+                f'height="{height - 0.8:.1f}" rx="2">'
+                f"<title>{day}: {counts[client]} in {escape(client)}</title></rect>"
             )
     legend = "".join(
         f'<span class="key c{number % COLOURS}">{escape(client)}</span>'
@@ -119,7 +177,7 @@ def bars(days: Mapping[str, Counter[str]]) -> Markup:
     )
     first, *_, last = days
     return Markup(
-        '<svg class="bars" role="img" aria-label="Sessions by day and client" viewBox="0 0 '
-        f'{len(days) * 20} 100" preserveAspectRatio="none">{"".join(parts)}</svg>'
+        '<svg class="bars" role="img" aria-label="Sessions by day and client" '
+        f'viewBox="0 0 {len(days) * COLUMN_WIDTH} 100" preserveAspectRatio="none">{"".join(parts)}</svg>'
         f'<p class="axis"><span>{first}</span><span>{last}</span></p><p class="legend">{legend}</p>'
     )

@@ -13,6 +13,7 @@ from memory_bank.base.markdown import strip_comments
 from memory_bank.web.drawing import diagram
 
 WIKI = "wiki:"
+LINKS_AND_BOLD = r"\[([^]]*)\]\([^)]*\)|\*\*|\[\[|\]\]"  # group 1 is a link's words
 BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
 
 
@@ -29,28 +30,31 @@ _INLINE = MarkdownIt("zero").enable(["backticks"])
 
 def inline(text: str) -> Markup:
     """A title or a task, which may stand inside a link: code spans only."""
-    return Markup(_INLINE.renderInline(re.sub(r"\[([^]]*)\]\([^)]*\)|\*\*|\[\[|\]\]", r"\1", str(text))))
+    return Markup(_INLINE.renderInline(re.sub(LINKS_AND_BOLD, r"\1", str(text))))
 
 
 def render(text: str, path: str, url: Callable[..., str], soft_breaks: bool) -> Markup:
     def as_link(found: re.Match[str]) -> str:
-        return f"[{found[2] or found[1]}]({WIKI}{quote(found[1])})" if found[1] else found[0]
+        target, label = found.group(1, 2)
+        return f"[{label or target}]({WIKI}{quote(target)})" if target else found[0]
 
     parser = _parser(soft_breaks)
     tokens = parser.parse(in_prose(strip_comments(text), lambda line: re.sub(WIKILINK, as_link, line)))
     for token in tokens:
         if token.type == "fence" and token.info == "mermaid" and (drawn := diagram(token.content)):
-            token.type, token.content = "html_block", drawn
+            token.type = "html_block"
+            token.content = drawn
         token.attrs.pop("style", None)  # a table's alignment, which the page's policy forbids
         for index, child in enumerate(token.children or ()):
             if child.type == "link_open":
-                _direct(child, path, url)
+                _set_address(child, path, url)
             elif index == 0 and child.type == "text" and child.content[:3] in BOXES:
                 child.content = BOXES[child.content[:3]] + child.content[3:]
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _direct(link: Token, path: str, url: Callable[..., str]) -> None:
+def _set_address(link: Token, path: str, url: Callable[..., str]) -> None:
+    """A link leads to the web or to a record. Any other is left with no address."""
     written = str(link.attrs.pop("href"))
     if re.match("(?i)https?://|mailto:", written):
         link.attrs |= {"href": written, "rel": "noreferrer noopener", "target": "_blank"}

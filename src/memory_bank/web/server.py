@@ -16,20 +16,12 @@ from memory_bank.base.errors import Refusal
 def serve_page(ws: Workspace, port: int, open_browser: bool, announce: Callable[[str], None]) -> None:
     if not ws.banks:
         raise Refusal(NO_BANK)
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        cause = (
-            "is taken"
-            if error.errno == errno.EADDRINUSE
-            else f"cannot be used ({os.strerror(error.errno or 0)})"
-        )
-        raise Refusal(
-            f"Port {port} {cause}. Choose another with --port, or leave it out for a free one."
-        ) from None
+    listener = _listen(port)
+    port = listener.getsockname()[1]
     # Not a cookie: browsers send those to every other port of this host too.
-    token, port = secrets.token_hex(16), listener.getsockname()[1]
-    announce(address := f"http://127.0.0.1:{port}/{token}/")
+    token = secrets.token_hex(16)
+    address = f"http://127.0.0.1:{port}/{token}/"
+    announce(address)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     import uvicorn
@@ -45,3 +37,16 @@ def serve_page(ws: Workspace, port: int, open_browser: bool, announce: Callable[
             proxy_headers=False,
         )
         uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            cause = "is taken"
+        else:
+            cause = f"cannot be used ({os.strerror(error.errno or 0)})"
+        raise Refusal(
+            f"Port {port} {cause}. Choose another with --port, or leave it out for a free one."
+        ) from None
