@@ -103,13 +103,12 @@ def test_reports_go_to_the_systems_log_folder_and_stay_small():
 
 
 def test_only_messages_about_code_are_kept(sandbox):
-    failures = (
-        lambda: int(TYPED),
-        lambda: os.stat(TYPED),
-        lambda: sqlite3.connect(":memory:").execute(TYPED),
-        lambda: None.title,
-    )
-    errors = [pytest.raises(Exception, fail).value for fail in failures]
+    errors = []
+    for fail in (int, os.stat, sqlite3.connect(":memory:").execute, lambda text: None.title):
+        try:
+            fail(TYPED)
+        except Exception as error:
+            errors.append(error)
     report_crash(ExceptionGroup(TYPED, errors), "note", {"MB_HOME": str(sandbox)})
     report = (sandbox / "log" / "crash.log").read_text(encoding="utf-8")
     assert "walrus" not in report
