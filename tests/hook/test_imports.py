@@ -9,11 +9,12 @@ import pytest
 STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
 INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
+    search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
     bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
     base.errors base.files base.folders base.git base.log base.markdown base.names"""
-RECALL = """context.on_prompt context.on_tool context.unasked context.recall context.recall_log records.hits
-    records.staleness codebase.freshness search.rank search.relevance"""
+RECALL = """context.on_prompt context.on_tool context.unasked context.recall context.recall_log
+    records.hits search.memos records.staleness codebase.freshness search.rank search.relevance"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 
 

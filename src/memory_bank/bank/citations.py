@@ -47,4 +47,4 @@ def citation_fields(citations: Sequence[Citation]) -> dict[str, list[str]]:
 def citations_of(entry: Entry) -> list[Citation]:
     """Only a project's own banks can cite its code."""
     cites = entry.scope in ("team", "private") and '"code"' in entry.extra
-    return [Citation(*each) for each in entry.details.get("code", ())] if cites else []
+    return [Citation(*each) for each in entry.details.code] if cites else []

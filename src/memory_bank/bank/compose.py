@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.model import STATUSES, USUAL_STATUSES
+from memory_bank.bank.model import RecordType, first_status
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.markdown import one_line
@@ -19,9 +19,11 @@ class NewFile(NamedTuple):
     data: bytes
 
 
-def new_record(bank: Bank, kind: str, title: str, text: str = "", fields: NewFields | None = None) -> NewFile:
+def new_record(
+    bank: Bank, kind: RecordType, title: str, text: str = "", fields: NewFields | None = None
+) -> NewFile:
     record_id = random_id()
-    status = STATUSES.get(kind, USUAL_STATUSES)[0]
+    status = first_status(kind)
     header = {
         "id": record_id,
         "type": kind,

@@ -1,10 +1,9 @@
 """Turning any Markdown file of a bank into entries and tasks."""
 
-import json
 import os
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from memory_bank.bank import adr
 from memory_bank.bank.citations import Citation, parse_citations
@@ -13,17 +12,21 @@ from memory_bank.bank.links import inline_tags, links_in
 from memory_bank.bank.model import (
     LABEL,
     OUTDATED,
-    RECORD_TYPES,
-    STATUSES,
-    USUAL_STATUSES,
+    Details,
     Entry,
+    EntryType,
     Item,
+    Link,
     ParsedFile,
+    Problem,
     Task,
+    TaskState,
+    first_status,
+    record_type,
+    task_state,
 )
 from memory_bank.bank.plans import parse_plan
-from memory_bank.bank.sections import KINDS, split_entries
-from memory_bank.bank.tasks import BOXES
+from memory_bank.bank.sections import COLLECTIONS, split_entries
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.encoding import decode
@@ -43,7 +46,7 @@ from memory_bank.base.markdown import (
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 
-FOLDER_TYPES = {
+FOLDER_TYPES: dict[str, EntryType] = {
     "notes": "note",
     "plans": "plan",
     "sessions": "session",
@@ -55,26 +58,37 @@ FOLDER_TYPES = {
     "daily": "daily",
 }
 CLOSED_PLAN = ("done", "closed", "completed", "cancelled", "canceled", "superseded")
-DETAILS = (
-    "branch",
-    "plan",
-    "next",
-    "commit",
-    "client",
-    "kind",
-    "status_sum",
-    "origin",
-    "closed",
-    "outcome",
-    "hypothesis",
-    "origin_sum",
-    "session",
-    "started",
-    "days",
-    "leads",
-)
-REFERENCES = ("supersedes", "hypothesis")
+OTHER_TASK_STATES: dict[str, TaskState] = {
+    "closed": "done",
+    "completed": "done",
+    "in_progress": "doing",
+    "superseded": "skipped",
+}
 LONG_TEXT = 2000
+
+
+class Title(NamedTuple):
+    text: str
+    line: int
+    rest: str  # the body, with the title's line blank
+
+
+class _Place(NamedTuple):
+    """Where a file stands in its bank."""
+
+    folders: list[str]
+    name: str
+    # Its path without archive/ and done/: closing or archiving a file must not change its type or its ID.
+    lasting: list[str]
+    role: str
+
+    @property
+    def is_top_level(self) -> bool:
+        return len(self.lasting) == 1
+
+    @property
+    def stem(self) -> str:
+        return os.path.splitext(self.name)[0]
 
 
 def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
@@ -82,157 +96,199 @@ def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
     try:
         decoded = decode(read_bytes(path))
     except OSError as error:
-        return ParsedFile([], [], f"it cannot be read ({error.strerror})")
+        return ParsedFile([], [], Problem("unreadable", f"it cannot be read ({error.strerror})"))
     except Refusal as refusal:
-        return ParsedFile([], [], str(refusal).replace(path, "it").rstrip("."))
+        return ParsedFile([], [], Problem("unreadable", str(refusal).replace(path, "it").rstrip(".")))
     parsed = parse_file(bank, path, decoded.text, layout)
-    return parsed._replace(problem=decoded.problem or parsed.problem)
+    if decoded.problem:
+        return parsed._replace(problem=Problem("unreadable", decoded.problem))
+    return parsed
 
 
 def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     text = clean(raw)
+    place = _place_of(bank, path, layout)
     document = frontmatter.parse(text)
-    parts = relative(path, bank.root).split("/")
     if layout.decisions_only:
-        document = adr.as_record(document, parts[-1])
-    archived = "archive" in parts[:-1]
-    # Closing or archiving a file must not change an ID that comes from its name.
-    place = [part for part in parts[:-1] if part not in ("archive", "done")] + parts[-1:]
-    role = hand_kept_role(place[0], layout.native) if len(place) == 1 else ""
-    kind = _type_of(place, document, role)
-    written_id = document.text("id") if re.fullmatch(r"[\w.-]{1,40}", document.text("id")) else ""
-    title, title_line, rest = title_of(document, os.path.splitext(parts[-1])[0])
+        document = adr.as_record(document, place.name)
+    title = title_of(document, place.stem)
+    entry = _entry(bank, path, place, document, title)
+    citations = parse_citations(document.items("code"), document.items("fingerprints"))
+    details = _written_details(document)._replace(
+        code=citations, role=place.role, own_style=layout.decisions_only
+    )
+
+    tasks: list[Task] = []
+    if entry.type == "task":
+        tasks = [Task(entry.id, entry.title, task_state(entry.status) or "open", path, line=0)]
+    elif entry.type == "plan":
+        plan = parse_plan(document, entry.id, path)
+        tracked = bool(place.role or _written_id(document) or not layout.has_checklist)
+        criteria = [criterion.text for criterion in plan.criteria]
+        details = details._replace(goal=shorten(plan.goal, 600), criteria=criteria, tracked=tracked)
+        tasks = plan.tasks if tracked else []
+    elif entry.type == "session":
+        details = details._replace(next=next_step_in(title.rest) or details.next)
+
+    problem = Problem("front-matter", document.problem) if document.problem else None
+    if line := conflict_line(text):
+        entry = entry._replace(status="conflicted")
+        problem = Problem("conflict", f"line {line} has an unresolved merge conflict; resolve it")
+
+    links = [*_header_links(document), *_code_links(citations), *links_in(title.rest, path)]
+    # A file that is read in place and was also imported shows once, for as long as the two are the same.
+    if details.origin_sum:
+        links.append(("copy-of", details.origin_sum))
+    elif not place.folders and not layout.native:
+        links.append(("content", derived_id(text)))
+
+    whole = Item(entry._replace(extra=details.encoded()), title.rest, document.body_line, links)
+    items = [whole] if line else _split_if_collection(whole, place, document)
+    return ParsedFile(items, [task._replace(scope=bank.scope) for task in tasks], problem)
+
+
+def _place_of(bank: Bank, path: str, layout: Layout) -> _Place:
+    *folders, name = relative(path, bank.root).split("/")
+    lasting = [folder for folder in folders if folder not in ("archive", "done")] + [name]
+    role = hand_kept_role(name, layout.native) if len(lasting) == 1 else ""
+    return _Place(folders, name, lasting, role)
+
+
+def _written_id(document: Document) -> str:
+    written = document.text("id")
+    return written if re.fullmatch(r"[\w.-]{1,40}", written) else ""
+
+
+def _entry(bank: Bank, path: str, place: _Place, document: Document, title: Title) -> Entry:
+    kind = _type_of(place, document)
+    words = title.text
     label = document.text("label")[:20]
-    if match := re.match(LABEL, title):
-        label, title = label or match[1], title[match.end() :] or title
-    created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(parts[-1])
-    tags = sorted({tag for each in [*document.items("tags"), *inline_tags(rest)] for tag in split_tags(each)})
-    details: dict[str, Any] = {key: value for key in DETAILS if (value := document.text(key))}
-    details |= {"own_style": True} if layout.decisions_only else {"role": role} if role else {}
-    status = "superseded" if re.search(OUTDATED, rest[:400]) else document.text("status").lower()[:30]
-    entry = Entry(
-        id=written_id or derived_id(bank.scope, role or "/".join(place)),
+    if labelled := re.match(LABEL, words):
+        label = label or labelled[1]
+        words = words[labelled.end() :] or words
+    created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(place.name)
+    written_tags = [*document.items("tags"), *inline_tags(title.rest)]
+    status = document.text("status").lower()[:30]
+    if re.search(OUTDATED, title.rest[:400]):
+        status = "superseded"
+    return Entry(
+        id=_written_id(document) or derived_id(bank.scope_name, place.role or "/".join(place.lasting)),
         scope=bank.scope,
+        mount=bank.mount,
         path=path,
-        line=title_line,
+        line=title.line,
         type=kind,
-        status=_status(kind, status, parts),
-        title=shorten(title, 600),
-        summary=summary_of(rest),
-        tags=" ".join(tags),
+        status=_status(kind, status, place),
+        title=shorten(words, 600),
+        summary=summary_of(title.rest),
+        tags=" ".join(sorted({tag for written in written_tags for tag in split_tags(written)})),
         created=created,
         time=dates.seconds(created),
         label=label,
         expires=dates.tidy(document.text("expires"))[:10],
-        archived=archived,
+        archived="archive" in place.folders,
     )
-    tasks = [Task(entry.id, entry.title, entry.status, path, 0)] if kind == "task" else []
-    if kind == "plan":
-        tasks, about = _plan_parts(document, entry, bool(role or written_id or not layout.has_checklist))
-        details |= about
-    elif kind == "session" and (after := next_step_in(rest)):
-        details["next"] = after
-    problem = document.problem
-    if line := conflict_line(text):
-        entry = entry._replace(status="conflicted")
-        problem = f"line {line} has an unresolved merge conflict; resolve it"
-    citations = parse_citations(document.items("code"), document.items("fingerprints"))
-    details |= {"code": citations} if citations else {}
-    links = [*_header_links(document, citations), *links_in(rest, path)]
-    items = [Item(entry._replace(extra=json.dumps(details)), rest, document.body_line, links)]
-    # A file that is read in place and was also imported shows once, for as long as the two are the same.
-    if "origin_sum" in details:
-        items[0].links.append(("copy-of", details["origin_sum"]))
-    elif len(parts) == 1 and not layout.native:
-        items[0].links.append(("content", derived_id(text)))
-    name = role or os.path.splitext(parts[-1])[0].lower()
-    collects = name in KINDS or kind in ("page", "map") or len(rest) > LONG_TEXT
-    if collects and (len(place) == 1 or kind == "map") and kind != "plan" and not (line or document.fields):
-        whole = items[0].entry._replace(line=1, type="page" if name in KINDS else kind)
-        items = split_entries(
-            items[0]._replace(entry=whole, text=rest if _has_title(document) else document.body), name
-        )
-    return ParsedFile(items, [task._replace(scope=bank.scope) for task in tasks], problem)
 
 
-def _plan_parts(document: Document, entry: Entry, is_tracked: bool) -> tuple[list[Task], dict[str, Any]]:
-    """A plan's boxes are not tasks where another tool's checklist does the tracking."""
-    plan = parse_plan(document, entry.id, entry.path)
-    details = {"goal": shorten(plan.goal, 600), "criteria": [[each.id, each.text] for each in plan.criteria]}
-    return (plan.tasks, {**details, "tracked": True}) if is_tracked else ([], details)
+def _written_details(document: Document) -> Details:
+    field = document.text
+    return Details(
+        branch=field("branch"),
+        commit=field("commit"),
+        closed=field("closed"),
+        client=field("client"),
+        next=field("next"),
+        plan=field("plan"),
+        status_sum=field("status_sum"),
+        session=field("session"),
+        started=field("started"),
+        days=field("days"),
+        leads=field("leads"),
+        outcome=field("outcome"),
+        hypothesis=field("hypothesis"),
+        origin_sum=field("origin_sum"),
+    )
 
 
-def _header_links(document: Document, citations: Sequence[Citation]) -> list[tuple[str, str]]:
-    """What the entry can be looked up by, as (kind, target)."""
-    links = [(key, target) for key in REFERENCES for target in document.items(key)]
-    links += [(key, value) for key in ("origin", "branch") if (value := document.text(key))]
-    links += [("alias", each.casefold()) for each in document.items("aliases")]
-    for each in citations:
-        file = each.path.rpartition("/")[2]
-        names = {
-            each.name,
-            each.path,
-            file,
-            file.partition(".")[0],
-            each.symbol,
-            each.symbol.rpartition(".")[2],
-        }
-        links += [("code", each.path), ("code-name", file)]
+def _header_links(document: Document) -> list[Link]:
+    links: list[Link] = [("supersedes", target) for target in document.items("supersedes")]
+    links += [("hypothesis", target) for target in document.items("hypothesis")]
+    if origin := document.text("origin"):
+        links.append(("origin", origin))
+    if branch := document.text("branch"):
+        links.append(("branch", branch))
+    links += [("alias", alias.casefold()) for alias in document.items("aliases")]
+    return links
+
+
+def _code_links(citations: Sequence[Citation]) -> list[Link]:
+    links: list[Link] = []
+    for citation in citations:
+        file = citation.path.rpartition("/")[2]
+        stem = file.partition(".")[0]
+        method = citation.symbol.rpartition(".")[2]
+        names = {citation.name, citation.path, file, stem, citation.symbol, method}
+        links += [("code", citation.path), ("code-name", file)]
         links += [("code-word", name.casefold()) for name in sorted(names) if name]
     return links
 
 
-def _has_title(document: Document) -> bool:
-    return bool(re.match(r"(?:(?!#).*\n)*# ", document.body[:3000]))
+def _split_if_collection(whole: Item, place: _Place, document: Document) -> list[Item]:
+    """A log, a backlog or any long file without front matter holds many things, each an entry."""
+    kind = whole.entry.type
+    name = place.role or place.stem.lower()
+    may_collect = (place.is_top_level or kind == "map") and kind != "plan" and not document.fields
+    collects = name in COLLECTIONS or kind in ("page", "map") or len(whole.text) > LONG_TEXT
+    if not (may_collect and collects):
+        return [whole]
+    entry = whole.entry._replace(line=1, type="page" if name in COLLECTIONS else kind)
+    has_title = re.match(r"(?:(?!#).*\n)*# ", document.body[:3000])
+    return split_entries(whole._replace(entry=entry, text=whole.text if has_title else document.body), name)
 
 
 def split_tags(text: str) -> list[str]:
-    return [tag for each in re.split(r"[\s,，、;]+", text.lower()) if (tag := each.strip("#"))]
+    return [tag for word in re.split(r"[\s,，、;]+", text.lower()) if (tag := word.strip("#"))]
 
 
-def _type_of(place: list[str], document: Document, role: str) -> str:
-    name, folder = place[-1].lower(), FOLDER_TYPES.get(place[0].lower(), "") if len(place) > 1 else ""
+def _type_of(place: _Place, document: Document) -> EntryType:
+    name = place.name.lower()
+    by_folder = None if place.is_top_level else FOLDER_TYPES.get(place.lasting[0].lower())
     written = document.text("type").lower()
-    if role == "checklist":
+    if place.role == "checklist":
         return "plan"
-    if (
-        role
-        or (len(place) == 1 and name in PROSE_NAMES)
-        or (name in ("readme.md", "superseded.md", "_recent.md") and not written and folder != "experiment")
-    ):
+    if place.role or (place.is_top_level and name in PROSE_NAMES):
         return "page"
-    if folder in ("conversation", "daily") and written != folder:
+    if name in ("readme.md", "superseded.md", "_recent.md") and not written and by_folder != "experiment":
+        return "page"
+    if by_folder in ("conversation", "daily") and written != by_folder:
         return "note"  # a folder of the user's that has the same name
-    if folder in ("plan", "session", "map"):
-        return folder
-    if folder == "experiment" and len(place) > 2 and not written:
+    if by_folder in ("plan", "session", "map"):
+        return by_folder
+    if by_folder == "experiment" and len(place.lasting) > 2 and not written:
         return "report"
-    return written if written in (*RECORD_TYPES, "experiment") else folder or "note"
+    if written == "experiment":
+        return "experiment"
+    return record_type(written) or by_folder or "note"
 
 
-def _status(kind: str, written: str, parts: list[str]) -> str:
+def _status(kind: EntryType, written: str, place: _Place) -> str:
     if kind == "plan":
         # Other tools close a plan by moving it and leave its status as it was.
-        return (
-            "closed"
-            if written in CLOSED_PLAN or {"done", "superseded", "archive"} & set(parts[:-1])
-            else "open"
-        )
+        put_away = any(folder in ("done", "superseded", "archive") for folder in place.folders)
+        return "closed" if put_away or written in CLOSED_PLAN else "open"
     if kind == "task":
-        others = {"closed": "done", "completed": "done", "in_progress": "doing", "superseded": "skipped"}
-        return written if written in BOXES else others.get(written, "open")
-    return written or STATUSES.get(kind, USUAL_STATUSES)[0]
+        return task_state(written) or OTHER_TASK_STATES.get(written, "open")
+    return written or first_status(kind)
 
 
-def title_of(document: Document, file_stem: str) -> tuple[str, int, str]:
-    """The title, its line, and the body with that line blank."""
+def title_of(document: Document, file_stem: str) -> Title:
     for number, line in prose_lines(document.body[:3000]):
         if (found := heading(line)) and found[1] and (found[0] == 1 or not document.text("title")):
             lines = document.body.split("\n")
             lines[number - 1] = ""
-            return found[1], document.body_line + number - 1, "\n".join(lines)
+            return Title(found[1], document.body_line + number - 1, "\n".join(lines))
         if strip_comments(line).strip() and number > 6:
             break
     named = document.text("title") or document.text("name")
     from_name = re.sub(r"^\d{4}-\d\d-\d\d(_\d\d-?\d\d)?[_ -]|[_-]", " ", file_stem)
-    return one_line(named or from_name) or file_stem, 1, document.body
+    return Title(one_line(named or from_name) or file_stem, 1, document.body)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 
+from memory_bank.bank.model import Link
 from memory_bank.base.markdown import prose_lines, split_lines
 
 # A code span comes first so that a link quoted in one is passed over.
@@ -11,7 +12,7 @@ LINK = r"`[^`\n]*`|(?:\]\(|^ {0,3}\[[^\]^]{1,200}\]: )(<[^>#\n]{1,500}(?=[>#])|[
 WIKILINK = r"`[^`\n]*`|\[\[([^\[\]|#\n ][^\[\]|#\n]{0,200})(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]*))?\]\]"
 
 
-def links_in(text: str, path: str) -> Iterator[tuple[str, str]]:
+def links_in(text: str, path: str) -> Iterator[Link]:
     """("link", the file that it leads to) or ("wiki", the name)."""
     for _, line in prose_lines(text) if "](" in text or "[[" in text or "]: " in text else ():
         targets = (link_target(match[1], path) for match in re.finditer(LINK, line) if match[1])

@@ -40,7 +40,7 @@ def sealed_path(folder: str, name: str) -> str:
 def state_path(ws: Workspace, name: str) -> str | None:
     """Where to keep this state: beside the project's bank, or with the user's if that is read-only."""
     for bank in (ws.team, ws.private) if ws.team else ws.banks[:1]:
-        if bank and not bank.scope.startswith("mounted"):
+        if bank and bank.scope != "mounted":
             with suppress(OSError):
                 return sealed_path(local_folder(bank), name)
     return None

@@ -1,59 +1,121 @@
-"""What the bank's files look like to the rest of the program."""
+"""What the bank's files look like to the rest of the program.
+
+The closed sets are Literal types and not enums: their values come back from the index and from JSON as
+plain text, and mypy still refuses a word that is not in the set.
+"""
 
 import json
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
 
-RECORD_TYPES = (
-    "note",
-    "decision",
-    "obstacle",
-    "api",
-    "pattern",
-    "context",
-    "lesson",
-    "idea",
+Scope = Literal["team", "private", "global", "mounted"]
+RecordType = Literal[
+    "note", "decision", "obstacle", "api", "pattern", "context", "lesson", "idea", "hypothesis", "task"
+]
+EntryType = Literal[
+    RecordType, "plan", "session", "experiment", "report", "page", "map", "conversation", "daily"
+]
+TaskState = Literal["open", "doing", "paused", "done", "skipped"]
+LinkKind = Literal[
+    "link",  # a Markdown link, to a path
+    "wiki",  # a [[wikilink]], to a name
+    "alias",  # another name that a wikilink may use for this entry
+    "supersedes",
     "hypothesis",
-    "task",
-)
-ENTRY_TYPES = (
-    *RECORD_TYPES,
-    "plan",
-    "session",
-    "experiment",
-    "report",
-    "page",
-    "map",
-    "conversation",
-    "daily",
-)
+    "origin",
+    "branch",
+    "code",  # a cited path
+    "code-name",  # a cited file's name, by which it is found after a move
+    "code-word",  # each way in which someone may search for the cited code
+    "content",  # the checksum of another tool's file that is read in place
+    "copy-of",  # the checksum of the file that was imported
+]
+Link = tuple[LinkKind, str]
+ProblemCode = Literal["unreadable", "front-matter", "conflict"]
+
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+PROJECT_SCOPES: tuple[Scope, ...] = ("team", "private")
+RECORD_TYPES: tuple[RecordType, ...] = get_args(RecordType)
+ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
+TASK_STATES: tuple[TaskState, ...] = get_args(TaskState)
+UNFINISHED: tuple[TaskState, ...] = ("doing", "open", "paused")
 PLAN_TYPES = ("feature", "fix", "refactor", "experiment")
-# The first is what a new record gets.
-STATUSES = {
+
+# People may write any status. These are the usual ones, and the first is what a new record gets.
+STATUSES: dict[EntryType, tuple[str, ...]] = {
     "decision": ("accepted", "proposed", "rejected", "deprecated", "superseded"),
     "hypothesis": ("open", "testing", "confirmed", "refuted", "inconclusive", "superseded"),
     "idea": ("open", "planned", "done", "declined", "superseded"),
-    "task": ("open", "doing", "paused", "done", "skipped"),
+    "task": TASK_STATES,
     "experiment": ("running", "confirmed", "refuted", "inconclusive", "abandoned"),
 }
+USUAL_STATUSES = ("active", "resolved", "deprecated", "superseded")
 # These have no label and no statuses of their own, so a record can change among them.
 PLAIN_TYPES = tuple(kind for kind in RECORD_TYPES if kind not in STATUSES)
-USUAL_STATUSES = ("active", "resolved", "deprecated", "superseded")
-LABEL_PREFIXES = {"decision": "ADR", "hypothesis": "H", "experiment": "EXP"}
+LABEL_PREFIXES: dict[EntryType, str] = {"decision": "ADR", "hypothesis": "H", "experiment": "EXP"}
 
 LABEL = r"\W{0,4}((?:ADR|H|EXP|I|L|F|AGR|Q)-\d{1,5})\b[\s*:：.—–-]*"
 OUTDATED = r"(?<!`)\[SUPERSEDED: \d"  # memory-bank-skill's mark
 
-UNFINISHED = ("doing", "open", "paused")
+
+def first_status(kind: EntryType) -> str:
+    return STATUSES.get(kind, USUAL_STATUSES)[0]
+
+
+def record_type(word: str | None) -> RecordType | None:
+    return next((kind for kind in RECORD_TYPES if kind == word), None)
+
+
+def task_state(word: str) -> TaskState | None:
+    return next((state for state in TASK_STATES if state == word), None)
+
+
+def scope_name(scope: Scope, mount: str) -> str:
+    """The scope as output gives it, and as derived IDs are made from it."""
+    return f"{scope}:{mount}" if scope == "mounted" else scope
+
+
+class Details(NamedTuple):
+    """What only some entries have."""
+
+    branch: str = ""
+    commit: str = ""  # HEAD when a session ended or a plan began
+    closed: str = ""  # when a plan was closed; for a conversation, that it ran `done`
+    # Sessions and conversations
+    client: str = ""
+    next: str = ""
+    plan: str = ""  # also an experiment's
+    status_sum: str = ""  # of STATUS.md; only a session that `done` wrote has one
+    session: str = ""  # the client's own ID for the conversation
+    started: str = ""
+    days: str = ""
+    leads: str = ""  # JSON
+    # Plans
+    goal: str = ""
+    criteria: Sequence[str] = ()
+    tracked: bool = False  # its boxes are tasks; they are not where another tool's checklist tracks them
+    # Records
+    code: Sequence[Sequence[str]] = ()  # each a Citation's fields
+    outcome: str = ""
+    hypothesis: str = ""
+    origin_sum: str = ""  # of the file that was imported
+    # Files that are not in our own form
+    role: str = ""  # of a page that people keep by hand: checklist, progress, …
+    own_style: bool = False  # it is in the project's own ADR folder
+    end: int = 0  # the last line of one entry of a longer file
+
+    def encoded(self) -> str:
+        return json.dumps({name: value for name, value in self._asdict().items() if value})
 
 
 class Entry(NamedTuple):
     """A record, plan, session or page, or one entry of a long file."""
 
     id: str
-    scope: str
+    scope: Scope
     path: str
     line: int
-    type: str
+    type: EntryType
     status: str
     title: str
     summary: str = ""
@@ -63,41 +125,52 @@ class Entry(NamedTuple):
     label: str = ""
     expires: str = ""
     archived: bool = False
-    extra: str = "{}"  # JSON, decoded only for the few entries that a command looks into
+    mount: str = ""  # the name of its bank, if that is mounted
+    extra: str = "{}"  # the details, decoded only for the few entries that a command looks into
 
     @property
-    def details(self) -> dict[str, Any]:
-        """The fields that only some types have."""
-        return dict(json.loads(self.extra))
+    def details(self) -> Details:
+        return Details(**json.loads(self.extra))
 
     @property
     def is_whole_file(self) -> bool:
-        return "end" not in self.details
+        return not self.details.end
 
     @property
     def name(self) -> str:
         return f"{self.label} {self.title}" if self.label else self.title
 
+    @property
+    def scope_name(self) -> str:
+        return scope_name(self.scope, self.mount)
+
 
 class Task(NamedTuple):
     id: str
     text: str
-    state: str
+    state: TaskState
     path: str
     line: int  # 0 for a loose task, whose state is its record's status
     stage: str = ""
     plan: str = ""  # the plan's ID
-    scope: str = ""
+    scope: Scope = "team"
 
 
 class Item(NamedTuple):
     entry: Entry
     text: str  # cleaned for showing
     text_line: int  # the line of the file at which the text starts
-    links: list[tuple[str, str]]  # (kind, target), for look-ups
+    links: list[Link]
+
+
+class Problem(NamedTuple):
+    """What is wrong with a file of the bank."""
+
+    code: ProblemCode
+    text: str  # a clause about "it", and the cure
 
 
 class ParsedFile(NamedTuple):
     items: list[Item]
     tasks: list[Task]
-    problem: str = ""
+    problem: Problem | None = None

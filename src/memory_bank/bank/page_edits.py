@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memory_bank.bank.model import TaskState
 from memory_bank.bank.page_text import SEAL, checksum
 from memory_bank.bank.tasks import BULLET, ITEM, read_box
 from memory_bank.base.markdown import plain_newlines, prose_lines
@@ -12,14 +13,14 @@ CONFLICT_MARKER = r"(<{7}|\|{7}|={7}|>{7})( |$)"
 
 
 class PageEdits(NamedTuple):
-    marks: dict[str, str]  # the new state by task ID
-    boxes: list[tuple[str, str]]  # the state and text of each new box
+    marks: dict[str, TaskState]  # the new state by task ID
+    boxes: list[tuple[TaskState, str]]  # the state and text of each new box
     text: str  # every other new or changed line, word for word
 
 
 def find_edits(page: str) -> PageEdits:
-    marks: dict[str, str] = {}
-    boxes: list[tuple[str, str]] = []
+    marks: dict[str, TaskState] = {}
+    boxes: list[tuple[TaskState, str]] = []
     kept: list[str] = []
     in_prose = {number for number, _ in prose_lines(page)}
     in_conflict = "<<<<<<<" in page

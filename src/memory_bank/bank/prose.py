@@ -24,7 +24,8 @@ def rule_lines(ws: Workspace) -> list[str]:
     if [bank.scope for bank, _ in found] == ["team"]:
         return found[0][1]
     labelled = [
-        [f"{RULE_SOURCES.get(bank.scope, bank.scope)} ({bank.scope}):", *lines] for bank, lines in found
+        [f"{RULE_SOURCES.get(bank.scope, bank.scope_name)} ({bank.scope_name}):", *lines]
+        for bank, lines in found
     ]
     return ["Where two differ, the earlier wins."] * (len(found) > 1) + [
         line for each in labelled for line in each

@@ -1,19 +1,18 @@
 """Splitting a hand-kept file that holds many things, such as a log or a backlog, into its entries."""
 
-import json
 import os
 import re
 from collections import Counter
 from typing import NamedTuple
 
 from memory_bank.bank.links import links_in
-from memory_bank.bank.model import LABEL, OUTDATED, STATUSES, USUAL_STATUSES, Entry, Item
+from memory_bank.bank.model import LABEL, OUTDATED, Details, Entry, EntryType, Item, first_status
 from memory_bank.base import dates
 from memory_bank.base.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
 from memory_bank.base.names import derived_id
 
 # By file name: what its entries are, and how deep a heading may be for each bullet under it to be one.
-KINDS = {
+COLLECTIONS: dict[str, tuple[EntryType, int]] = {
     "progress": ("session", 0),
     "progress-archive": ("session", 0),
     "lessons": ("lesson", 2),
@@ -21,7 +20,7 @@ KINDS = {
     "decisions": ("decision", 2),
     "adr": ("decision", 0),
 }
-LABEL_TYPES = {
+LABEL_TYPES: dict[str, EntryType] = {
     "ADR": "decision",
     "AGR": "decision",
     "H": "hypothesis",
@@ -50,7 +49,7 @@ class Part(NamedTuple):
 
 def split_entries(whole: Item, name: str) -> list[Item]:
     """The file itself with whatever precedes its first entry, and then the entries."""
-    kind, bullet_depth = KINDS.get(name, (whole.entry.type, 0))
+    kind, bullet_depth = COLLECTIONS.get(name, (whole.entry.type, 0))
     lines = ["" if OUR_LINK in line else line for line in whole.text.split("\n")]
     preamble, *parts = _parts(lines, kind == "session", bullet_depth)
     text, of_file = (
@@ -110,7 +109,7 @@ def _text(lines: list[str], numbers: list[int]) -> str:
     )
 
 
-def _entry(base: Entry, kind: str, part: Part, body: str, first_line: int) -> Entry:
+def _entry(base: Entry, kind: EntryType, part: Part, body: str, first_line: int) -> Entry:
     title, label = part.first_line, ""
     if (match := re.match(LABEL, title)) and os.path.basename(base.path).lower() not in MENTIONS_ONLY:
         label, kind = match[1], LABEL_TYPES.get(match[1].partition("-")[0], "note")
@@ -123,17 +122,17 @@ def _entry(base: Entry, kind: str, part: Part, body: str, first_line: int) -> En
     signs = (
         status for sign, status in STATUS_SIGNS.get(kind, {}).items() if re.search(sign, part.first_line)
     )
-    details = {"end": first_line + part.numbers[-1], "next": next_step_in(body) if kind == "session" else ""}
+    details = Details(end=first_line + part.numbers[-1], next=next_step_in(body) if kind == "session" else "")
     return base._replace(
         line=first_line + part.numbers[0],
         type=kind,
         status="superseded"
         if re.search(OUTDATED, part.first_line + body)
-        else next(signs, STATUSES.get(kind, USUAL_STATUSES)[0]),
+        else next(signs, first_status(kind)),
         title=shorten(one_line(title.replace("**", "")), 200),
         summary=summary_of(body) if part.level else "",
         created=part.date,
         time=dates.seconds(part.date),
         label=label,
-        extra=json.dumps(details),
+        extra=details.encoded(),
     )

@@ -4,16 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from memory_bank.bank.model import TaskState
 from memory_bank.base.markdown import one_line, split_lines, strip_comments
 from memory_bank.base.names import derived_id
 
-BOXES = {"open": "[ ]", "doing": "[~]", "paused": "[>]", "done": "[x]", "skipped": "[-]"}
-EMOJI = {"open": "⬜", "doing": "🔄", "paused": "⏸", "done": "✅", "skipped": "⏭"}
-STATES = {mark: state for marks in (BOXES, EMOJI) for state, mark in marks.items()} | {
-    "[]": "open",
-    "[\u00a0]": "open",
-    "[\u3000]": "open",
-    "☐": "open",
+BOXES: dict[TaskState, str] = {
+    "open": "[ ]",
+    "doing": "[~]",
+    "paused": "[>]",
+    "done": "[x]",
+    "skipped": "[-]",
+}
+EMOJI: dict[TaskState, str] = {"open": "⬜", "doing": "🔄", "paused": "⏸", "done": "✅", "skipped": "⏭"}
+STATES: dict[str, TaskState] = {
+    **{mark: state for marks in (BOXES, EMOJI) for state, mark in marks.items()},
+    **dict.fromkeys(("[]", "[\u00a0]", "[\u3000]", "☐"), "open"),
     "[/]": "doing",
     **dict.fromkeys(("[X]", "[х]", "[✓]", "[√]", "☑", "✔"), "done"),
 }
@@ -23,7 +28,7 @@ ITEM = rf"({BULLET}\s*)((?:{'|'.join(map(re.escape, STATES))})\ufe0f?)(?!\()(.*)
 ID_COMMENT = r"<!-- id:([\w-]{1,40}) -->"
 
 
-def read_box(line: str) -> tuple[str, str] | None:
+def read_box(line: str) -> tuple[TaskState, str] | None:
     """The state and the text of a line that is a check box."""
     match = re.match(ITEM, line)
     return (STATES[match[2].rstrip("\ufe0f")], one_line(strip_comments(match[3]))) if match else None
@@ -45,7 +50,7 @@ def item_text(text: str) -> str:
     return one_line(text).replace("<!--", "&lt;!--")
 
 
-def set_mark(text: str, line: int, state: str) -> str:
+def set_mark(text: str, line: int, state: TaskState) -> str:
     """The text with one item's mark changed, in the style that the item already has."""
     lines = split_lines(text)
     old = lines[line - 1]

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from memory_bank.bank.model import Scope, scope_name
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, relative
@@ -17,10 +18,29 @@ KEY_FILE = "memory-bank-key"
 NO_BANK = "No memory bank in this project. Run `memory-bank init` to create one."
 
 
+NoticeCode = Literal[
+    "note",
+    "edits-taken",  # page edits are in the bank, even if the command is then refused
+    "edits-waiting",  # page edits could not be taken in
+    "index",  # the index was damaged, or could not be used
+]
+
+
+class Notice(str):
+    """What a door tells the user besides the result. A door that has to tell them apart reads the code."""
+
+    code: NoticeCode = "note"
+
+
 class Bank(NamedTuple):
-    scope: str  # team, private, global, or mounted:NAME
+    scope: Scope
     root: str
     limit: str  # links are followed only as far as this folder
+    mount: str = ""  # its name, if it is mounted
+
+    @property
+    def scope_name(self) -> str:
+        return scope_name(self.scope, self.mount)
 
     def path(self, *parts: str) -> str:
         return os.path.join(self.root, *parts)
@@ -51,7 +71,7 @@ class Workspace(NamedTuple):
     everywhere: Bank  # the global scope
     mounted: tuple[Bank, ...]
     env: Environment
-    notices: list[str]  # what the door should tell the user besides the result
+    notices: list[Notice]
     # For slow commands, at once: what is happening and, where that is known, how much of it is done.
     announce: Callable[[str, float | None], None] = lambda what, fraction: None
 
@@ -66,14 +86,17 @@ class Workspace(NamedTuple):
         found = (self.private, self.everywhere, self.team, *self.mounted)
         return list({bank.root: bank for bank in found if bank and bank.exists()}.values())
 
-    def bank(self, scope: str | None) -> Bank:
+    def bank(self, scope: Scope | None) -> Bank:
         """The bank that a write goes to; with no scope, the project's own."""
-        if scope and scope.startswith("mounted"):
-            raise Refusal(f"That is in a read-only bank ({scope}). Change it in the bank's own project.")
-        bank = {"private": self.private, "global": self.everywhere}.get(scope or "", self.project_bank)
-        if bank is None:
+        if scope == "mounted":
+            raise Refusal("That is in a read-only bank (mounted). Change it in the bank's own project.")
+        if scope == "private":
+            return self.private
+        if scope == "global":
+            return self.everywhere
+        if self.project_bank is None:
             raise Refusal(NO_BANK)
-        return bank
+        return self.project_bank
 
     def require_bank(self) -> None:
         if self.project_bank is None:
@@ -82,7 +105,9 @@ class Workspace(NamedTuple):
     def shown(self, path: str) -> str:
         return relative(path, self.project)
 
-    def tell(self, notice: str) -> None:
+    def tell(self, text: str, code: NoticeCode = "note") -> None:
+        notice = Notice(text)
+        notice.code = code
         if notice not in self.notices:
             self.notices.append(notice)
 
@@ -199,5 +224,6 @@ def _mounted(env: Environment) -> tuple[Bank, ...]:
     for name, written in read_mounts(path).items():
         expanded = home_folder(env) + written[1:] if written.startswith("~") else written
         root = os.path.realpath(os.path.join(os.path.dirname(path), expanded))
-        banks.append((_bank_in(root) or Bank("", root, root))._replace(scope=f"mounted:{name}"))
+        bank = _bank_in(root) or Bank("mounted", root, root)
+        banks.append(bank._replace(scope="mounted", mount=name))
     return tuple(banks)

@@ -25,7 +25,7 @@ def run(ws: Workspace, name: str | None = None, force: bool = False) -> Result[C
     with writing(ws) as writer:
         plan = require_plan(ws, writer.db, name)
         data = ClosedPlan(id=plan.id, path=ws.shown(plan.path), scope=plan.scope, forced=False)
-        if "role" in plan.details:
+        if plan.details.role:
             raise Refusal(f"{data['path']} is the bank's checklist, not a plan. Name a file in plans/.")
         if plan.status == "closed":
             return Result(data, f"That plan is closed already: {data['path']}")

@@ -15,6 +15,7 @@ from memory_bank.records.aging import due_for_archive
 from memory_bank.records.moving import moved
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
+from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.reading import reading, recovering
 from memory_bank.search.similar import alike
 from memory_bank.search.store import Index
@@ -113,6 +114,6 @@ def _reason(entry: Entry) -> str:
 
 
 def _near_duplicates(db: Index) -> list[tuple[Entry, Entry]]:
-    entries = catalog.entries(db, catalog.KNOWLEDGE._replace(scopes=("team", "private", "global")))[::-1]
-    texts = [set(query_terms(f"{each.title} {catalog.text_of(db, each)[1][:2000]}")) for each in entries]
+    entries = catalog.entries(db, KNOWLEDGE._replace(scopes=("team", "private", "global")))[::-1]
+    texts = [set(query_terms(f"{each.title} {catalog.text_of(db, each)[:2000]}")) for each in entries]
     return [(entries[first], entries[second]) for first, second in alike(texts, NEAR_DUPLICATE)]

@@ -8,7 +8,7 @@ from memory_bank.base import dates
 from memory_bank.base.errors import Refusal
 from memory_bank.codebase.citing import cite_again
 from memory_bank.commands.result import Result, Saved
-from memory_bank.records.changing import changed, code_fields, editable
+from memory_bank.records.changing import changed, cited, editable
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
 
@@ -21,7 +21,7 @@ def run(ws: Workspace, name: str, code: Sequence[str] = ()) -> Result[Saved]:
             again = [cite_again(ws.project, each) for each in citations_of(entry) if not code]
         except Refusal as refusal:
             raise Refusal(f"{refusal} Give the new place with --code, or supersede the record.") from None
-        fields = code_fields(ws, code, entry.scope) or citation_fields(again)
+        fields = citation_fields(cited(ws, code, entry.scope) or again)
         writer.save(changed(entry, {**fields, "confirmed": dates.today()}))
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     return Result(data, f"Confirmed {entry.id} ({entry.scope}): {data['path']}")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TypedDict
 
 from memory_bank.bank.compose import compose
+from memory_bank.bank.model import PROJECT_SCOPES
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace, locate
 from memory_bank.base import dates, git
@@ -20,7 +21,8 @@ from memory_bank.records.writing import writing
 from memory_bank.review.candidates import waiting
 from memory_bank.review.capture import capture, search_for
 from memory_bank.review.related import candidate_lines, candidate_rows
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
+from memory_bank.search.filters import KNOWLEDGE, Filters
 from memory_bank.search.reading import reading, recovering
 
 MOST_LISTED = 8
@@ -81,18 +83,13 @@ def _projects(ws: Workspace, day: str) -> list[Workspace]:
 def _day(ws: Workspace, day: str, level: str) -> str:
     if load_settings(ws).auto_capture == "auto":
         capture(ws, dates.seconds(day))
-    own = ("team", "private")
     with reading(ws) as db:
         sessions = catalog.entries(
-            db, catalog.Filters(types=["session"], scopes=own, since=day, until=day, archived=True)
+            db, Filters(types=["session"], scopes=PROJECT_SCOPES, since=day, until=day, archived=True)
         )
-        records = catalog.entries(db, catalog.KNOWLEDGE._replace(scopes=own, since=day, until=day))
-        talks = catalog.select(
-            db,
-            "type = 'conversation' AND scope = 'private' AND instr(json_extract(extra, '$.days'), ?)",
-            (day,),
-        )
-        texts = {each: catalog.text_of(db, each)[1].strip().split("\n") for each in talks}
+        records = catalog.entries(db, KNOWLEDGE._replace(scopes=PROJECT_SCOPES, since=day, until=day))
+        talks = timeline.conversations_on(db, day)
+        texts = {each: catalog.text_of(db, each).strip().split("\n") for each in talks}
         groups = [
             each for each in waiting(ws, db) if any(sighting["date"] == day for sighting in each.evidence)
         ]
@@ -118,7 +115,7 @@ def _day(ws: Workspace, day: str, level: str) -> str:
     }
     summary = [", ".join(counted(count, noun) for noun, count in counts.items() if count) + ".", ""]
     summary += [
-        f"- Done: {each.title}" + (f" Next: {each.details['next']}" if each.details.get("next") else "")
+        f"- Done: {each.title}" + (f" Next: {each.details.next}" if each.details.next else "")
         for each in sessions[:MOST_LISTED]
     ]
     summary += [f"- Saved {each.type} {each.id}: {each.title}" for each in records[:MOST_LISTED]]
@@ -128,7 +125,7 @@ def _day(ws: Workspace, day: str, level: str) -> str:
         for entry in sorted(
             sorted(talks, key=lambda each: -len(texts[each]))[:MOST_LISTED], key=lambda each: each.time
         ):
-            yield f"- {entry.created[11:16]} {entry.details.get('client')} ({entry.id}): {entry.title}"
+            yield f"- {entry.created[11:16]} {entry.details.client} ({entry.id}): {entry.title}"
             yield from (f"  {shorten(line, 240)}" for line in texts[entry][1:5])
 
     sections = {

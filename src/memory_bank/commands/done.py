@@ -4,12 +4,12 @@ import time
 from collections.abc import Mapping, Sequence
 
 from memory_bank.bank import wording
-from memory_bank.bank.compose import NewFields, compose, new_record
+from memory_bank.bank.compose import NewFields, compose
 from memory_bank.bank.inputs import accept_line, accept_text
 from memory_bank.bank.model import Entry, Task
 from memory_bank.bank.plans import PlanBody
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.files import Changes
 from memory_bank.base.markdown import counted, shorten
@@ -17,8 +17,8 @@ from memory_bank.base.names import random_id
 from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.active_plan import active_plan
-from memory_bank.records.changing import work_branch
 from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work, load_work, save_work
+from memory_bank.records.saving import Draft, changes_for, settle
 from memory_bank.records.tasks import find_tasks, state_changes
 from memory_bank.records.writer import Writer
 from memory_bank.records.writing import writing
@@ -78,7 +78,7 @@ def run(
         finished = _finished(writer, work, ticked)
         plan = next((catalog.matching(writer.db, ws, t.path)[0] for t in ticked[::-1] if t.plan), None)
         plan = plan or active_plan(ws, writer.db)
-        changes |= _lesson_records(ws, bank, lessons)
+        changes |= _lesson_records(writer, lessons)
         changes |= status_section(bank, words["current"], status) if status else {}
         status_sum = status_checksum(bank, changes)
         branch, head, elapsed = (
@@ -126,18 +126,21 @@ def run(
 
 def _finished(writer: Writer, work: Work, ticked: list[Task]) -> list[Task]:
     """Those ticked now, and those ticked earlier in this piece of work that still are."""
-    query = "id = ? AND state = 'done'"
-    earlier = [task for each in work.finished for task in catalog.tasks(writer.db, query, (each,))]
+    earlier = [
+        task
+        for task_id in work.finished
+        for task in catalog.tasks_with_id(writer.db, task_id)
+        if task.state == "done"
+    ]
     return list({task.id: task for task in earlier + ticked}.values())
 
 
-def _lesson_records(ws: Workspace, bank: Bank, lessons: Sequence[str]) -> Changes:
+def _lesson_records(writer: Writer, lessons: Sequence[str]) -> Changes:
     changes: Changes = {}
     for lesson in lessons:
-        headline = accept_line(ws, _headline(lesson), "lesson")
-        text = lesson * (lesson != headline)
-        record = new_record(bank, "lesson", headline, text, {"branch": work_branch(ws, bank)})
-        changes[record.path] = record.data
+        headline = accept_line(writer.ws, _headline(lesson), "lesson")
+        draft = Draft(headline, "" if lesson == headline else lesson, type="lesson")
+        changes |= changes_for(writer.ws, settle(writer, draft))
     return changes
 
 

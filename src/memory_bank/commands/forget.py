@@ -6,6 +6,7 @@ from memory_bank.commands.result import Result, Saved
 from memory_bank.context.recall_log import drop_from_log
 from memory_bank.records.changing import editable
 from memory_bank.records.writing import writing
+from memory_bank.search import store
 from memory_bank.search.reading import recovering
 
 
@@ -13,7 +14,7 @@ from memory_bank.search.reading import recovering
 def run(ws: Workspace, name: str) -> Result[Saved]:
     with writing(ws) as writer:
         entry = editable(writer, name)
-        if entry.type == "page" or "role" in entry.details:
+        if entry.type == "page" or entry.details.role:
             raise Refusal(f"{ws.shown(entry.path)} is a page of prose, not a record. Edit it instead.")
         writer.save({entry.path: None})
         drop_from_log(ws, entry.id)
@@ -21,8 +22,7 @@ def run(ws: Workspace, name: str) -> Result[Saved]:
             from memory_bank.review.capture import forget_conversation
 
             forget_conversation(ws, entry.id)
-        # The full-text index keeps deleted words until its segments are merged.
-        writer.cleanup.callback(writer.db.execute, "INSERT INTO terms (terms) VALUES ('optimize')")
+        writer.cleanup.callback(store.purge_deleted_words, writer.db)
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     history = " If it was committed, git history still has it." if entry.scope == "team" else ""
     return Result(data, f"Deleted {entry.id} ({entry.scope}): {data['path']}.{history}")

@@ -10,6 +10,7 @@ from memory_bank.bank.compose import NewFields, NewFile, new_record
 from memory_bank.bank.foreign.importers import Found, OtherMemory, read_source, sources_in, tool_of
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
+from memory_bank.bank.model import Scope, record_type
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.errors import Refusal
@@ -49,7 +50,7 @@ class Imported(TypedDict):
 
 @recovering
 def run(
-    ws: Workspace, path: str | None = None, dry_run: bool = False, scope: str | None = None
+    ws: Workspace, path: str | None = None, dry_run: bool = False, scope: Scope | None = None
 ) -> Result[Imported]:
     sources = list(_named(ws, path) if path else [*sources_in(ws.project), *_clients_memory(ws)])
     data = Imported(imported=[], skipped=[], unchanged=0)
@@ -135,8 +136,7 @@ def _record(ws: Workspace, db: Index, bank: Bank, found: Found, origin: str) -> 
     """None if it is there already. A source that has changed since supersedes its earlier record."""
     checksum, earlier = derived_id(clean(found.content)), catalog.linking_to(db, "origin", origin)
     if any(
-        each.details.get("origin_sum") == checksum or (found.type == "decision" and found.part)
-        for each in earlier
+        each.details.origin_sum == checksum or (found.type == "decision" and found.part) for each in earlier
     ):
         return None
     text = accept_text(ws, found.text, f"text of {origin}", 8_000_000)
@@ -153,7 +153,7 @@ def _record(ws: Workspace, db: Index, bank: Bank, found: Found, origin: str) -> 
         ],
         **({"status": accept_text(ws, found.status)} if found.status else {}),
     }
-    return new_record(bank, found.type, accept_text(ws, found.title), text, fields)
+    return new_record(bank, record_type(found.type) or "note", accept_text(ws, found.title), text, fields)
 
 
 def _text(data: Imported, dry_run: bool) -> str:

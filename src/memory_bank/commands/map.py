@@ -22,10 +22,11 @@ from memory_bank.codebase.map.resolve import folders_above
 from memory_bank.codebase.map.survey import own_paths, survey
 from memory_bank.codebase.reports import read_reports
 from memory_bank.codebase.shell import run_command
-from memory_bank.commands import task
-from memory_bank.commands.result import Result
+from memory_bank.commands.result import Result, task_result
+from memory_bank.records.adding import add_task
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
+from memory_bank.search.filters import Filters
 from memory_bank.search.reading import reading, recovering
 
 PAGES = {
@@ -55,7 +56,7 @@ class Mapped(TypedDict):
 
 def run(ws: Workspace, focus: str | None = None, concern: str | None = None) -> Result[Any]:
     if concern:
-        return task.run(ws, "add", [_concern_text(ws, concern)])
+        return task_result(ws, add_task(ws, _concern_text(ws, concern)))
     bank, (paths, carried) = ws.bank(None), own_paths(ws)
     page = {"arch": "architecture"}.get(focus or "", focus or "")
     names = [page] if page in PAGES else list(PAGES)
@@ -165,8 +166,8 @@ def _metrics(ws: Workspace, bank: Bank) -> Iterator[str]:
 @recovering
 def _concern_text(ws: Workspace, wanted: str) -> str:
     with reading(ws) as db:
-        for entry in catalog.entries(db, catalog.Filters(types=["map"], scopes=["team", "private"])):
-            for name, action, text in re.findall(concerns.CONCERN_LINE, catalog.text_of(db, entry)[1]):
+        for entry in catalog.entries(db, Filters(types=["map"], scopes=["team", "private"])):
+            for name, action, text in re.findall(concerns.CONCERN_LINE, catalog.text_of(db, entry)):
                 if name == wanted:
                     return f"{action} {text}"
     raise Refusal(

@@ -3,14 +3,14 @@
 from typing import Any
 
 from memory_bank.bank import wording
-from memory_bank.bank.compose import NewFields, NewFile, new_record
+from memory_bank.bank.model import RecordType
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
-from memory_bank.commands import note
-from memory_bank.commands.result import Result
+from memory_bank.commands.result import Result, SavedRecord, record_result
+from memory_bank.records.saving import Draft, save_record, typed_draft
 from memory_bank.records.writing import writing
-from memory_bank.review.candidates import as_reviewed, find_group, redraft, waiting
+from memory_bank.review.candidates import Group, as_reviewed, find_group, redraft, waiting
 from memory_bank.search.reading import reading, recovering
 
 MOST_QUOTED = 8
@@ -18,29 +18,34 @@ MOST_QUOTED = 8
 
 @recovering
 def run(
-    ws: Workspace, /, name: str, title: str | None = None, kind: str | None = None, **as_for_a_note: Any
-) -> Result[note.SavedRecord]:
+    ws: Workspace,
+    /,
+    name: str,
+    title: str | None = None,
+    kind: RecordType | None = None,
+    **as_for_a_note: Any,
+) -> Result[SavedRecord]:
     with reading(ws) as db:
         group = find_group(waiting(ws, db), name)
-    first, evidence = group.leads[0], group.evidence[-MOST_QUOTED:]
-    heading = wording.words(load_settings(ws).language)["evidence"]
-    quotes = "\n".join(f"- {each['date']}, {each['client']}: {each['text']}" for each in evidence)
-
-    def composer(bank: Bank, kind: str, title: str, text: str, fields: NewFields) -> NewFile:
-        places = [
-            f"{each['date']} {each['source'] if each['kind'] == 'commit' else each['client']}"
-            for each in evidence
-        ]
-        return new_record(
-            bank, kind, title, f"{text}\n\n## {heading}\n\n{quotes}", {**fields, "evidence": places}
-        )
-
+    first = group.leads[0]
     kind = kind or ("obstacle" if first.kind == "fix" else "lesson")
-    saved = note.run(ws, title or shorten(first.text, 200), kind=kind, composer=composer, **as_for_a_note)
-    with writing(ws, "private") as writer:
+    draft = typed_draft(ws, title or shorten(first.text, 200), kind=kind, **as_for_a_note)
+    with writing(ws, draft.scope) as writer:
+        record = save_record(writer, _with_evidence(ws, draft, group))
         writer.lock("private")
-        writer.save(as_reviewed(ws, [group], f"promoted to {saved.data['id']}"))
+        writer.save(as_reviewed(ws, [group], f"promoted to {record.file.id}"))
     redraft(ws)
     if group.sources < 2:
         ws.tell("It has only one source.")
-    return saved
+    return record_result(ws, record)
+
+
+def _with_evidence(ws: Workspace, draft: Draft, group: Group) -> Draft:
+    heading = wording.words(load_settings(ws).language)["evidence"]
+    quotes = []
+    places = []
+    for sighting in group.evidence[-MOST_QUOTED:]:
+        quotes.append(f"- {sighting['date']}, {sighting['client']}: {sighting['text']}")
+        where = sighting["source"] if sighting["kind"] == "commit" else sighting["client"]
+        places.append(f"{sighting['date']} {where}")
+    return draft._replace(text=f"{draft.text}\n\n## {heading}\n\n" + "\n".join(quotes), evidence=places)

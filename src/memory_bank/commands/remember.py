@@ -5,6 +5,7 @@ from typing import TypedDict
 from memory_bank.bank import wording
 from memory_bank.bank.inputs import accept_line
 from memory_bank.bank.layout import prose_path
+from memory_bank.bank.model import Scope
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
@@ -20,7 +21,7 @@ class Remembered(TypedDict):
 
 
 @recovering
-def run(ws: Workspace, text: str, scope: str | None = None) -> Result[Remembered]:
+def run(ws: Workspace, text: str, scope: Scope | None = None) -> Result[Remembered]:
     rule = "- " + item_text(accept_line(ws, text, "rule")).removeprefix("- ")
     with writing(ws, scope) as writer:
         bank = writer.lock(scope)

@@ -1,9 +1,14 @@
 """What a command hands back, for any door to render."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypedDict, TypeVar
 
 from memory_bank.bank import block
+from memory_bank.bank.model import Task
+from memory_bank.bank.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memory_bank.records.saving import Record
 
 Data = TypeVar("Data", covariant=True)
 
@@ -17,9 +22,8 @@ class Result(NamedTuple, Generic[Data]):
     recalled: bool = False  # the text comes from the bank, so a model gets it inside the marked block
 
     def for_a_model(self) -> str:
-        return "\n".join(
-            filter(None, (block.wrap(self.text) if self.recalled and self.text else self.text, self.footer))
-        )
+        text = block.wrap(self.text) if self.recalled and self.text else self.text
+        return "\n".join(filter(None, (text, self.footer)))
 
 
 class Saved(TypedDict):
@@ -28,6 +32,55 @@ class Saved(TypedDict):
     scope: str
 
 
+class SavedRecord(Saved):
+    label: str
+
+
 class Change(TypedDict):
     path: str
     action: str
+
+
+def record_result(ws: Workspace, record: "Record") -> Result[SavedRecord]:
+    data = SavedRecord(
+        id=record.file.id, path=ws.shown(record.file.path), scope=record.bank.scope, label=record.label
+    )
+    name = " ".join(filter(None, (record.type, record.label, record.file.id)))
+    lines = [f"Saved {name} ({data['scope']}): {data['path']}"]
+    lines += [f"It supersedes {entry.id}." for entry in record.superseded]
+    return Result(data, "\n".join(lines))
+
+
+class TaskRow(TypedDict):
+    id: str
+    text: str
+    state: str
+    path: str
+    stage: str
+    plan: str
+    scope: str
+
+
+class Tasks(TypedDict):
+    tasks: list[TaskRow]
+
+
+def task_rows(ws: Workspace, tasks: Sequence[Task]) -> Tasks:
+    return {
+        "tasks": [
+            TaskRow(
+                id=t.id,
+                text=t.text,
+                state=t.state,
+                path=ws.shown(t.path),
+                stage=t.stage,
+                plan=t.plan,
+                scope=t.scope,
+            )
+            for t in tasks
+        ]
+    }
+
+
+def task_result(ws: Workspace, added: Task) -> Result[Tasks]:
+    return Result(task_rows(ws, [added]), f"Added task {added.id} ({added.scope}): {ws.shown(added.path)}")

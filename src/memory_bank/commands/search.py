@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
-from memory_bank.bank.model import ENTRY_TYPES, Entry
+from memory_bank.bank.model import ENTRY_TYPES, SCOPES, Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
 from memory_bank.base.errors import BadUsage, Refusal
@@ -12,11 +12,11 @@ from memory_bank.commands.result import Result
 from memory_bank.records.hits import NO_MATCH, Hits, hit_heading, hit_table, to_hit
 from memory_bank.records.staleness import checker_for
 from memory_bank.search import catalog, rank
+from memory_bank.search.filters import Filters
 from memory_bank.search.models import chosen_model
 from memory_bank.search.reading import reading, recovering, tell_problems
 from memory_bank.search.store import Index
 
-SCOPES = ("team", "private", "global", "mounted")
 DEFAULT_HITS = 8
 MAX_QUERY_CHARACTERS = 8000
 MOST_LISTED_IN_TEXT = 40
@@ -54,15 +54,13 @@ def run(
     return Result({"hits": hits}, text, table=hit_table(hits), footer=footer, recalled=True)
 
 
-def _citing(db: Index, query: str, filters: catalog.Filters) -> list[Entry]:
+def _citing(db: Index, query: str, filters: Filters) -> list[Entry]:
     """Whoever searches for a file or a definition by name wants the records that cite it first."""
-    clause, values = catalog.conditions(filters)
-    cites = "n IN (SELECT n FROM links WHERE kind = 'code-word' AND target = ?)"
     name = query.strip().encode(errors="replace").decode().casefold()
-    return catalog.select(db, f"{cites} AND {clause}", (name, *values))
+    return catalog.linking_to(db, "code-word", name, filters)
 
 
-def _best(ws: Workspace, db: Index, query: str, filters: catalog.Filters, limit: int) -> list[Entry]:
+def _best(ws: Workspace, db: Index, query: str, filters: Filters, limit: int) -> list[Entry]:
     if model := chosen_model(ws):
         try:
             from memory_bank.search.semantic import blended
@@ -93,13 +91,15 @@ def list_entries(
     return Result({"hits": hits}, text, table=hit_table(shown), footer=footer, recalled=True)
 
 
-def _filters(wanted: Wanted) -> catalog.Filters:
-    since, until = wanted.get("since"), wanted.get("until")
+def _filters(wanted: Wanted) -> Filters:
+    since = wanted.get("since")
+    until = wanted.get("until")
     scopes = _values(wanted.get("scopes", ()), "--scope", (*SCOPES, "all"))
-    return catalog.Filters(
-        types=_values(wanted.get("types", ()), "--type", ENTRY_TYPES),
+    types = _values(wanted.get("types", ()), "--type", ENTRY_TYPES)
+    return Filters(
+        types=[kind for kind in ENTRY_TYPES if kind in types],
         tags=[tag.lstrip("#") for tag in _values(wanted.get("tags", ()), "--tag")],
-        scopes=() if "all" in scopes else scopes,
+        scopes=[] if "all" in scopes else [scope for scope in SCOPES if scope in scopes],
         statuses=_values(wanted.get("statuses", ()), "--status"),
         since=dates.parse_moment(since, "--since") if since else "",
         until=dates.parse_moment(until, "--until") if until else "",

@@ -3,7 +3,7 @@
 import re
 
 from memory_bank.bank.inputs import accept_line, accept_tags, accept_text
-from memory_bank.bank.model import LABEL, PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry
+from memory_bank.bank.model import LABEL, PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry, task_state
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.base.markdown import one_line, shorten
@@ -52,10 +52,11 @@ def run(
         if addition and entry.type in ("hypothesis", "experiment"):  # the latest word on it
             fields.setdefault("outcome", shorten(one_line(hide_private(addition)), 300))
         writer.save(changed(entry, fields, addition or str(fields.get("outcome", ""))))
-        if entry.type == "task" and status:
-            note_progress(ws, dict.fromkeys(find_tasks(writer.db, [entry.id]), str(fields["status"])))
+        state = task_state(str(fields.get("status", "")))
+        if entry.type == "task" and state:
+            note_progress(ws, dict.fromkeys(find_tasks(writer.db, [entry.id]), state))
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
-    tested = entry.details.get("hypothesis") if status else ""
+    tested = entry.details.hypothesis if status else ""
     after = (
         f"\nIf that settles its hypothesis: `memory-bank set {tested} --status {status}`" if tested else ""
     )

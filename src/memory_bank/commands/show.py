@@ -25,10 +25,11 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
         hit = to_hit(ws, entries[0], entries[0].line, entries[0].summary, checker_for(ws, db))
         for path, problem in catalog.problems(db):
             if path == entries[0].path:
-                ws.tell(f"{ws.shown(path)}: {problem}.")
+                ws.tell(f"{ws.shown(path)}: {problem.text}.")
     texts = [full_text(entry) for entry in entries]
     parts = [
-        f"{ws.shown(entry.path)} ({entry.scope})\n{text}" for entry, text in zip(entries, texts, strict=True)
+        f"{ws.shown(entry.path)} ({entry.scope_name})\n{text}"
+        for entry, text in zip(entries, texts, strict=True)
     ]
     parts += [f"Superseded by {each.id}: {each.title}" for each in replacements]
     parts += [f"Stale: {hit['stale_reason']}. If it still holds: `memory-bank confirm {hit['id']}`"] * hit[
@@ -44,12 +45,12 @@ def _prose(ws: Workspace, db: Index, role: str) -> list[Entry]:
 
 
 def _entry(ws: Workspace, db: Index, name: str) -> Entry:
-    in_plan = catalog.tasks(db, "id = ? AND plan != ''", (name,))
-    return catalog.find(db, ws, in_plan[0].path if in_plan else name)
+    task = catalog.plan_task(db, name)
+    return catalog.find(db, ws, task.path if task else name)
 
 
 def full_text(entry: Entry) -> str:
     text = clean(files.read_text(entry.path))
-    if end := entry.details.get("end"):
+    if end := entry.details.end:
         text = "\n".join(text.split("\n")[entry.line - 1 : end])
     return text.strip()

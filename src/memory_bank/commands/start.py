@@ -16,6 +16,6 @@ class Brief(TypedDict):
 def run(ws: Workspace, topic: str = "") -> Result[Brief]:
     if not ws.banks:
         raise Refusal(NO_BANK)
-    text = open_session(ws, load_settings(ws), topic)
+    text = open_session(ws, load_settings(ws), topic).text
     ws.notices.clear()  # the brief has said them
     return Result({"text": text}, text)

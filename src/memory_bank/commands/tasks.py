@@ -4,10 +4,10 @@ from itertools import groupby
 
 from memory_bank.bank.model import UNFINISHED
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.result import Result
+from memory_bank.commands.result import Result, Tasks, task_rows
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.pages import edited_pages
-from memory_bank.records.tasks import Tasks, task_line, task_rows
+from memory_bank.records.tasks import task_line
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering, tell_problems
 
@@ -18,13 +18,15 @@ MOST_IN_TEXT = 60
 def run(ws: Workspace, everything: bool = False) -> Result[Tasks]:
     with reading(ws) as db:
         found = (
-            catalog.tasks(db) if everything else [t for t in catalog.live_tasks(db) if t.state in UNFINISHED]
+            catalog.all_tasks(db)
+            if everything
+            else [t for t in catalog.live_tasks(db) if t.state in UNFINISHED]
         )
         active = active_plan(ws, db)
         tell_problems(ws, db)
     if edited_pages(ws):
         ws.tell("A page has edits that are not counted yet: `memory-bank start` takes them in.")
-    found = [task for task in found if not task.scope.startswith("mounted")]
+    found = [task for task in found if task.scope != "mounted"]
     found.sort(key=lambda task: 0 if active and task.path == active.path else 2 if task.plan else 1)
     if not found:
         return Result(task_rows(ws, []), 'No open tasks. `memory-bank task add "…"` adds one.')

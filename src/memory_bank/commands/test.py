@@ -140,7 +140,7 @@ def _add_coverage(
 ) -> None:
     if not coverage:
         return
-    base = git.commit_of(ws.project, plan.details.get("commit", "HEAD") if plan else "HEAD")
+    base = git.commit_of(ws.project, plan.details.commit if plan and plan.details.commit else "HEAD")
     changed = set(git.changed_since(ws.project, base))
     data["coverage"] = reports.percent([ran for lines in coverage.values() for ran in lines.values()])
     for path, lines in sorted(

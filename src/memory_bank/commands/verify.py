@@ -54,7 +54,7 @@ def run(ws: Workspace, name: str | None = None, met: Sequence[Sequence[str]] = (
 
 def _beginning(ws: Workspace, plan: Entry) -> str:
     """The recorded commit, or after a rebase has replaced it, the last one from before the plan."""
-    recorded = git.commit_of(ws.project, plan.details["commit"]) if "commit" in plan.details else ""
+    recorded = git.commit_of(ws.project, plan.details.commit) if plan.details.commit else ""
     return recorded or git.output(ws.project, "rev-list", "-1", f"--before={int(plan.time)}", "HEAD").strip()
 
 

@@ -1,11 +1,15 @@
 """A conversation starts, resumes or has been compacted."""
 
-from memory_bank.bank.block import CLOSE
+from typing import TYPE_CHECKING
+
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation, conversation_of, forget_old_conversations
 from memory_bank.context.moment import ECHO_SECONDS, INDEX_SECONDS, LOCK_SECONDS, Moment
+
+if TYPE_CHECKING:
+    from memory_bank.context.brief import Brief
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
@@ -17,12 +21,11 @@ def answer(ws: Workspace, moment: Moment) -> str:
     if not moment.can_inject:
         conversation.mark("owed")
         return ""
-    brief = _brief(ws, moment)
-    text = "\n\n".join(filter(None, (rules_for_hook(ws, moment.client), brief)))
-    # The list of records is left out of the comparison: it grows while an index catches up.
-    gist = derived_id(
-        text.partition("\n## Records")[0].partition("\n## Upkeep")[0].rstrip().removesuffix(CLOSE).rstrip()
-    )
+    text = rules_for_hook(ws, moment.client)
+    gist = derived_id(text)
+    if brief := _brief(ws, moment):
+        text = f"{text}\n\n{brief.text}".lstrip()
+        gist += brief.gist
     is_news = conversation.mark(f"told-{gist}")
     if moment.asks_each_time:
         return text
@@ -31,14 +34,14 @@ def answer(ws: Workspace, moment: Moment) -> str:
     return "" if moment.source == "resume" and moment.keeps_history and not is_news else text
 
 
-def _brief(ws: Workspace, moment: Moment) -> str:
+def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
     from memory_bank.bank.prose import rule_lines
     from memory_bank.bank.settings import Settings, load_settings
     from memory_bank.context.opening import open_session
     from memory_bank.search.reading import Patience
 
     if ws.project_bank is None and not rule_lines(ws):
-        return ""
+        return None
     try:
         settings = load_settings(ws)
     except Refusal as refusal:

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.context.brief import write_brief
+from memory_bank.context.brief import Brief, write_brief
 from memory_bank.records.pages import refresh_pages
 from memory_bank.records.progress import begin_work
 from memory_bank.records.settling import settle_pages
@@ -23,7 +23,7 @@ def preview(ws: Workspace) -> str:
     """The brief for a person to look at: it starts no session and uses up no reminder."""
     capture_recent(ws, settings := load_settings(ws), "auto")
     with closing(open_index(ws)) as db:
-        return write_brief(ws, db, settings, preview=True)
+        return write_brief(ws, db, settings, preview=True).text
 
 
 @recovering
@@ -34,7 +34,7 @@ def open_session(
     patience: Patience = UNHURRIED,
     new_conversation: bool = False,
     session: str = "",
-) -> str:
+) -> Brief:
     capture_recent(ws, settings, "auto")
     settle_pages(ws, patience.lock_seconds)
     with closing(open_index(ws, patience)) as db:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.citations import citations_of
+from memory_bank.bank.model import PROJECT_SCOPES, Entry, LinkKind
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.files import relative
 from memory_bank.base.markdown import one_line, shorten, size
 from memory_bank.codebase.freshness import Checker, OutOfTime, check
 from memory_bank.records.hits import Hit, hit_heading, to_hit
-from memory_bank.search import catalog
+from memory_bank.search import catalog, memos
+from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.refresh import refresh_files
 from memory_bank.search.relevance import Verdict, judge_failure, judge_prompt
 from memory_bank.search.store import Index
@@ -20,6 +22,7 @@ from memory_bank.search.store import Index
 PROMPT_BYTES = 1500
 TOOL_BYTES = 600
 MOST_RECORDS = 3
+MOST_CITING = 30  # records looked at for each file or folder
 LEAST_TEXT_BYTES = 60
 MAX_PROMPT_CHARACTERS = 6000
 
@@ -65,7 +68,7 @@ def recall(
     for left, verdict, hit in zip(
         range(len(hits), 0, -1), (each for each in verdicts if each.chosen), hits, strict=True
     ):
-        body = one_line(catalog.text_of(db, verdict.entry)[1][:3000].replace("\n## ", "\n"))
+        body = one_line(catalog.text_of(db, verdict.entry)[:3000].replace("\n## ", "\n"))
         said = f": {shorten(body, min(room // left, 600) - 2)}" if body else ""
         lines.append(f"- {hit_heading(hit)}{said}")
         room -= size(said)
@@ -96,21 +99,27 @@ def files_named_in(ws: Workspace, text: str) -> list[str]:
 
 def _citing(ws: Workspace, db: Index, paths: Sequence[str], checker: Checker) -> Iterator[Verdict]:
     """Records that cite one of the files, and then those that cite a folder above it, nearest first."""
+    own = KNOWLEDGE._replace(scopes=PROJECT_SCOPES)
+
+    def linked(kind: LinkKind, target: str) -> list[Entry]:
+        return catalog.linking_to(db, kind, target, own, MOST_CITING)
+
     for given in paths[:20]:
         places = [os.path.realpath(os.path.join(base, given)) for base in (ws.cwd, ws.project)]
         path = relative(next(filter(os.path.exists, places), places[0]), ws.project)
         if os.path.isabs(path):
             continue
-        clause, values = catalog.conditions(catalog.KNOWLEDGE._replace(scopes=("team", "private")))
-        parts = path.split("/")
-        query = "SELECT key FROM memos WHERE value = ? AND key LIKE 'moved %'"
-        former = [key.split(" ", 2)[2].partition("::")[0] for (key,) in db.execute(query, (path,))]
-        targets = [("code", "/".join(parts[:depth])) for depth in range(len(parts), 0, -1)]
-        targets[1:1] = [("code-name", parts[-1]), *(("code", each) for each in former)]
-        for kind, target in targets:
-            linked = f"{clause} AND n IN (SELECT n FROM links WHERE kind = ? AND target = ?)"
-            for entry in catalog.select(db, linked, [*values, kind, target], 30):
-                with suppress(OutOfTime):
-                    direct = kind == "code" and target not in former
-                    if direct or any(check(checker, each).path == path for each in citations_of(entry)):
-                        yield Verdict(entry, True, f"cites {target if direct else path}")
+        for entry in linked("code", path):
+            yield Verdict(entry, True, f"cites {path}")
+        folder, _, name = path.rpartition("/")
+        perhaps_moved_here = linked("code-name", name)
+        for former in memos.former_paths(db, path):
+            perhaps_moved_here += linked("code", former)
+        for entry in perhaps_moved_here:
+            with suppress(OutOfTime):
+                if any(check(checker, citation).path == path for citation in citations_of(entry)):
+                    yield Verdict(entry, True, f"cites {path}")
+        while folder:
+            for entry in linked("code", folder):
+                yield Verdict(entry, True, f"cites {folder}")
+            folder = folder.rpartition("/")[0]

@@ -10,7 +10,7 @@ from memory_bank.bank.findings import Finding
 from memory_bank.bank.layout import PAGES, prose_path
 from memory_bank.bank.links import links_in, wiki_name
 from memory_bank.bank.local import locked
-from memory_bank.bank.model import UNFINISHED, Entry
+from memory_bank.bank.model import UNFINISHED
 from memory_bank.bank.page_edits import RENDERED
 from memory_bank.bank.prose import RULES_BYTES, rule_lines
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
@@ -21,10 +21,10 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import conflict_line, plain_newlines, size
 from memory_bank.base.redact import redact
 from memory_bank.health.code import outdated_map, stale_records
-from memory_bank.records.active_plan import open_plans
 from memory_bank.records.pages import edited_pages, refresh_pages
 from memory_bank.records.settling import settle_pages
-from memory_bank.search import catalog
+from memory_bank.search import audit, catalog
+from memory_bank.search.catalog import open_plans
 from memory_bank.search.reading import UNHURRIED, open_index, recovering
 from memory_bank.search.store import Index
 
@@ -153,18 +153,18 @@ def _text(path: str) -> str:
 
 def _unreadable(ws: Workspace, db: Index) -> Iterator[Finding]:
     for path, problem in catalog.problems(db):
-        message = problem[0].upper() + problem[1:] + "."
-        if "merge conflict" in problem:
-            yield Finding("conflict", "error", path, message, conflict_line(_text(path)))
-        else:
-            is_header = "front matter" in problem
-            yield Finding(
-                "front-matter" if is_header else "unreadable", "warning", path, message, int(is_header)
-            )
+        message = problem.text[0].upper() + problem.text[1:] + "."
+        match problem.code:
+            case "conflict":
+                yield Finding(problem.code, "error", path, message, conflict_line(_text(path)))
+            case "front-matter":
+                yield Finding(problem.code, "warning", path, message, line=1)
+            case "unreadable":
+                yield Finding(problem.code, "warning", path, message)
 
 
 def _secrets(ws: Workspace, db: Index) -> Iterator[Finding]:
-    for (path,) in db.execute("SELECT DISTINCT path FROM entries").fetchall():
+    for path in audit.indexed_paths(db):
         if (safe := redact(text := _text(path))) != text:
             message = "This looks like a secret. Remove it, and replace it if it was ever committed."
             pairs = enumerate(zip(text.split("\n"), safe.split("\n"), strict=False), 1)
@@ -178,17 +178,13 @@ def _line_with(path: str, text: str) -> int:
 
 
 def _links(ws: Workspace, db: Index) -> Iterator[Finding]:
-    query = (
-        "SELECT DISTINCT path, kind, target FROM links JOIN entries USING (n) WHERE kind IN ('link', "
-        "'wiki') AND NOT archived ORDER BY path"
-    )
     pages = (
         {ws.project_bank.path(name) for name in PAGES}
         if ws.project_bank and ws.project_bank.is_native()
         else set()
     )
     names = catalog.wiki_names(db).keys() | set(map(wiki_name, (*PAGES, "README.md")))
-    for path, rows in groupby(db.execute(query).fetchall(), lambda row: row[0]):
+    for path, rows in groupby(audit.links_in_prose(db), lambda link: link.path):
         broken = {
             (kind, target)
             for _, kind, target in rows
@@ -207,31 +203,20 @@ def _links(ws: Workspace, db: Index) -> Iterator[Finding]:
 
 
 def _references(ws: Workspace, db: Index) -> Iterator[Finding]:
-    query = """SELECT path, kind, target FROM links JOIN entries USING (n)
-        WHERE kind IN ('supersedes', 'hypothesis') AND target NOT IN (SELECT id FROM entries)"""
-    for path, kind, target in db.execute(query).fetchall():
+    for path, kind, target in audit.references_to_no_id(db):
         if not catalog.matching(db, ws, target):
             message = f"{kind} names {target}, which does not exist. Correct or remove the field."
             yield Finding("broken-reference", "warning", path, message, _line_with(path, target))
 
 
 def _duplicates(ws: Workspace, db: Index) -> Iterator[Finding]:
-    def repeated(column: str, among: str) -> Iterator[tuple[Entry, Entry]]:
-        twice = f"SELECT scope, {column} FROM entries WHERE {among} GROUP BY 1, 2 HAVING count(*) > 1"
-        first: dict[tuple[str, str], Entry] = {}
-        for entry in catalog.select(db, f"{among} AND (scope, {column}) IN ({twice})")[::-1]:
-            if (earlier := first.setdefault((entry.scope, getattr(entry, column)), entry)) != entry:
-                yield earlier, entry
-
-    for earlier, entry in repeated("id", "1"):
+    for earlier, entry in audit.repeated_ids(db):
         if line := _line_with(
             entry.path, entry.id
         ):  # one that is not written in the file is ours to worry about
             message = f"{ws.shown(earlier.path)} has the ID {entry.id} too. Delete the copy, or its id line."
             yield Finding("duplicate-id", "error", entry.path, message, line)
-    for earlier, entry in repeated(
-        "label", f"label != '' AND id NOT IN {catalog.REPLACED} AND {catalog.NOT_IMPORTED}"
-    ):
+    for earlier, entry in audit.repeated_labels(db):
         cure = (
             f"`memory-bank set {entry.id} --label NEW` renames this one."
             if entry.is_whole_file
@@ -239,17 +224,15 @@ def _duplicates(ws: Workspace, db: Index) -> Iterator[Finding]:
         )
         message = f"{entry.label} is also the label of {earlier.id} in {ws.shown(earlier.path)}. {cure}"
         yield Finding("duplicate-label", "warning", entry.path, message, entry.line)
-    for task in catalog.tasks(
-        db, "plan != '' AND id IN (SELECT id FROM tasks GROUP BY id HAVING count(*) > 1)"
-    ):
+    for task in audit.tasks_sharing_an_id(db):
         message = f"Another task has the ID {task.id} too. Remove the id comment from the copy."
         yield Finding("duplicate-id", "error", task.path, message, task.line)
 
 
 def _plans(ws: Workspace, db: Index) -> Iterator[Finding]:
     for plan in open_plans(db):
-        states = {task.state for task in catalog.tasks(db, "path = ?", (plan.path,))}
-        if states and states.isdisjoint(UNFINISHED) and "role" not in plan.details:
+        states = {task.state for task in catalog.tasks_of_plan(db, plan.path)}
+        if states and states.isdisjoint(UNFINISHED) and not plan.details.role:
             message = f"Every task is finished. Verify it, then `memory-bank plan close {plan.id}`."
             yield Finding("plan-finished", "warning", plan.path, message)
 
@@ -268,9 +251,9 @@ def _checklist(ws: Workspace, db: Index) -> Iterator[Finding]:
                     f"It shows task {shown[2]} as {shown[3]}, and its plan says {states[shown[2]]}. {FIX}"
                 )
                 yield Finding("checklist-disagrees", "warning", page, message, number)
-    for checklist in (each for each in open_plans(db) if "role" in each.details):
+    for checklist in (each for each in open_plans(db) if each.details.role):
         unfinished = {
-            task.line for task in catalog.tasks(db, "path = ?", (checklist.path,)) if task.state in UNFINISHED
+            task.line for task in catalog.tasks_of_plan(db, checklist.path) if task.state in UNFINISHED
         }
         owner, headings, still_open = "", 0, True
         for number, line in enumerate(_text(checklist.path).split("\n"), 1):

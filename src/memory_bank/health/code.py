@@ -12,7 +12,8 @@ from memory_bank.base.files import read_text
 from memory_bank.base.markdown import counted
 from memory_bank.codebase.freshness import Checker, check, checksum, content_checksum
 from memory_bank.records.staleness import checker_for
-from memory_bank.search import catalog
+from memory_bank.search import audit, catalog
+from memory_bank.search.filters import Filters
 from memory_bank.search.store import Index
 
 # The map is well behind after this many commits, or once this share of its files has changed.
@@ -24,8 +25,7 @@ MAP_LEAST_FILES = 10
 def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
     checker, base = checker_for(ws, db), _fork_point(ws, since) if since else ""
     changed = git.changed_since(ws.project, base) if base else []
-    clause, values = catalog.conditions(catalog.Filters(without_statuses=("deprecated", "rejected")))
-    for entry in catalog.select(db, f"{clause} AND n IN (SELECT n FROM links WHERE kind = 'code')", values):
+    for entry in catalog.citing_code(db, Filters(without_statuses=("deprecated", "rejected"))):
         for citation in citations_of(entry):
             place, problem = check(checker, citation)
             if problem and (not base or _changed_since(checker, citation, base, changed)):
@@ -44,11 +44,7 @@ def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Findi
 def outdated_map(ws: Workspace, db: Index) -> Iterator[Finding]:
     """By the page that is furthest behind. A map of one folder is not expected to follow the whole."""
     folder = ws.project_bank.path("codebase") if ws.project_bank else ""
-    paths = [
-        path
-        for (path,) in db.execute("SELECT DISTINCT path FROM entries WHERE type = 'map' ORDER BY 1")
-        if os.path.dirname(path) == folder
-    ]
+    paths = [path for path in audit.map_paths(db) if os.path.dirname(path) == folder]
     if not paths:
         return
     from memory_bank.codebase.map.churn import ONLY_CODE

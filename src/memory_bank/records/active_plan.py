@@ -6,25 +6,9 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import slug
 from memory_bank.records.progress import load_work
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
+from memory_bank.search.catalog import open_plans
 from memory_bank.search.store import Index
-
-
-def recent_sessions(db: Index, branch: str | None, limit: int = 1) -> list[Entry]:
-    """The newest sessions of a branch, or with None of any."""
-    clause = "type = 'session' AND scope IN ('team', 'private') AND status NOT IN ('conflicted', 'empty')"
-    if branch is None:
-        return catalog.select(db, clause, (), limit)
-    return catalog.select(
-        db, f"{clause} AND coalesce(json_extract(extra, '$.branch'), '') = ?", (branch,), limit
-    )
-
-
-def open_plans(db: Index) -> list[Entry]:
-    plans = catalog.entries(
-        db, catalog.Filters(types=["plan"], statuses=["open"], scopes=["team", "private"])
-    )
-    return [plan for plan in plans if plan.details.get("tracked")]
 
 
 def active_plan(ws: Workspace, db: Index) -> Entry | None:
@@ -32,12 +16,8 @@ def active_plan(ws: Workspace, db: Index) -> Entry | None:
     plans = {plan.id: plan for plan in open_plans(db)}
     branch, work = git.branch(ws.project), load_work(ws)
     # Sessions and plans carry their branch, so a fresh clone comes to the same answer.
-    events = [
-        (plan.time, plan.id)
-        for plan in plans.values()
-        if plan.time and plan.details.get("branch", "") == branch
-    ]
-    events += [(each.time, each.details.get("plan", "")) for each in recent_sessions(db, branch, 20)]
+    events = [(plan.time, plan.id) for plan in plans.values() if plan.time and plan.details.branch == branch]
+    events += [(each.time, each.details.plan) for each in timeline.sessions_on(db, branch, 20)]
     events = [event for event in [*events, (work.touched, work.plan)] if event[1] in plans]
     if events:
         return plans[max(events)[1]]

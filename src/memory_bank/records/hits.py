@@ -47,7 +47,7 @@ def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checke
         title=entry.title,
         type=entry.type,
         status="expired" if "" < entry.expires < dates.today() else entry.status,
-        scope=entry.scope,
+        scope=entry.scope_name,
         snippet=snippet,
         stale=bool(reason),
         stale_reason=reason,
@@ -55,8 +55,8 @@ def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checke
         label=entry.label,
         tags=entry.tags.split(),
         created=entry.created,
-        client=details.get("client", ""),
-        next=details.get("next", ""),
+        client=details.client,
+        next=details.next,
     )
 
 

@@ -7,12 +7,14 @@ from contextlib import suppress
 
 from memory_bank.bank.layout import PAGES
 from memory_bank.bank.links import link_to
+from memory_bank.bank.model import EntryType, Scope
 from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, is_untouched, render_pages
 from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, files
 from memory_bank.base.errors import Refusal
-from memory_bank.search import catalog, store
+from memory_bank.search import catalog, page_lines, store
+from memory_bank.search.filters import Filters
 from memory_bank.search.store import Index
 
 
@@ -39,8 +41,8 @@ def edited_pages(ws: Workspace) -> dict[str, bytes]:
 
 def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[str, bytes]) -> None:
     """Render the pages again. One with edits is replaced only if it is in `taken`, just as it is now."""
-    home, pages = ws.project_bank, _pages_on_disk(ws)
-    if not home or not pages or bank_format(home) > FORMAT or not os.access(home.root, os.W_OK):
+    bank, pages = ws.project_bank, _pages_on_disk(ws)
+    if not bank or not pages or bank_format(bank) > FORMAT or not os.access(bank.root, os.W_OK):
         return
 
     def state(contents: Mapping[str, bytes]) -> str:
@@ -53,9 +55,9 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
     from memory_bank.bank.wording import words
 
     def link(path: str) -> str:
-        return "" if ws.team and path.startswith(ws.private.root) else link_to(path, home.root)
+        return "" if ws.team and path.startswith(ws.private.root) else link_to(path, bank.root)
 
-    scopes = [home.scope] if settings.commit_pages else [home.scope, "private"]
+    scopes: list[Scope] = [bank.scope] if settings.commit_pages else [bank.scope, "private"]
     rendered = render_pages(_contents(db, scopes, settings, link), words(settings.language), link)
     wanted = {path: rendered[os.path.basename(path)] for path in pages}
     outdated = [path for path in pages if pages[path] != wanted[path]]
@@ -68,24 +70,18 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
     store.set_fact(db, "pages", state(wanted))
 
 
-def _contents(db: Index, scopes: list[str], settings: Settings, link: Linker) -> Contents:
-    """Records' lines are kept in the index, since a write changes few of them."""
-    clause, values = catalog.conditions(catalog.Filters(types=LISTED_TYPES, scopes=scopes))
-    new = catalog.select(db, f"n NOT IN (SELECT n FROM page_lines) AND {clause}", values)
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        keep = "INSERT OR REPLACE INTO page_lines SELECT n, ?, ? FROM entries WHERE path = ? AND id = ?"
-        db.executemany(keep, [(*entry_lines(each, link), each.path, each.id) for each in new])
+def _contents(db: Index, scopes: list[Scope], settings: Settings, link: Linker) -> Contents:
+    page_lines.add_missing(
+        db, Filters(types=LISTED_TYPES, scopes=scopes), lambda entry: entry_lines(entry, link)
+    )
 
-    def lines(kind: str, full: bool) -> list[str]:
-        clause, values = catalog.conditions(catalog.Filters(types=[kind], scopes=scopes))
-        query = f"SELECT {'long' if full else 'short'} FROM entries JOIN page_lines USING (n) WHERE {clause}"
-        return [line for (line,) in db.execute(f"{query} {catalog.NEWEST_FIRST}", values)]
+    def lines(kind: EntryType, long: bool) -> list[str]:
+        return page_lines.lines(db, Filters(types=[kind], scopes=scopes), long=long)
 
     since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
     return Contents(
         lines,
-        catalog.entries(db, catalog.Filters(types=["plan"], scopes=scopes, statuses=["open"])),
-        catalog.entries(db, catalog.Filters(types=["session", "conversation"], scopes=scopes, since=since)),
+        catalog.entries(db, Filters(types=["plan"], scopes=scopes, statuses=["open"])),
+        catalog.entries(db, Filters(types=["session", "conversation"], scopes=scopes, since=since)),
         [task for task in catalog.live_tasks(db) if task.scope in scopes],
     )

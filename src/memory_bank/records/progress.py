@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from memory_bank.bank.local import read_json, state_path, write_json
-from memory_bank.bank.model import Task
+from memory_bank.bank.model import Task, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.names import derived_id
@@ -43,7 +43,7 @@ def begin_work(ws: Workspace, *, new_conversation: bool = False) -> None:
         save_work(ws, work._replace(started=time.time(), commit=work.commit or git.head_commit(ws.project)))
 
 
-def note_progress(ws: Workspace, states: Mapping[Task, str]) -> None:
+def note_progress(ws: Workspace, states: Mapping[Task, TaskState]) -> None:
     """Keep what was ticked for the next `done`, and which plan that makes the active one."""
     work = load_work(ws)
     undone = {task.id for task, state in states.items() if state != "done"}

@@ -14,4 +14,4 @@ def settle_pages(ws: Workspace, lock_seconds: float) -> None:
             with writing(ws, lock_seconds=lock_seconds):
                 pass
         except (Refusal, OSError) as error:
-            ws.tell(f"Page edits were not taken in yet: {error}")
+            ws.tell(f"Page edits were not taken in yet: {error}", "edits-waiting")

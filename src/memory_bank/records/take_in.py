@@ -3,9 +3,8 @@
 import os
 import time
 
-from memory_bank.bank.compose import new_record
 from memory_bank.bank.inputs import accept_text
-from memory_bank.bank.model import UNFINISHED, Task
+from memory_bank.bank.model import UNFINISHED, RecordType, Task, TaskState
 from memory_bank.bank.page_edits import find_edits
 from memory_bank.bank.page_text import PRIVATE
 from memory_bank.base import dates
@@ -15,11 +14,12 @@ from memory_bank.base.markdown import counted, heading, one_line, shorten, strip
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 from memory_bank.records.progress import note_progress
+from memory_bank.records.saving import Draft, changes_for, settle
 from memory_bank.records.tasks import state_changes
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
 
-RECORD_TYPE_OF_PAGE = {"lessons.md": "lesson"}
+RECORD_TYPE_OF_PAGE: dict[str, RecordType] = {"lessons.md": "lesson"}
 
 
 def take_in(writer: Writer, path: str, page: bytes) -> bool:
@@ -57,11 +57,11 @@ def take_in(writer: Writer, path: str, page: bytes) -> bool:
         f"{counted(added, 'task')} added"
     ] * bool(added)
     if said := said + [f"text saved as {each}" for each in saved]:
-        ws.tell(f"Took in the edits of {name}: {', '.join(said)}.")
+        ws.tell(f"Took in the edits of {name}: {', '.join(said)}.", "edits-taken")
     return True
 
 
-def _task_with_words(tasks: list[Task], words: str, state: str) -> Task | None:
+def _task_with_words(tasks: list[Task], words: str, state: TaskState) -> Task | None:
     """A page rewritten without its comments still means the tasks that it repeats."""
     wanted = one_line(clean(words)).removesuffix(f" {PRIVATE}")
     same = [task for task in tasks if task.text == wanted]
@@ -75,7 +75,7 @@ def _title(text: str, page: str) -> str:
     return shorten(first[1] if first else summary_of(shown), 100) or f"Edit of {page}"
 
 
-def _record(writer: Writer, page: str, kind: str, title: str, text: str, state: str = "") -> Changes:
+def _record(writer: Writer, page: str, kind: RecordType, title: str, text: str, state: str = "") -> Changes:
     ws = writer.ws
     title, text = accept_text(ws, title), accept_text(ws, text, limit=100_000_000)
     # An editor that saves its old buffer again brings the same edit twice. A task may come up again later.
@@ -83,6 +83,8 @@ def _record(writer: Writer, page: str, kind: str, title: str, text: str, state: 
     earlier = catalog.linking_to(writer.db, "origin", origin)
     if any(kind != "task" or each.time > time.time() - dates.DAY for each in earlier):
         return {}
-    bank = writer.lock("private" if PRIVATE in title + text else None)
-    record = new_record(bank, kind, title, text, {"origin": origin} | ({"status": state} if state else {}))
-    return {record.path: record.data}
+    is_private = PRIVATE in title + text
+    draft = Draft(
+        title, text, kind, "private" if is_private else None, status=state, origin=origin, names_branch=False
+    )
+    return changes_for(ws, settle(writer, draft))

@@ -1,13 +1,11 @@
 """Finding, showing and ticking tasks."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
 
 from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import layout_of
-from memory_bank.bank.model import Task
+from memory_bank.bank.model import Task, TaskState
 from memory_bank.bank.tasks import set_mark
-from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
@@ -20,7 +18,7 @@ from memory_bank.search.store import Index
 def find_tasks(db: Index, ids: Sequence[str]) -> list[Task]:
     tasks = []
     for task_id in dict.fromkeys(part.strip() for each in ids for part in each.split(",")):
-        found = catalog.tasks(db, "id IN (?, ?)", (task_id, task_id.lower()))
+        found = catalog.tasks_with_id(db, task_id)
         if not found:
             raise Refusal(f"No task has the ID {task_id!r}. `memory-bank tasks --all` shows the IDs.")
         if len(found) > 1:
@@ -30,7 +28,7 @@ def find_tasks(db: Index, ids: Sequence[str]) -> list[Task]:
     return tasks
 
 
-def state_changes(writer: Writer, states: Mapping[Task, str]) -> Changes:
+def state_changes(writer: Writer, states: Mapping[Task, TaskState]) -> Changes:
     """Each file is read again under its lock, so that a tick lands on the task's line of this moment."""
     changes: Changes = {}
     for path, scope in dict.fromkeys((task.path, task.scope) for task in states):
@@ -41,46 +39,14 @@ def state_changes(writer: Writer, states: Mapping[Task, str]) -> Changes:
         text = file.text
         for task_id, state in ((task.id, state) for task, state in states.items() if task.path == path):
             if task_id not in current or parsed.items[0].entry.status == "conflicted":
-                raise Refusal(
-                    f"Task {task_id} cannot be changed in {path}: {parsed.problem or 'it is gone'}."
-                )
+                cause = parsed.problem.text if parsed.problem else "it is gone"
+                raise Refusal(f"Task {task_id} cannot be changed in {path}: {cause}.")
             if current[task_id].state != state:
                 line = current[task_id].line
                 text = set_mark(text, line, state) if line else frontmatter.update(text, {"status": state})
         if text != file.text:
             changes[path] = file.encode(text)
     return changes
-
-
-class TaskRow(TypedDict):
-    id: str
-    text: str
-    state: str
-    path: str
-    stage: str
-    plan: str
-    scope: str
-
-
-class Tasks(TypedDict):
-    tasks: list[TaskRow]
-
-
-def task_rows(ws: Workspace, tasks: Sequence[Task]) -> Tasks:
-    return {
-        "tasks": [
-            TaskRow(
-                id=t.id,
-                text=t.text,
-                state=t.state,
-                path=ws.shown(t.path),
-                stage=t.stage,
-                plan=t.plan,
-                scope=t.scope,
-            )
-            for t in tasks
-        ]
-    }
 
 
 def task_line(task: Task, limit: int = 240) -> str:

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 from memory_bank.bank.local import locked
+from memory_bank.bank.model import Scope
 from memory_bank.bank.scaffold import open_own_bank
 from memory_bank.bank.settings import Settings, require_known_format
 from memory_bank.bank.workspace import Bank, Workspace
@@ -25,7 +26,7 @@ class Writer:
         self.held = held
         self.written: list[str] = []
 
-    def lock(self, scope: str | None) -> Bank:
+    def lock(self, scope: Scope | None) -> Bank:
         """The scope's bank, locked until the command ends. Lock before reading a file to change it."""
         bank = self.ws.bank(scope)
         if bank.scope == "team" and not bank.exists():

@@ -6,18 +6,23 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from memory_bank.bank.local import LOCK_SECONDS, locked
+from memory_bank.bank.model import Scope
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import NO_BANK, Bank, Workspace
-from memory_bank.base.errors import Refusal, explain
+from memory_bank.base.errors import Refusal
 from memory_bank.records import pages
 from memory_bank.records.writer import Writer
 from memory_bank.search import store
 from memory_bank.search.reading import open_index
 from memory_bank.search.refresh import refresh_files, refresh_written
 
+NOT_REFRESHED = "Saved, but the pages were not refreshed; the next command will."
+
 
 @contextmanager
-def writing(ws: Workspace, scope: str | None = None, lock_seconds: float = LOCK_SECONDS) -> Iterator[Writer]:
+def writing(
+    ws: Workspace, scope: Scope | None = None, lock_seconds: float = LOCK_SECONDS
+) -> Iterator[Writer]:
     """`scope` is given by commands that add to the user's own banks, which need no `init`."""
     if not ws.banks and scope not in ("private", "global"):
         raise Refusal(NO_BANK)
@@ -55,9 +60,13 @@ def _refresh_after(writer: Writer, taken: dict[str, bytes]) -> None:
     try:
         refresh_written(writer.db, ws, writer.written)
         pages.refresh_pages(ws, writer.db, writer.settings, taken)
-    except (sqlite3.Error, OSError) as error:
-        if isinstance(error, sqlite3.Error) and store.is_damage(error):
+    except OSError as error:
+        ws.tell(f"{NOT_REFRESHED} {error.strerror or error}.")
+    except sqlite3.Error as error:
+        path = store.index_path(ws)
+        if store.is_damage(error, path):
             writer.db.close()
-            store.discard(store.index_path(ws))
-        cause = explain(error) if isinstance(error, OSError) else f"{error}."
-        ws.tell(f"Saved, but the pages were not refreshed; the next command will. {cause.split('. ')[0]}")
+            store.discard(path)
+        elif not store.is_unavailable(error):
+            raise
+        ws.tell(f"{NOT_REFRESHED} {error}.")

@@ -14,8 +14,7 @@ from memory_bank.base.files import Changes
 from memory_bank.base.names import derived_id
 from memory_bank.history.leads import Lead, fix_commits, stored_leads
 from memory_bank.history.speech import forbids
-from memory_bank.review.handover import CAPTURED
-from memory_bank.search import catalog, vocabulary
+from memory_bank.search import timeline, vocabulary
 from memory_bank.search.reading import open_index, recovering
 from memory_bank.search.similar import alike, likeness
 from memory_bank.search.store import Index
@@ -64,15 +63,15 @@ def _sense(kind: str, text: str) -> str:
 
 def waiting(ws: Workspace, db: Index, more: Iterable[Lead] = ()) -> list[Group]:
     """The candidates that were neither promoted nor dismissed; those with the most sources first."""
-    conversations = catalog.select(db, f"{CAPTURED} AND json_extract(extra, '$.leads') != '[]'")
+    conversations = timeline.conversations_with_leads(db)
     spans = {
-        each.id: (dates.seconds(each.details.get("started", "")), each.time + COMMIT_LAG_SECONDS)
+        each.id: (dates.seconds(each.details.started), each.time + COMMIT_LAG_SECONDS)
         for each in conversations
     }
     leads = [
-        lead._replace(client=each.details.get("client", ""), source=each.id)
+        lead._replace(client=each.details.client, source=each.id)
         for each in conversations
-        for lead in stored_leads(each.details["leads"])
+        for lead in stored_leads(each.details.leads)
     ]
     unique = {each.key: each for each in [*leads, *fix_commits(ws.project), *more]}
     reviewed = [(set(each["keys"]), each["sense"], gist_terms(each["gist"])) for each in _reviewed(ws)]

@@ -8,23 +8,20 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.history.leads import stored_leads
-from memory_bank.records.active_plan import recent_sessions
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
 from memory_bank.search.relevance import telling_terms
 from memory_bank.search.store import Index
 from memory_bank.search.terms import query_terms
 
-CAPTURED = "type = 'conversation' AND scope = 'private' AND NOT archived"
-
 
 def unfinished_conversations(db: Index, branch: str, own_session: Set[str]) -> Iterator[Section]:
     """The last two that no `done` has followed. One that changed or ran something beats a question."""
-    last = next(iter(recent_sessions(db, branch) or recent_sessions(db, None)), None)
+    last = timeline.last_session(db, branch)
     found = [
         (entry, lines)
-        for entry in catalog.select(db, f"{CAPTURED} AND time > ?", (last.time if last else 0,), 20)
-        if not entry.details.get("closed") and entry.details.get("session") not in own_session
-        for lines in [[line.removeprefix("- ") for line in catalog.text_of(db, entry)[1].split("\n") if line]]
+        for entry in timeline.conversations_after(db, last.time if last else 0, 20)
+        if not entry.details.closed and entry.details.session not in own_session
+        for lines in [[line.removeprefix("- ") for line in catalog.text_of(db, entry).split("\n") if line]]
         if _acted(lines) or telling_terms(query_terms(entry.title, keep_empty_words=False))
     ]
     earlier = next((each for each in found[1:] if _acted(each[1])), None)
@@ -44,7 +41,7 @@ def _acted(lines: list[str]) -> bool:
 
 
 def _title(entry: Entry) -> str:
-    facts = (entry.details.get("client"), entry.created[:16].replace("T", " "), entry.details.get("branch"))
+    facts = (entry.details.client, entry.created[:16].replace("T", " "), entry.details.branch)
     return f"Unfinished conversation, unreviewed ({shorten(', '.join(filter(None, facts)), 120)}; no `done`)"
 
 
@@ -54,9 +51,8 @@ def candidates_waiting(ws: Workspace, db: Index) -> str:
     if isinstance(count := drafted.get("waiting"), int) and count:
         return f"{counted(count, 'candidate lesson')} to review: `/mb reconcile`."
     reviewed = drafted.get("keys")
-    query = f"SELECT json_extract(extra, '$.leads') FROM entries WHERE {CAPTURED} ORDER BY time DESC LIMIT 20"
     seen = set(map(str, reviewed)) if isinstance(reviewed, list) else set()
-    is_new = any(
-        lead.key not in seen for (leads,) in db.execute(query) for lead in stored_leads(leads or "[]")
-    )
-    return "There are candidate lessons to review: `/mb reconcile`." * is_new
+    recent = timeline.conversations_with_leads(db, 20)
+    if any(lead.key not in seen for entry in recent for lead in stored_leads(entry.details.leads)):
+        return "There are candidate lessons to review: `/mb reconcile`."
+    return ""

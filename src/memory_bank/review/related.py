@@ -8,7 +8,8 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
 from memory_bank.history.speech import forbids
 from memory_bank.review.candidates import Group, Sighting, gist_terms
-from memory_bank.search import catalog, rank
+from memory_bank.search import rank
+from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.store import Index
 
 REPEATS = 0.75
@@ -52,7 +53,7 @@ def _related(db: Index, group: Group, rules: list[tuple[str, str]]) -> Iterator[
     own = gist_terms(lead.gist)
     records = [
         (each.entry.id, each.entry.title, each.entry.summary)
-        for each in rank.search(db, lead.gist, catalog.KNOWLEDGE, 3)
+        for each in rank.search(db, lead.gist, KNOWLEDGE, 3)
     ]
     for name, title, summary in [*((*each, "") for each in rules), *records]:
         titled = gist_terms(title)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.base.markdown import one_line, shorten
-from memory_bank.search import catalog
+from memory_bank.search import catalog, sql
+from memory_bank.search.filters import Filters
 from memory_bank.search.store import Index
 from memory_bank.search.terms import is_unspaced, query_terms, terms
 
@@ -65,12 +66,12 @@ def _is_prefix(term: str) -> bool:
     return len(term) == 1 and is_unspaced(term)
 
 
-def search(db: Index, text: str, filters: catalog.Filters, limit: int) -> list[Match]:
+def search(db: Index, text: str, filters: Filters, limit: int) -> list[Match]:
     return ranked(db, weigh(db, query_terms(text)), filters, limit)
 
 
 def ranked(
-    db: Index, query: Query, filters: catalog.Filters, limit: int, candidates: int = CANDIDATES
+    db: Index, query: Query, filters: Filters, limit: int, candidates: int = CANDIDATES
 ) -> list[Match]:
     present = [term for term in query.weights if query.holders[term]]
     selective = [term for term in present if query.holders[term] <= MOST_POSTINGS]
@@ -89,18 +90,16 @@ def ranked(
     return sorted(matches, key=lambda match: -match.score)[:limit]
 
 
-def _candidates(
-    db: Index, wanted: list[str], filters: catalog.Filters, count: int
-) -> list[tuple[object, ...]]:
+def _candidates(db: Index, wanted: list[str], filters: Filters, count: int) -> list[tuple[object, ...]]:
     if not wanted:
         return []
     # Quoted, no term is FTS5 syntax.
     expression = " OR ".join(f'"{term}"' + "*" * _is_prefix(term) for term in wanted)
-    clause, values = catalog.conditions(filters)
+    clause, values = sql.conditions(filters)
     query = f"""WITH best AS (
             SELECT rowid AS n, bm25(terms, {TITLE_WEIGHT}, 1) AS score FROM terms WHERE terms MATCH ?
             ORDER BY score LIMIT ?)
-        SELECT {catalog.COLUMNS}, n, score < (SELECT max(score) FROM best), (SELECT count(*) FROM best)
+        SELECT {sql.COLUMNS}, n, score < (SELECT max(score) FROM best), (SELECT count(*) FROM best)
         FROM best CROSS JOIN entries USING (n) WHERE {clause} ORDER BY score, time DESC, id LIMIT ?"""
     # Looking entries up costs more than scoring them, so the best scores are tried alone first. That gives
     # the full answer if enough of them pass the filters, and the last does not tie with one left out.
@@ -156,7 +155,7 @@ def _scored(entry: Entry, title: list[str], body: list[str], query: Query, usual
 def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:
     """The line that has most of the query's words, from near the first of them, and its number."""
     wanted = set(query_terms(query))
-    first, text = catalog.text_of(db, entry)
+    first, text = catalog.placed_text_of(db, entry)
     # A stem starts like its word, which spares stemming most lines of a long file.
     starts = {term[:3] for term in wanted}
     lines = [

@@ -31,10 +31,10 @@ def open_index(ws: Workspace, patience: Patience = UNHURRIED) -> Index:
     try:
         return _refreshed(store.index_path(ws), ws, patience)
     except sqlite3.Error as error:
-        if store.is_damage(error):
+        if not store.is_unavailable(error):
             raise
         if patience != UNHURRIED:
-            ws.tell(f"The index could not be used ({error}).")
+            ws.tell(f"The index could not be used ({error}).", "index")
     return _refreshed(None, ws, patience)  # locked, read-only or out of space: do without the file
 
 
@@ -64,7 +64,7 @@ def recovering(
 ) -> Callable[Concatenate[Workspace, Arguments], Outcome]:
     """Run the command again on a new index if the old one turns out to be damaged.
 
-    That is safe for writers too: once their files are saved, they let no index error out.
+    That is safe for writers too: once their files are saved, they let no damage out.
     """
 
     @wraps(command)
@@ -72,10 +72,13 @@ def recovering(
         try:
             return command(ws, *arguments, **options)
         except sqlite3.Error as error:
-            if not store.is_damage(error):
+            if store.is_unavailable(error):
                 raise Refusal(f"The index cannot be used ({error}). Run the command again.") from None
-            store.discard(store.index_path(ws))
-            ws.tell("The index was damaged and has been rebuilt.")
+            path = store.index_path(ws)
+            if not store.is_damage(error, path):
+                raise
+            store.discard(path)
+            ws.tell("The index was damaged and has been rebuilt.", "index")
             return command(ws, *arguments, **options)
 
     return run
@@ -84,6 +87,6 @@ def recovering(
 def tell_problems(ws: Workspace, db: Index) -> None:
     found = catalog.problems(db)
     for path, problem in found[:3]:
-        ws.tell(f"{ws.shown(path)}: {problem}.")
+        ws.tell(f"{ws.shown(path)}: {problem.text}.")
     if len(found) > 3:
         ws.tell(f"{len(found) - 3} more files have problems: `memory-bank doctor` lists them.")

@@ -57,7 +57,7 @@ def decisions_folder(ws: Workspace) -> str:
 
 
 def _source(bank: Bank, layout: Layout) -> IndexedBank:
-    return IndexedBank(bank, layout, hash((*bank.scope.encode(), *layout)))
+    return IndexedBank(bank, layout, hash((*bank.scope_name.encode(), *layout)))
 
 
 def _stamp(status: os.stat_result, salt: int) -> int:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
-from memory_bank.search import catalog, rank, vocabulary
+from memory_bank.search import rank, vocabulary
+from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.rank import Match, Query
 from memory_bank.search.store import Index
 from memory_bank.search.terms import STOP_WORDS, is_unspaced, query_terms, terms_of
@@ -46,7 +47,7 @@ def judge_prompt(db: Index, text: str) -> list[Verdict]:
     if not telling_terms(wanted):
         return []
     query = rank.weigh(db, wanted)
-    matches = rank.ranked(db, query, catalog.KNOWLEDGE, CONSIDERED)
+    matches = rank.ranked(db, query, KNOWLEDGE, CONSIDERED)
     # The larger the bank, the likelier that some record has the prompt's words by chance.
     needed = NEEDED * math.sqrt(min(max(math.log(query.total) / 6, 0.6), 1))
     verdicts: list[Verdict] = []
@@ -98,7 +99,7 @@ def judge_failure(db: Index, output: str) -> list[Verdict]:
     """Obstacles and lessons that have the particulars of one of the error's lines, or its code."""
     lines = list(dict.fromkeys(line.strip()[:400] for line in output.splitlines() if line.strip()))
     loud = [line for line in lines if vocabulary.sounds_failed(line) or re.search(ERROR_CODE, line)]
-    filters = catalog.KNOWLEDGE._replace(types=("obstacle", "lesson"))
+    filters = KNOWLEDGE._replace(types=("obstacle", "lesson"))
     verdicts: dict[str, Verdict] = {}
     for line in dict.fromkeys([*loud[:1], *loud[-ERROR_LINES:][::-1], *lines[-2:]]):
         wanted = _particulars(line)

@@ -11,7 +11,8 @@ from tokenizers import Tokenizer
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.search import catalog, rank
+from memory_bank.search import rank, sql
+from memory_bank.search.filters import Filters
 from memory_bank.search.models import TOKENIZER, WEIGHTS
 from memory_bank.search.store import Index
 
@@ -61,14 +62,12 @@ def load(folder: str) -> Embedder:
     return _loaded.setdefault(folder, embed)
 
 
-def blended(
-    ws: Workspace, db: Index, model: str, query: str, filters: catalog.Filters, limit: int
-) -> list[Entry]:
+def blended(ws: Workspace, db: Index, model: str, query: str, filters: Filters, limit: int) -> list[Entry]:
     embed = load(model)
     _embed_new(ws, db, model, embed)
-    clause, values = catalog.conditions(filters)
+    clause, values = sql.conditions(filters)
     rows = db.execute(
-        f"SELECT {catalog.COLUMNS}, vector FROM entries JOIN vectors USING (n) WHERE {clause}", values
+        f"SELECT {sql.COLUMNS}, vector FROM entries JOIN vectors USING (n) WHERE {clause}", values
     ).fetchall()
     if not rows or not query.strip():
         return []

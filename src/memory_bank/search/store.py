@@ -1,8 +1,8 @@
-"""The index database: one for all the banks that a project sees. It is derived, so any doubt rebuilds it."""
+"""The index database: one for all the banks that a project sees. It is derived, so damage rebuilds it."""
 
 import os
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from memory_bank.bank.citations import citations_of
 from memory_bank.bank.local import state_path
@@ -15,7 +15,7 @@ from memory_bank.search.terms import terms
 Index = sqlite3.Connection
 
 # Raise this when the tables, or what a file turns into, change.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -23,7 +23,8 @@ CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value);
 CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, stamp, value) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS memos_by_value ON memos (value);
 CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, parent TEXT, stamp INTEGER);
-CREATE TABLE IF NOT EXISTS files (folder, name, stamp, problem, PRIMARY KEY (folder, name)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS files (folder, name, stamp, problem_code, problem, PRIMARY KEY (folder, name))
+    WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_with_problems ON files (problem) WHERE problem != '';
 CREATE TABLE IF NOT EXISTS entries (n INTEGER PRIMARY KEY, {ENTRY_COLUMNS});
 CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
@@ -74,10 +75,36 @@ def _remove_other_indexes(path: str | None) -> None:
                 os.unlink(os.path.join(folder, name))
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    """False for a lock, a full disk or a read-only folder, which say nothing about the file."""
+def is_unavailable(error: sqlite3.Error) -> bool:
+    """A lock, a full disk or a read-only folder, which say nothing about the file."""
     passing = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "IOERR", "PERM")
-    return not any(word in getattr(error, "sqlite_errorname", "") for word in passing)
+    return any(word in getattr(error, "sqlite_errorname", "") for word in passing)
+
+
+def is_damage(error: sqlite3.Error, path: str | None) -> bool:
+    """Whether the file is at fault. A mistake in a query of ours is not: a new index would only hide it."""
+    if path is None or is_unavailable(error):
+        return False
+    name = getattr(error, "sqlite_errorname", "")
+    if "CORRUPT" in name or "NOTADB" in name:
+        return True
+    if not name:  # from Python's side: stored text that does not decode, or else a wrong call
+        return isinstance(error, sqlite3.OperationalError)
+    # "No such table" reads the same for a ruined file and for a mistyped query, so the file has to say.
+    return not _is_sound(path)
+
+
+def _is_sound(path: str) -> bool:
+    tables = "SELECT sql FROM sqlite_master ORDER BY name"
+    try:
+        with closing(sqlite3.connect(path)) as db, closing(connect(None, 0)) as new:
+            return (
+                db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+                and db.execute(tables).fetchall() == new.execute(tables).fetchall()
+                and not db.execute("SELECT 1 FROM entries WHERE NOT json_valid(extra)").fetchone()
+            )
+    except sqlite3.Error as error:
+        return is_unavailable(error)
 
 
 def discard(path: str | None) -> None:
@@ -95,6 +122,11 @@ def set_fact(db: Index, key: str, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (key, value))
 
 
+def purge_deleted_words(db: Index) -> None:
+    """The full-text index keeps them until its segments are merged."""
+    db.execute("INSERT INTO terms (terms) VALUES ('optimize')")
+
+
 def remove_file(db: Index, path: str) -> None:
     for row in db.execute("SELECT n FROM entries WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM terms WHERE rowid = ?", row)
@@ -106,7 +138,8 @@ def remove_file(db: Index, path: str) -> None:
 
 def put_file(db: Index, path: str, stamp: int, parsed: ParsedFile) -> None:
     remove_file(db, path)
-    db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (*os.path.split(path), stamp, parsed.problem))
+    problem = parsed.problem or ("", "")
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*os.path.split(path), stamp, *problem))
     db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
     for entry, raw, line, links in parsed.items:
         text, cited = strip_comments(raw), " ".join(each.name for each in citations_of(entry))

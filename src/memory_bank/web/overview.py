@@ -12,9 +12,11 @@ from memory_bank.bank.prose import prose_of
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.health.bank import quick_checks
-from memory_bank.records.active_plan import active_plan, open_plans, recent_sessions
+from memory_bank.records.active_plan import active_plan
 from memory_bank.review.handover import unfinished_conversations
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
+from memory_bank.search.catalog import open_plans
+from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.reading import reading, recovering
 from memory_bank.search.store import Index
 
@@ -54,10 +56,10 @@ def run(ws: Workspace) -> Overview:
                     default="",
                 )
             ),
-            next(iter(recent_sessions(db, branch) or recent_sessions(db, None)), None),
+            timeline.last_session(db, branch),
             [each.lines[0] for each in unfinished_conversations(db, branch, set())],
             _progress(ws, db),
-            catalog.count(db, catalog.KNOWLEDGE),
+            catalog.count(db, KNOWLEDGE),
             _activity(db),
             quick_checks(ws, db),
         )
@@ -72,7 +74,7 @@ def plans(ws: Workspace) -> list[Progress]:
 def _progress(ws: Workspace, db: Index) -> list[Progress]:
     """The active plan first, and the loose tasks last."""
     by_path: dict[str, list[Task]] = {}
-    for task in (each for each in catalog.live_tasks(db) if not each.scope.startswith("mounted")):
+    for task in (each for each in catalog.live_tasks(db) if each.scope != "mounted"):
         by_path.setdefault(task.path if task.plan else "", []).append(task)
     active, loose = (
         active_plan(ws, db),
@@ -87,21 +89,13 @@ def _progress(ws: Workspace, db: Index) -> list[Progress]:
 
 def _activity(db: Index) -> dict[str, Counter[str]]:
     """The month that ends with the last work. A conversation that closed is counted as its session."""
-    kinds = (
-        "type IN ('session', 'conversation') AND status != 'empty' AND json_extract(extra, '$.closed') "
-        "IS NULL"
-    )
-    end = min(
-        db.execute(f"SELECT max(time) FROM entries WHERE {kinds}").fetchone()[0] or time.time(), time.time()
-    )
+    now = time.time()
+    end = min(timeline.last_work_time(db) or now, now)
     days = {
         dates.from_seconds(end - back * dates.DAY)[:10]: Counter[str]()
         for back in range(ACTIVITY_DAYS - 1, -1, -1)
     }
-    query = (
-        f"SELECT substr(created, 1, 10), json_extract(extra, '$.client') FROM entries WHERE {kinds} AND "
-        "time > ?"
-    )
-    for day, client in db.execute(query, (end - (ACTIVITY_DAYS + 1) * dates.DAY,)):
-        days.get(day, Counter())[client or "other"] += 1
+    for entry in timeline.work_after(db, end - (ACTIVITY_DAYS + 1) * dates.DAY):
+        if (day := entry.created[:10]) in days:
+            days[day][entry.details.client or "other"] += 1
     return days

@@ -15,6 +15,7 @@ from memory_bank.health.install import Client, check_install
 from memory_bank.history.capture import find_transcripts, project_roots
 from memory_bank.install.adapters import all_adapters, is_detected
 from memory_bank.review.capture import search_for
+from memory_bank.search import timeline
 from memory_bank.search.reading import reading, recovering
 
 LOOKING_SECONDS = 1
@@ -42,12 +43,7 @@ def run(ws: Workspace) -> Setup:
     ):
         places.setdefault(each.client, set()).add(os.path.dirname(each.path))
     with reading(ws) as db:
-        captured = dict(
-            db.execute(
-                "SELECT json_extract(extra, '$.client'), count(*) FROM entries WHERE type = "
-                "'conversation' GROUP BY 1"
-            )
-        )
+        captured = timeline.conversations_by_client(db)
     clients = [
         ClientState(
             adapter.title,

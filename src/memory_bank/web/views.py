@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from memory_bank.bank.model import ENTRY_TYPES, RECORD_TYPES
+from memory_bank.bank.model import ENTRY_TYPES, RECORD_TYPES, RecordType, record_type
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import frontmatter
 from memory_bank.base.errors import BadUsage
@@ -146,8 +146,8 @@ def save(ws: Workspace, fields: Fields) -> Screen | Done:
     return Done("Saved.", "record", {"id": fields["id"]})
 
 
-def _kind(fields: Fields) -> str:
-    return fields["type"] if fields.get("type") in RECORD_TYPES else "note"
+def _kind(fields: Fields) -> RecordType:
+    return record_type(fields.get("type")) or "note"
 
 
 def supersede(ws: Workspace, fields: Fields) -> Done:

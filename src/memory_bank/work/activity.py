@@ -7,9 +7,9 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import git
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.redact import clean
-from memory_bank.records.active_plan import recent_sessions
 from memory_bank.records.progress import Work
 from memory_bank.records.writer import Writer
+from memory_bank.search import timeline
 
 
 class Activity(NamedTuple):
@@ -25,7 +25,7 @@ def activity_of(writer: Writer, bank: Bank, work: Work, branch: str, head: str) 
     # A branch made during the work has no beginning of its own, so try the last session, then its fork point.
     known = [
         work.commit,
-        *(each.details.get("commit", "") for each in recent_sessions(writer.db, branch)),
+        *(each.details.commit for each in timeline.sessions_on(writer.db, branch, 1)),
         "@{-1}",
     ]
     bases = (

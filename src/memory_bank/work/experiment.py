@@ -12,9 +12,10 @@ from memory_bank.base import dates
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import random_id, slug, unused_path
 from memory_bank.base.redact import hide_private
-from memory_bank.records.changing import next_label
+from memory_bank.records.saving import next_label
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
+from memory_bank.search.filters import Filters
 
 
 def tested_hypothesis(writer: Writer, name: str | None, plan_text: str) -> Entry | None:
@@ -28,9 +29,7 @@ def tested_hypothesis(writer: Writer, name: str | None, plan_text: str) -> Entry
                 f"{name} is a {entry.type}. `memory-bank list --type hypothesis` shows the hypotheses."
             )
         return entry
-    untested = catalog.Filters(
-        types=["hypothesis"], statuses=["open", "testing"], scopes=[ws.bank(None).scope]
-    )
+    untested = Filters(types=["hypothesis"], statuses=["open", "testing"], scopes=[ws.bank(None).scope])
     if len(candidates := catalog.entries(db, untested, 2)) == 1:
         ws.tell(f"It tests {candidates[0].name}, the only open hypothesis.")
         return candidates[0]

@@ -12,9 +12,8 @@ from memory_bank.base import dates, files
 from memory_bank.base.files import Changes
 from memory_bank.base.markdown import append_paragraph, newline_of, one_line
 from memory_bank.base.names import derived_id
-from memory_bank.records.active_plan import recent_sessions
 from memory_bank.records.writer import Writer
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
 
 STATUS_SECTION = r"(?s)<!-- memory-bank status -->.*?<!-- /memory-bank status -->"
 STATUS_AGE_SESSIONS = 5
@@ -34,12 +33,10 @@ def status_section(bank: Bank, heading: str, status: str) -> Changes:
 
 def why_status_is_stale(writer: Writer, status_sum: str, plan: Entry | None, finished: Sequence[Task]) -> str:
     """Each session notes a checksum of STATUS.md, so its age needs neither git nor a file time."""
-    sessions = recent_sessions(writer.db, None, 50)
-    unchanged = list(takewhile(lambda each: each.details.get("status_sum") == status_sum, sessions))
+    sessions = timeline.sessions(writer.db, 50)
+    unchanged = list(takewhile(lambda each: each.details.status_sum == status_sum, sessions))
     if plan and (unchanged or not sessions) and any(task.plan == plan.id for task in finished):
-        left = {
-            task.id for task in catalog.tasks(writer.db, "path = ?", (plan.path,)) if task.state in UNFINISHED
-        }
+        left = {task.id for task in catalog.tasks_of_plan(writer.db, plan.path) if task.state in UNFINISHED}
         if not left - {task.id for task in finished}:
             return f"every task of “{plan.title}” is finished"
     if len(unchanged) >= STATUS_AGE_SESSIONS:

@@ -1,0 +1,177 @@
+"""From a draft to a saved record: its bank, its label, and what it takes over from those it supersedes."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory_bank.bank import wording
+from memory_bank.bank.citations import Citation, citation_fields, citations_of
+from memory_bank.bank.compose import NewFields, NewFile, new_record
+from memory_bank.bank.inputs import accept_line, accept_tags, accept_text
+from memory_bank.bank.links import link_to
+from memory_bank.bank.model import LABEL_PREFIXES, Entry, EntryType, RecordType, Scope, record_type
+from memory_bank.bank.new_adr import Reasons, decision_text, in_folders_style
+from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base import git
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import Changes
+from memory_bank.records.changing import changed, cited, expiry
+from memory_bank.records.writer import Writer
+from memory_bank.search import catalog
+from memory_bank.search.refresh import decisions_folder
+from memory_bank.search.store import Index
+
+TRUNK_BRANCHES = ("main", "master")
+
+
+class Draft(NamedTuple):
+    """A record that is not saved yet. Its texts have been checked and redacted.
+
+    Where the type, scope, tags or code are None, they carry over from the records that it supersedes.
+    """
+
+    title: str
+    text: str = ""
+    type: RecordType | None = None
+    scope: Scope | None = None
+    tags: Sequence[str] | None = None
+    code: Sequence[Citation] | None = None
+    supersedes: Sequence[str] = ()  # IDs, labels or paths
+    status: str = ""
+    expires: str = ""
+    evidence: Sequence[str] = ()
+    origin: str = ""
+    reasons: Reasons | None = None  # a decision's
+    names_branch: bool = True  # so that the brief brings it up on this branch
+
+
+class Record(NamedTuple):
+    """A draft with everything settled."""
+
+    file: NewFile
+    bank: Bank
+    type: RecordType
+    title: str
+    label: str
+    fields: NewFields
+    superseded: list[Entry]
+
+
+def typed_draft(
+    ws: Workspace,
+    title: str,
+    text: str | None = None,
+    kind: RecordType | None = None,
+    tags: str | None = None,
+    supersedes: Sequence[str] = (),
+    expires: str | None = None,
+    scope: Scope | None = None,
+    code: Sequence[str] = (),
+    inherit_code: bool = True,
+) -> Draft:
+    """From the arguments that `note` and the verbs like it take."""
+    return Draft(
+        title=accept_line(ws, title, "title"),
+        text=accept_text(ws, text),
+        type=kind,
+        scope=scope,
+        tags=None if tags is None else accept_tags(ws, tags),
+        expires=expiry(expires),
+        code=cited(ws, code, scope) if code or not inherit_code else None,
+        supersedes=supersedes,
+    )
+
+
+def save_record(writer: Writer, draft: Draft) -> Record:
+    record = settle(writer, draft)
+    writer.save(changes_for(writer.ws, record))
+    return record
+
+
+def settle(writer: Writer, draft: Draft) -> Record:
+    """With `changes_for`, for a command that saves the record together with other files."""
+    ws = writer.ws
+    old = [catalog.find(writer.db, ws, name) for name in draft.supersedes]
+    bank = writer.lock(draft.scope or _inherited_scope(old))
+    kind = draft.type or _inherited_type(old)
+    label = next_label(writer.db, kind, bank.scope)
+    tags = draft.tags
+    if tags is None:
+        tags = list(dict.fromkeys(tag for entry in old for tag in entry.tags.split()))
+    code = draft.code
+    if code is None:
+        code = _inherited_code(ws, old) if old and bank.scope != "global" else []
+    fields: NewFields = {
+        "tags": tags,
+        "expires": draft.expires,
+        **citation_fields(code),
+        "label": label,
+        "supersedes": [entry.id for entry in old],
+        "branch": _work_branch(ws, bank) if draft.names_branch else "",
+        "evidence": draft.evidence,
+        "origin": draft.origin,
+    }
+    return Record(_file(writer, bank, kind, draft, fields), bank, kind, draft.title, label, fields, old)
+
+
+def changes_for(ws: Workspace, record: Record) -> Changes:
+    """Its file. Superseded records are marked in their own too, for people who read without the tool."""
+    changes: Changes = {record.file.path: record.file.data}
+    for entry in record.superseded:
+        if entry.type in ("page", "map"):
+            raise Refusal(f"{ws.shown(entry.path)} is a page, not a record. Edit it instead.")
+        if entry.scope == record.bank.scope and entry.is_whole_file:
+            status = "superseded"
+            if entry.details.own_style:
+                link = link_to(record.file.path, os.path.dirname(entry.path))
+                status += f" by [{record.label or record.title}]({link})"
+            changes |= changed(entry, {"status": status})
+    return changes
+
+
+def next_label(db: Index, kind: EntryType, scope: Scope) -> str:
+    if kind not in LABEL_PREFIXES:
+        return ""
+    prefix = LABEL_PREFIXES[kind]
+    # The team's numbering must not depend on one member's own records.
+    highest = catalog.highest_label(db, kind, prefix, team_only=scope == "team")
+    return f"{prefix}-{highest + 1:03}"
+
+
+def _file(writer: Writer, bank: Bank, kind: RecordType, draft: Draft, fields: NewFields) -> NewFile:
+    text = draft.text
+    if draft.reasons:
+        if bank.scope == "team" and (folder := decisions_folder(writer.ws)):
+            return in_folders_style(folder, draft.title, text, draft.reasons, draft.status, fields)
+        text = decision_text(text, draft.reasons, wording.words(writer.settings.language))
+    if draft.status:
+        fields = {**fields, "status": draft.status}
+    return new_record(bank, kind, draft.title, text, fields)
+
+
+def _work_branch(ws: Workspace, bank: Bank) -> str:
+    branch = git.branch(ws.project)
+    return "" if branch in TRUNK_BRANCHES or bank.scope == "global" else branch
+
+
+def _inherited_scope(old: Sequence[Entry]) -> Scope | None:
+    return next((entry.scope for entry in old if entry.scope in ("private", "global")), None)
+
+
+def _inherited_type(old: Sequence[Entry]) -> RecordType:
+    for entry in old:
+        if (kind := record_type(entry.type)) and kind != "task":
+            return kind
+    return "note"
+
+
+def _inherited_code(ws: Workspace, old: Sequence[Entry]) -> list[Citation]:
+    from memory_bank.codebase.citing import cite_again
+
+    again = []
+    for citation in (citation for entry in old for citation in citations_of(entry)):
+        try:
+            again.append(cite_again(ws.project, citation))
+        except Refusal:
+            ws.tell(f"{citation.name} is gone, so the new record does not cite it.")
+    return list(dict.fromkeys(again))

@@ -1,0 +1,26 @@
+"""Which entries a look-up is among."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory_bank.bank.model import EntryType, Scope
+
+
+class Filters(NamedTuple):
+    types: Sequence[EntryType] = ()
+    tags: Sequence[str] = ()
+    scopes: Sequence[Scope] = ()
+    statuses: Sequence[str] = ()
+    since: str = ""
+    until: str = ""
+    conversations: bool = False
+    archived: bool = False  # also those that are archived, expired or superseded
+    without_types: Sequence[EntryType] = ()
+    without_statuses: Sequence[str] = ()
+
+
+# What guides work, as opposed to what tracks it.
+KNOWLEDGE = Filters(
+    types=("decision", "obstacle", "lesson", "pattern", "api", "context", "note", "hypothesis"),
+    without_statuses=("conflicted", "deprecated", "rejected", "unreviewed", "candidate"),
+)
