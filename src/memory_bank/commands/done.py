@@ -16,6 +16,7 @@ from memory_bank.base.markdown import counted, shorten
 from memory_bank.base.names import random_id
 from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result, Saved
+from memory_bank.install.adapters import client_in
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work, load_work, save_work
 from memory_bank.records.saving import Draft, changes_for, settle
@@ -30,16 +31,6 @@ from memory_bank.work.proof import UNPROVEN, prove, read_plan
 from memory_bank.work.status_file import status_checksum, status_section, why_status_is_stale
 
 MOST_LISTED = 40
-# The variable that each client sets in its agent's shell. Kilo sets OpenCode's too, so it comes first.
-CLIENT_VARIABLES = {
-    "CODEX_THREAD_ID": "codex",
-    "KILO": "kilo",
-    "OPENCODE": "opencode",
-    "PI_CODING_AGENT": "pi",
-    "CODEBUDDY_PROJECT_DIR": "codebuddy",
-    "CURSOR_AGENT": "cursor",
-    "CLAUDECODE": "claude-code",
-}
 
 
 class Closed(Saved):
@@ -93,7 +84,7 @@ def run(
             "id": session_id,
             "type": "session",
             "created": created,
-            "client": next((name for variable, name in CLIENT_VARIABLES.items() if ws.env.get(variable)), ""),
+            "client": client_in(ws.env),
             "branch": branch,
             "duration": "" if minutes is None else f"{minutes} min",
             "plan": plan.id if plan else "",

@@ -20,6 +20,7 @@ from memory_bank.base.markdown import counted
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result
+from memory_bank.install.adapters import memory_folders
 from memory_bank.records.writing import writing
 from memory_bank.review.capture import search_for
 from memory_bank.search import catalog
@@ -27,10 +28,6 @@ from memory_bank.search.reading import reading, recovering
 from memory_bank.search.store import Index
 
 MOST_SHOWN = 20
-CLIENT_HOMES = (
-    ("claude-code", "CLAUDE_CONFIG_DIR", ".claude"),
-    ("codebuddy", "CODEBUDDY_CONFIG_DIR", ".codebuddy"),
-)
 
 
 class Row(TypedDict):
@@ -111,14 +108,10 @@ def _named(ws: Workspace, typed: str) -> Iterator[OtherMemory]:
 
 
 def _clients_memory(ws: Workspace) -> Iterator[OtherMemory]:
-    checkout, search = git.find_checkout(ws.project), search_for(ws, [], 0, [])
+    checkout = git.find_checkout(ws.project)
     top = checkout.main_top if checkout else ws.project
-    slugs = (re.sub("[^A-Za-z0-9]", "-", top), re.sub(r"[/\\:-]+", "-", top).strip("-"))
-    for client, slug in zip(CLIENT_HOMES, slugs, strict=True):
-        folders = (os.path.join(home, "projects", slug, "memory") for home in search.homes(*client))
-        yield from (
-            OtherMemory(client[0], folder, personal=True) for folder in folders if os.path.isdir(folder)
-        )
+    for client, folder in memory_folders(ws.env, top, search_for(ws, [], 0, []).recorded):
+        yield OtherMemory(client, folder, personal=True)
 
 
 def _origin(ws: Workspace, found: Found) -> str:

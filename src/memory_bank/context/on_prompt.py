@@ -13,23 +13,30 @@ def answer(ws: Workspace, moment: Moment) -> str:
     conversation = conversation_of(ws, moment.session)
     if not moment.can_inject:
         return ""
-    if text := late_start(ws, moment, conversation) or _skill_that_codex_dropped(ws, moment, conversation):
+    if text := late_start(ws, moment, conversation) or _dropped_skill(ws, moment, conversation):
         return text
     # The skill's verbs fetch what they need.
     is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in (["/mb"], ["$mb"])
     return recall_unasked(ws, moment, conversation) if ws.banks and moment.prompt and not is_ours else ""
 
 
-def _skill_that_codex_dropped(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
-    """With a skill in both the user's folder and the project's, Codex loads neither for `$mb`."""
-    if moment.client != "codex" or "$mb" not in moment.prompt.split():
+def _dropped_skill(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
+    """With a skill in both the user's folder and the project's, some clients load neither for `$mb`."""
+    if "$mb" not in moment.prompt.split():
         return ""
     from memory_bank.base.folders import home_folder
     from memory_bank.base.git import ancestors
+    from memory_bank.install.adapters import adapter_named
     from memory_bank.package import data_text
 
-    folders = [home_folder(ws.env), *(each for each in ancestors(ws.cwd) if each.startswith(ws.project))]
-    copies = {os.path.realpath(os.path.join(each, ".agents", "skills", "mb", "SKILL.md")) for each in folders}
+    adapter = adapter_named(moment.client)
+    if adapter is None or not adapter.drops_doubled_skill:
+        return ""
+    in_project = [folder for folder in ancestors(ws.cwd) if folder.startswith(ws.project)]
+    copies = {
+        os.path.realpath(os.path.join(folder, adapter.drops_doubled_skill))
+        for folder in (home_folder(ws.env), *in_project)
+    }
     if sum(map(os.path.isfile, copies)) > 1 and conversation.mark("echo-skill", ECHO_SECONDS):
         return data_text("skill", "mb", "SKILL.md").split("---\n", 2)[2].strip()
     return ""

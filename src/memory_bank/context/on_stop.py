@@ -2,15 +2,15 @@
 
 import os
 
+from memory_bank.bank.local import state_path, write_json
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import conversation_of
 from memory_bank.context.moment import LOCK_SECONDS, Moment
+from memory_bank.records.settling import settle_pages
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
-    from memory_bank.records.settling import settle_pages
-
     conversation_of(ws, moment.session).clear("echo-")
     _note_transcript(ws, moment)
     settle_pages(ws, LOCK_SECONDS)
@@ -18,10 +18,12 @@ def answer(ws: Workspace, moment: Moment) -> str:
 
 
 def _note_transcript(ws: Workspace, moment: Moment) -> None:
-    """These clients' transcripts can be anywhere, or do not say which project they are from."""
-    if ws.project_bank and moment.transcript and moment.client in ("cursor", "windsurf", "pi"):
-        from memory_bank.bank.local import state_path, write_json
+    """Some clients' transcripts can be anywhere, or do not say which project they are from.
 
-        folder = state_path(ws, "transcripts")
-        if folder and not os.path.exists(path := os.path.join(folder, derived_id(moment.transcript))):
+    Capture asks the adapters which clients those are, since reading one would cost more than this hook.
+    """
+    folder = state_path(ws, "transcripts") if ws.project_bank and moment.transcript else None
+    if folder:
+        path = os.path.join(folder, derived_id(moment.transcript))
+        if not os.path.exists(path):
             write_json(path, {"client": moment.client, "id": moment.session, "path": moment.transcript})

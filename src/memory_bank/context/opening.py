@@ -14,9 +14,6 @@ from memory_bank.review.capture import capture_recent
 from memory_bank.search.reading import UNHURRIED, Patience, open_index, recovering
 from memory_bank.search.refresh import is_complete
 
-# By these, `start` in an agent's shell knows its own conversation from an earlier one.
-SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "PI_SESSION_ID", "OPENCODE_SESSION_ID")
-
 
 @recovering
 def preview(ws: Workspace) -> str:
@@ -44,5 +41,12 @@ def open_session(
         with suppress(OSError, Refusal, sqlite3.OperationalError):
             if is_complete(db):
                 refresh_pages(ws, db, settings, {})
-        own = {session} if session else {ws.env.get(variable, "") for variable in SESSION_VARIABLES}
+        own = {session} if session else _sessions_of_this_shell(ws)
         return write_brief(ws, db, settings, topic, own)
+
+
+def _sessions_of_this_shell(ws: Workspace) -> set[str]:
+    """By these, `start` in an agent's shell knows its own conversation from an earlier one."""
+    from memory_bank.install.adapters import session_ids_in
+
+    return session_ids_in(ws.env)

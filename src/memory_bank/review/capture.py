@@ -36,12 +36,22 @@ def search_for(ws: Workspace, roots: list[str], since: float, problems: list[tup
 
 def transcripts_of(ws: Workspace, search: Search, deadline: float = float("inf")) -> list[Transcript]:
     found = list(history.find_transcripts(search, deadline))
-    for note in map(read_json, (each.path for each in listing(state_path(ws, "transcripts") or ""))):
-        if note.get("client") in history.READERS:
-            found += file_transcript(
-                note["client"], str(note.get("path")), str(note.get("id")), search, ws.project
-            )
+    for noted in listing(state_path(ws, "transcripts") or ""):
+        note = read_json(noted.path)
+        client = str(note.get("client"))
+        if _is_known_only_by_hook(client):
+            found += file_transcript(client, str(note.get("path")), str(note.get("id")), search, ws.project)
+        else:
+            with suppress(OSError):
+                os.unlink(noted.path)
     return found
+
+
+def _is_known_only_by_hook(client: str) -> bool:
+    from memory_bank.install.adapters import adapter_named
+
+    adapter = adapter_named(client)
+    return adapter is not None and adapter.transcripts_by_hook
 
 
 def capture(ws: Workspace, since: float = 0, seconds: float = float("inf")) -> history.Captured:
