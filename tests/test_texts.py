@@ -9,10 +9,18 @@ import pytest
 from support import ROOT, SCRIPTS, size
 
 from memory_bank.cli.parser import VERBS, parse
+from memory_bank.package import DISTRIBUTION, VERSION
 
 TEXTS = sorted(
     path
-    for pattern in ("README*.md", "docs/*.md", "skill/**/*.md", "rules/*.md", "adapters/templates/*.md*")
+    for pattern in (
+        "README*.md",
+        "C*.md",
+        "docs/*.md",
+        "skill/**/*.md",
+        "rules/*.md",
+        "adapters/templates/*.md*",
+    )
     for path in ROOT.glob(pattern)
 )
 
@@ -28,9 +36,8 @@ def commands_in(text):
 @pytest.mark.parametrize("path", TEXTS, ids=lambda path: path.name)
 def test_every_command_parses(path):
     for command in commands_in(path.read_text(encoding="utf-8")):
-        words = shlex.split(
-            re.split(r" [|>] | && ", command)[0].replace("--type T", "--type note"), comments=True
-        )[1:]
+        first_command = re.split(r" [|>] | && ", command)[0]
+        words = shlex.split(first_command.replace("--type T", "--type note"), comments=True)[1:]
         if len(words) == 1 or "--help" in words:  # a verb mentioned by name
             assert words[0] in (*VERBS, "--help"), command
         else:
@@ -40,9 +47,23 @@ def test_every_command_parses(path):
 @pytest.mark.parametrize("path", TEXTS, ids=lambda path: path.name)
 def test_every_link_leads_somewhere(path):
     prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", path.read_text(encoding="utf-8"))
-    assert [
-        each for each in re.findall(r"\]\((?!https?:)([^)#]+)", prose) if not (path.parent / each).exists()
-    ] == []
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_version_cannot_drift():
+    def found(pattern, name):
+        return re.findall(pattern, (ROOT / name).read_text(encoding="utf-8"), re.MULTILINE)
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    source = project["tool"]["hatch"]["version"]
+    assert project["project"]["name"] == DISTRIBUTION and "version" not in project["project"]
+    assert found(source["pattern"], source["path"]) == [VERSION]
+    assert found(r'^ *version "(.+)"', "Formula/memory-bank.rb") == [VERSION]
+    assert found(r"^## (\d\S*)", "CHANGELOG.md")[0] == VERSION
+    for path in TEXTS:
+        if path.name != "CHANGELOG.md":
+            assert found(r"memory-bank(?:-cli)?(?: |==|@v?)\d+\.\d+\.\d+", path) == [], path
 
 
 def test_the_page_of_commands_is_current():

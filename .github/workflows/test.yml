@@ -23,6 +23,15 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python scripts/test
 
+  lowest:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python scripts/test --lowest
+
   clients:
     runs-on: ubuntu-latest
     steps:

@@ -23,12 +23,16 @@ SECRET = "ghp_" + "a1B2c3D4e5" * 4
 TYPED = f"walrus {SECRET}"
 # Makes a real process fail deep inside, with the user's words in the error, whichever door it serves.
 BUG = f"""
-import sqlite3
-
-def connect(*arguments, **options):
-    raise KeyError(WORDS)
+import sqlite3, sys
 
 WORDS = {TYPED!r}
+real_connect = sqlite3.connect
+
+def connect(*arguments, **options):
+    if sys._getframe(1).f_globals["__name__"].startswith("memory_bank"):  # coverage uses SQLite too
+        raise KeyError(WORDS)
+    return real_connect(*arguments, **options)
+
 sqlite3.connect = connect
 """
 
