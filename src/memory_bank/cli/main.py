@@ -118,7 +118,7 @@ def _run_command(verb: Verb, options: dict[str, Any], folder: str, as_json: bool
     except Exception:
         # Edits taken in before the failure are saved, and the user has to hear of it.
         for notice in ws.notices:
-            if notice.startswith("Took in"):
+            if notice.code == "edits-taken":
                 output.say(notice)
         raise
     output.print_result(result, ws.notices, as_json)

@@ -39,7 +39,7 @@ def _answer(event: str) -> bytes:
     if event == "session-start":
         _offer_to_claude_shell()
     for notice in ws.notices:
-        if notice.startswith(("The index", "Page edits were not")):
+        if notice.code in ("index", "edits-waiting"):
             _record(event, notice)
     answer = reply(dialect, event, payload, text, ws.notices).encode(errors="replace")
     debug("answered with %d bytes", len(answer))
