@@ -96,3 +96,10 @@ def test_a_cloned_projects_record_chooses_no_program_and_no_outside_file(project
     project.write(".agents/memory-bank/install.json", json.dumps(record))
     project.mb("doctor", "--fix", code=1)
     assert victim.exists() and not (project.root / "ran").exists()
+
+
+def test_a_switch_marks_only_the_client_that_it_silences(project):
+    project.write(".claude/settings.local.json", '{"disableAllHooks": true}')
+    project.mb("install", "--clients", "claude-code,pi")
+    states = {client["name"]: client["ok"] for client in project.json("doctor")["clients"]}
+    assert states == {"claude-code": False, "pi": True}

@@ -4,7 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
 from memory_bank.bank.faults import fault_log, read_faults
@@ -17,6 +17,7 @@ from memory_bank.base.markdown import counted
 from memory_bank.install import engine
 from memory_bank.install.adapters import all_adapters
 from memory_bank.install.disablers import find_disablers
+from memory_bank.install.installer import repair
 from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Ledger, Site, compare_versions, load_ledger
 from memory_bank.install.leftovers import find_leftovers
@@ -52,7 +53,7 @@ def sites(ws: Workspace) -> list[Site]:
 
 
 def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
-    report = Report([], [])
+    report = Report(clients=[], findings=[])
     for site in sites(ws):
         try:
             _check_site(site, load_ledger(site), report, run_hooks)
@@ -62,7 +63,8 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
         report.findings.append(
             Finding("not-installed", "info", "", "No client is set up. Run `memory-bank install`.")
         )
-    report.findings.extend([*_recent_faults(ws), *find_leftovers(home_folder(ws.env), project_top(ws))])
+    report.findings.extend(_recent_faults(ws))
+    report.findings.extend(find_leftovers(home_folder(ws.env), project_top(ws)))
     return report
 
 
@@ -129,11 +131,11 @@ def _check_program(site: Site, launcher: str, hooks: list[Hook]) -> Iterator[Fin
         yield Finding("not-on-path", "warning", os.path.dirname(find_launcher(launcher)), message)
 
 
-def _drift(site: Site, ledger: Ledger, found: engine.Difference) -> Iterator[Finding]:
-    for path, cause in found.failures:
+def _drift(site: Site, ledger: Ledger, difference: engine.Difference) -> Iterator[Finding]:
+    for path, cause in difference.failures:
         yield Finding("config-unreadable", "error", path, f"It cannot be kept up to date: {cause}")
-    for message in dict.fromkeys(found.kept + found.wanted.remarks):
-        yield Finding("left-alone", "info", "", message)
+    for remark in difference.remarks:
+        yield Finding("left-alone", "info", "", remark)
     if age := compare_versions(ledger.version):
         cure = "Upgrade memory-bank." if age > 0 else FIX
         message = f"memory-bank {ledger.version} made this install, and this is {VERSION}. {cure}"
@@ -141,34 +143,30 @@ def _drift(site: Site, ledger: Ledger, found: engine.Difference) -> Iterator[Fin
             "install-outdated", "warning" if site.scope == "user" else "info", site.ledger_path, message
         )
         return
-    for change in found.changes:
+    for change in difference.changes:
         state = "is no longer needed" if change.action == "remove" else "is missing or out of date"
         yield Finding("install-incomplete", "warning", change.path, f"Our part of it {state}. {FIX}")
 
 
 def _recent_faults(ws: Workspace) -> Iterator[Finding]:
-    if faults := [each for each in read_faults(ws.env) if time.time() - each.time < RECENT_FAULT_SECONDS]:
-        last = faults[-1]
-        message = (
-            f"{counted(len(faults), 'hook fault')} this week. The last, in {last.event or 'a hook'} at "
-            f"{dates.from_seconds(last.time)}: {last.message.rstrip('.')}. `memory-bank doctor "
-            "--fix` clears the log."
-        )
-        yield Finding("hook-fault", "warning", fault_log(ws.env), message)
+    faults = [fault for fault in read_faults(ws.env) if time.time() - fault.time < RECENT_FAULT_SECONDS]
+    if not faults:
+        return
+    last = faults[-1]
+    message = (
+        f"{counted(len(faults), 'hook fault')} this week. The last, in {last.event or 'a hook'} at "
+        f"{dates.from_seconds(last.time)}: {last.message.rstrip('.')}. "
+        "`memory-bank doctor --fix` clears the log."
+    )
+    yield Finding("hook-fault", "warning", fault_log(ws.env), message)
 
 
 def fix_install(ws: Workspace) -> list[str]:
     """Install again what was asked for, and return the files that changed."""
     fixed = []
     for site in sites(ws):
-        try:
-            old = load_ledger(site)
-            if old.targets and compare_versions(old.version) <= 0:
-                launcher = find_launcher(old.launcher) if site.scope == "user" else ""
-                found = engine.diff(site, old, replace(old, version=VERSION, launcher=launcher))
-                fixed += [change.path for change in engine.apply(site, old, found)]
-        except Refusal:
-            continue  # the check that follows names it
+        with suppress(Refusal):  # the check that follows names it
+            fixed += [change.path for change in repair(site)]
     if os.path.exists(log := fault_log(ws.env)):
         files.save({log: None})
         fixed.append(log)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory_bank.base.markdown import newline_of
-from memory_bank.install.jsonc import COMMENT, Node, fail, find, member_of, parse
+from memory_bank.install.jsonc import COMMENT, Member, Node, fail, find, member_of, parse
 
 Path = Sequence[str | int]
 # By path: None for a container that we made, or what stood between the brackets of one that was empty.
@@ -18,7 +18,10 @@ def append(text: str, path: Sequence[str], key: str | None, value: Any, layout: 
     """Add a key to the object at the path, or with no key an item to the array, making what is missing."""
     if parse(text) is None:
         layout.setdefault(BLANK_FILE, text)
-        text += newline_of(text) * bool(text.strip()) + "{}" + newline_of(text)
+        newline = newline_of(text)
+        if text.strip():  # it has comments, and one may run to the end of its line
+            text += newline
+        text += "{}" + newline
     for depth in range(len(path) + 1):
         wanted = list if key is None and depth == len(path) else dict
         node = find(parse(text), path[:depth])
@@ -33,7 +36,8 @@ def append(text: str, path: Sequence[str], key: str | None, value: Any, layout: 
 
 def replace(text: str, path: Path, value: Any) -> str:
     node = _node(text, path)
-    written = _dump(text, value, _indent_at(text, node.start), "\n" in text[node.start : node.end])
+    multiline = "\n" in text[node.start : node.end]
+    written = _dump(text, value, _indent_at(text, node.start), multiline)
     return text[: node.start] + written + text[node.end :]
 
 
@@ -43,19 +47,26 @@ def delete(text: str, path: Path, layout: Layout) -> str:
     member = member_of(parent, path[-1])
     assert member is not None
     position = parent.members.index(member)
-    comma = member.comma if member.comma is not None or not position else parent.members[position - 1].comma
-    # The line break after a // comment has to stay if something else follows our value on its line.
+    comma = member.comma
+    if comma is None and position > 0:  # the last member takes the comma before it
+        comma = parent.members[position - 1].comma
+    cuts = [(_cut_start(text, member), member.node.end)]
+    if comma is not None:
+        cuts.append((comma, comma + 1))
+    for start, end in sorted(cuts, reverse=True):
+        text = text[:start] + text[end:]
+    if len(parent.members) > 1:
+        return text
+    return _restore_empty(text, path[:-1], layout)
+
+
+def _cut_start(text: str, member: Member) -> int:
+    """The line break after a // comment has to stay if something else follows our value on its line."""
     line_before = text[text.rfind("\n", 0, member.gap) + 1 : member.gap]
     shares_line = not re.match(r",?[ \t]*[\r\n]", text[member.node.end :])
-    start = (
-        member.start
-        if shares_line and re.fullmatch(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?//.*', line_before)
-        else member.gap
-    )
-    cuts = [(start, member.node.end)] + ([] if comma is None else [(comma, comma + 1)])
-    for begin, end in sorted(cuts, reverse=True):
-        text = text[:begin] + text[end:]
-    return text if len(parent.members) > 1 else _restore_empty(text, path[:-1], layout)
+    if shares_line and re.fullmatch(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?//.*', line_before):
+        return member.start
+    return member.gap
 
 
 def _restore_empty(text: str, path: Path, layout: Layout) -> str:
@@ -69,30 +80,45 @@ def _restore_empty(text: str, path: Path, layout: Layout) -> str:
     if original is None:
         return delete(text, path, layout)
     text = text[: node.start + 1] + original + text[node.end - 1 :]
-    blank = None if path else layout.pop(BLANK_FILE, None)
-    return blank if blank is not None and text.split() == [*blank.split(), "{}"] else text
+    if path:
+        return text
+    blank = layout.pop(BLANK_FILE, None)
+    if blank is not None and text.split() == [*blank.split(), "{}"]:
+        return blank
+    return text
 
 
 def _insert(text: str, path: Path, key: str | None, value: Any, layout: Layout) -> str:
-    node, newline = _node(text, path), newline_of(text)
+    node = _node(text, path)
     label = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
-    if not node.members:
-        inside, outer = text[node.start + 1 : node.end - 1], _indent_at(text, node.start)
-        layout.setdefault(_name(path), inside)
-        indent = outer + _indent_unit(text)
-        comments = inside.rstrip() + (
-            re.findall(r"[^\r\n]*", inside[len(inside.rstrip()) :])[0] if inside.strip() else ""
-        )
-        member = f"{newline}{indent}{label}{_dump(text, value, indent, True)}{newline}{outer}"
-        return text[: node.start + 1] + comments + member + text[node.end - 1 :]
+    if node.members:
+        return _insert_last(text, node, label, value)
+    layout.setdefault(_name(path), text[node.start + 1 : node.end - 1])
+    return _insert_first(text, node, label, value)
+
+
+def _insert_first(text: str, node: Node, label: str, value: Any) -> str:
+    newline = newline_of(text)
+    outer_indent = _indent_at(text, node.start)
+    indent = outer_indent + _indent_unit(text)
+    inside = text[node.start + 1 : node.end - 1]
+    comments = inside.rstrip()
+    if comments:  # spaces at the end of a // comment are part of it
+        comments += re.split(r"[\r\n]", inside[len(comments) :])[0]
+    member = f"{newline}{indent}{label}{_dump(text, value, indent, multiline=True)}{newline}{outer_indent}"
+    return text[: node.start + 1] + comments + member + text[node.end - 1 :]
+
+
+def _insert_last(text: str, node: Node, label: str, value: Any) -> str:
     last = node.members[-1]
     multiline = "\n" in text[node.start : node.members[0].start]
     indent = _indent_at(text, last.start)
-    member = (newline + indent if multiline else " ") + label + _dump(text, value, indent, multiline)
+    gap = newline_of(text) + indent if multiline else " "
+    member = gap + label + _dump(text, value, indent, multiline)
     end = last.node.end if last.comma is None else last.comma + 1
     # A comment on the neighbour's line is about the neighbour, so ours goes after it.
-    trailing = re.compile(rf"(?:[ \t]*(?:{COMMENT}))*").match(text, end) if multiline else None
-    after = trailing.end() if trailing else end
+    comments = re.compile(rf"(?:[ \t]*(?:{COMMENT}))*").match(text, end) if multiline else None
+    after = comments.end() if comments else end
     if last.comma is None:
         return f"{text[:end]},{text[end:after]}{member}{text[after:]}"
     return f"{text[:after]}{member},{text[after:]}"

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from memory_bank.base.markdown import newline_of, plain_newlines
+from memory_bank.base.documents import dig
+from memory_bank.base.markdown import newline_of
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.jsonc import Unreadable
+from memory_bank.install.line_breaks import blank_line_after, rejoined, spellings
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -18,10 +20,7 @@ def loads(text: str) -> dict[str, Any]:
 
 
 def read(text: str, keys: Sequence[str]) -> Any:
-    value: Any = loads(text)
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    return dig(loads(text), *keys)
 
 
 def write(text: str, keys: Sequence[str], table: Mapping[str, Any], layout: Layout) -> str:
@@ -30,8 +29,8 @@ def write(text: str, keys: Sequence[str], table: Mapping[str, Any], layout: Layo
 
     if read(text, keys) is not None:
         text = remove(text, keys, layout)
-    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-    added = f"{gap}[{'.'.join(keys)}]\n{tomlkit.dumps(table)}".replace("\n", newline_of(text))
+    written = f"[{'.'.join(keys)}]\n{tomlkit.dumps(table)}"
+    added = blank_line_after(text) + written.replace("\n", newline_of(text))
     try:
         loads(text + added)
     except Unreadable:
@@ -48,18 +47,21 @@ def remove(text: str, keys: Sequence[str], layout: Layout) -> str:
 
     added = layout.pop(".".join(keys), None) or ""
     rest = _without(loads(text), keys)
-    for written in (added, plain_newlines(added), plain_newlines(added).replace("\n", "\r\n")):
-        before, found, after = text.rpartition(written) if written else ("", "", "")
-        cut = before + newline_of(text) * bool(before and after and not before.endswith("\n")) + after
+    for written in spellings(added):
+        if not written or written not in text:
+            continue
+        head, _, tail = text.rpartition(written)
+        cut = rejoined(head, tail, newline_of(text))
         with suppress(Unreadable):
-            if found and _without(loads(cut), keys) == rest and read(cut, keys) is None:
+            if _without(loads(cut), keys) == rest and read(cut, keys) is None:
                 return cut
     document: Any = tomlkit.parse(text)
     parent = document
     for key in keys[:-1]:
         parent = parent[key]
     del parent[keys[-1]]
-    if _without(loads(cut := tomlkit.dumps(document)), keys) != rest:
+    cut = tomlkit.dumps(document)
+    if _without(loads(cut), keys) != rest:
         raise Unreadable(f"[{'.'.join(keys)}] cannot be removed safely; delete it by hand")
     return cut
 

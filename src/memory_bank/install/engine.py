@@ -1,198 +1,149 @@
 """Compare what is wanted, what is on disk and what we last wrote; then apply the difference."""
 
-import codecs
 import copy
 import os
-import re
-import stat
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal, explain
-from memory_bank.install import jsonc
-from memory_bank.install.ledger import FileRecord, Ledger, Owned, Site, dump_ledger
-from memory_bank.install.pieces import EDITORS, Piece, digest, same_text
+from memory_bank.install import git_hook, jsonc
+from memory_bank.install.changes import FileChange, make
+from memory_bank.install.file_diff import diff_file
+from memory_bank.install.ledger import FileRecord, Ledger, Site, dump_ledger
+from memory_bank.install.pieces import Piece
 from memory_bank.install.scene import Wanted
 from memory_bank.install.wanted import wanted_state
 
-# These are unmistakably ours, so one that the record lacks, as in copied dotfiles, is brought up to date.
-RECOGNISABLE = ("hook", "block")
-OLD_PACKAGE = r"[\\/](skill-memory-bank|memory.bank.skill)[\\/]"
+# One file's trouble does not stop the others.
+CANNOT_EDIT = (jsonc.Unreadable, Refusal, OSError)
 
 
-class FileChange(NamedTuple):
-    path: str
-    action: str  # create, update or remove
-    data: bytes | None
-    executable: bool
-    clients: list[str]
-
-
-class Difference(NamedTuple):
-    changes: list[FileChange]
-    ledger: Ledger  # the record once the changes are made
+@dataclass
+class Difference:
     wanted: Wanted
-    kept: list[str]  # what the user changed, or had first, and keeps
-    failures: list[tuple[str, str]]  # files that could not be edited, and why
+    ledger: Ledger  # the record once the changes are made
+    changes: list[FileChange] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # what the user changed, or had first, and keeps
+    failures: list[tuple[str, str]] = field(default_factory=list)  # files that cannot be edited, and why
+
+    @property
+    def remarks(self) -> list[str]:
+        return list(dict.fromkeys(self.kept + self.wanted.remarks))
+
+    def fail(self, path: str, error: Exception) -> None:
+        if isinstance(error, OSError):
+            cause = explain(error)
+        elif isinstance(error, files.Undecodable):
+            cause = error.problem.rstrip(".") + "."
+        else:
+            cause = str(error).rstrip(".") + "."
+        self.failures.append((path, cause))
 
 
-def diff(site: Site, old: Ledger, asked: Ledger) -> Difference:
+def diff(site: Site, old: Ledger, asked: Ledger, added_git_hook: str = "") -> Difference:
     """`asked` has the clients and options to end up with, and the files of `old`."""
-    wanted = wanted_state(site, asked)
-    by_path: dict[str, list[Piece]] = {path: [] for path in old.files}
+    wanted = wanted_state(site, asked, added_git_hook)
+    difference = Difference(wanted, replace(asked, files={}, rules_in_files=wanted.rules_in_files))
+
+    pieces_by_path: dict[str, list[Piece]] = {path: [] for path in old.files}
+    git_hooks: dict[str, Piece | None] = {}
     for piece in wanted.pieces:
-        by_path.setdefault(os.path.realpath(piece.path), []).append(piece)
-    found = Difference([], replace(asked, files={}, rules_in_files=wanted.rules_in_files), wanted, [], [])
-    for path, pieces in by_path.items():
-        try:
-            record = _diff_file(site, path, pieces, copy.deepcopy(old.files.get(path)), found)
-        except (jsonc.Unreadable, Refusal, OSError) as error:
-            said = error.problem if isinstance(error, files.Undecodable) else str(error)
-            cause = explain(error) if isinstance(error, OSError) else said.rstrip(".") + "."
-            found.failures.append((path, cause))
-            record = old.files.get(path) or FileRecord()
-            unserved = {piece.client for piece in pieces if piece.kind == "block" and not record.pieces}
-            found.ledger.rules_in_files = [
-                each for each in found.ledger.rules_in_files if each not in unserved
-            ]
-        if record.pieces:
-            found.ledger.files[path] = record
-    return found
+        if piece.kind == git_hook.KIND:
+            git_hooks[piece.path] = piece
+        else:
+            pieces_by_path.setdefault(os.path.realpath(piece.path), []).append(piece)
+    if not asked.targets:  # git hooks go with the last client
+        git_hooks = dict.fromkeys(git_hook.possible_hooks(site, old))
+
+    for path, pieces in pieces_by_path.items():
+        _add_file(difference, site, path, pieces, old.files.get(path))
+    for path, hook in git_hooks.items():
+        _add_git_hook(difference, path, hook)
+    return difference
 
 
-def _diff_file(
-    site: Site, path: str, pieces: list[Piece], record: FileRecord | None, found: Difference
-) -> FileRecord:
-    _require_ours_to_edit(site, path)
-    exists = os.path.exists(path)
-    record = record if record and exists else FileRecord(created=not exists)
-    file = files.read_for_edit(path)
-    if not exists and path.endswith(".ps1"):  # without the mark, PowerShell reads the system's code page
-        file = file._replace(mark=codecs.BOM_UTF8)
-    text = file.text
-    if not exists and pieces and pieces[0].seed:
-        text = record.layout["seed"] = pieces[0].seed
-    wanted = {(piece.kind, piece.keys): piece for piece in pieces}
-    owned = {(each.kind, tuple(each.keys)): each for each in record.pieces}
-    record.pieces = []
-    for identity, piece in wanted.items():
-        text = _put(text, piece, owned.get(identity), record, found.kept)
-    for (kind, keys), each in reversed(owned.items()):
-        if (kind, keys) not in wanted:
-            text = _take_out(text, Piece(kind, path, keys), each, record, found.kept)
-    clients = list(dict.fromkeys(piece.client for piece in pieces if piece.client))
-    if record.created and not record.pieces and same_text(text, record.layout.get("seed") or ""):
-        found.changes.extend([FileChange(path, "remove", None, False, clients)] * exists)
-    elif text != file.text or (exists and _lost_its_mode(path, pieces, record)):
-        if exists and not os.stat(path).st_mode & stat.S_IWUSR:
-            raise Refusal("it is read-only. Make it writable and run this again")
-        executable = any(piece.executable for piece in pieces)
-        found.changes.append(
-            FileChange(path, "update" if exists else "create", file.encode(text), executable, clients)
-        )
-    return record
+def _add_file(
+    difference: Difference, site: Site, path: str, pieces: list[Piece], old: FileRecord | None
+) -> None:
+    ledger = difference.ledger
+    try:
+        edit, change = diff_file(site, path, pieces, old)
+    except CANNOT_EDIT as error:
+        difference.fail(path, error)
+        if old and old.pieces:
+            ledger.files[path] = old
+        else:  # no block of ours is there, so the hook has to bring the rules
+            unserved = {piece.client for piece in pieces if piece.kind == "block"}
+            ledger.rules_in_files = [client for client in ledger.rules_in_files if client not in unserved]
+        return
+    difference.kept += edit.kept
+    if change:
+        difference.changes.append(change)
+    if edit.record.pieces:
+        ledger.files[path] = edit.record
 
 
-def _lost_its_mode(path: str, pieces: list[Piece], record: FileRecord) -> bool:
-    return record.created and any(piece.executable for piece in pieces) and not os.access(path, os.X_OK)
+def _add_git_hook(difference: Difference, path: str, piece: Piece | None) -> None:
+    try:
+        if change := git_hook.diff_hook(path, piece):
+            difference.changes.append(change)
+    except CANNOT_EDIT as error:
+        difference.fail(path, error)
 
 
-def _require_ours_to_edit(site: Site, path: str) -> None:
-    if re.search(OLD_PACKAGE, path) and not re.search(OLD_PACKAGE, site.project + os.sep):
-        raise Refusal("it belongs to memory-bank-skill. `memory-bank doctor` explains how to switch")
-    # A project's config and its record come from whoever committed them.
-    if site.scope == "project" and not files.is_inside(path, site.project):
-        raise Refusal("it is outside the project")
-    if site.scope == "project" and ".git" in files.relative(path, site.project).lower().split("/"):
-        raise Refusal("it is one of git's own files")
-
-
-def _put(text: str, piece: Piece, owned: Owned | None, record: FileRecord, kept: list[str]) -> str:
-    editor = EDITORS[piece.kind]
-    current = editor.read(text, piece)
-    ours = Owned(piece.kind, list(piece.keys), [digest(piece.value)], owned.was if owned else None)
-    if current == piece.value:
-        record.pieces += [ours] if owned else []
-        return text
-    if current is not None and owned and piece.kind != "hook" and digest(current) not in owned.digests:
-        kept.append(
-            f"{piece.path} has your changes, so it was not updated. Remove them to get the current version."
-        )
-        record.pieces.append(owned)
-        return text
-    if not owned and (current is not None or (piece.kind == "file" and not record.created)):
-        if piece.kind not in RECOGNISABLE:
-            kept.append(f"{piece.path}{_place(piece)} was there already and is left alone.")
-            return text
-        ours.was = current
-    record.pieces.append(ours)
-    text = editor.write(text, piece, record.layout)
-    if editor.read(text, piece) != piece.value:
-        raise Refusal("the edit did not read back as it was written")
-    return text
-
-
-def _take_out(text: str, piece: Piece, owned: Owned, record: FileRecord, kept: list[str]) -> str:
-    if piece.kind not in EDITORS:
-        raise Refusal("the install record has an entry of an unknown kind for it. Upgrade memory-bank")
-    editor = EDITORS[piece.kind]
-    current = editor.read(text, piece)
-    if current is None:
-        return text
-    if piece.kind != "hook" and digest(current) not in owned.digests:
-        kept.append(f"{piece.path}{_place(piece)} has your changes, so it stays.")
-        return text
-    if owned.was is not None and piece.kind in RECOGNISABLE:
-        return editor.write(text, piece._replace(value=owned.was), record.layout)
-    text = editor.remove(text, piece, record.layout)
-    editor.read(text, piece)  # raises if the result no longer parses
-    return text
-
-
-def _place(piece: Piece) -> str:
-    return f" ({'.'.join(piece.keys)})" if piece.keys else ""
-
-
-def apply(site: Site, old: Ledger, found: Difference) -> list[FileChange]:
+def apply(site: Site, old: Ledger, difference: Difference) -> list[FileChange]:
     """Make the changes, and return those that were made. Running again finishes an interrupted run."""
-    ledger = found.ledger
-    if not found.changes and not ledger.files and not os.path.exists(site.ledger_path):
-        return []
-    new_paths = [site.ledger_path, *(change.path for change in found.changes if change.action == "create")]
-    ledger.folders = old.folders + [
-        each for path in new_paths for each in files.missing_folders(os.path.dirname(path))
-    ]
-    if found.changes:
+    ledger = difference.ledger
+    if not ledger.files and not os.path.exists(site.ledger_path):
+        # There is nothing to record. A project's git hook can outlive its record.
+        return _make_changes(old, difference)
+
+    ledger.folders = old.folders + _folders_to_make(site, difference)
+    if difference.changes:
         # Written first, and owning both the old and the new, so that no change can ever be unrecorded.
         _save_ledger(site, replace(ledger, files=_merged(old.files, ledger.files)))
+    made = _make_changes(old, difference)
+    if not ledger.targets:
+        failed = {path for path, _ in difference.failures}
+        ledger.git_hooks = [path for path in ledger.git_hooks if path in failed]
+    _sweep(site, ledger, made)
+    return made
+
+
+def _folders_to_make(site: Site, difference: Difference) -> list[str]:
+    new_paths = [site.ledger_path]
+    for change in difference.changes:
+        if change.action == "create" and change.path in difference.ledger.files:
+            new_paths.append(change.path)
+    return [folder for path in new_paths for folder in files.missing_folders(os.path.dirname(path))]
+
+
+def _make_changes(old: Ledger, difference: Difference) -> list[FileChange]:
     made = []
-    for change in found.changes:
+    for change in difference.changes:
         try:
-            files.save({change.path: change.data}, keep_hard_links=True)
-            if change.executable:
-                os.chmod(change.path, 0o755)
-            made.append(change)
+            make(change)
         except OSError as error:
-            found.failures.append((change.path, explain(error)))
-            ledger.files.pop(change.path, None)
-            ledger.files |= {path: record for path, record in old.files.items() if path == change.path}
-    _sweep(site, ledger, [change.path for change in made])
+            difference.fail(change.path, error)
+            difference.ledger.files.pop(change.path, None)
+            if change.path in old.files:
+                difference.ledger.files[change.path] = old.files[change.path]
+        else:
+            made.append(change)
     return made
 
 
 def _merged(old: dict[str, FileRecord], new: dict[str, FileRecord]) -> dict[str, FileRecord]:
     merged = copy.deepcopy(old | new)
     for path in old.keys() & new.keys():
-        merged[path].layout = old[path].layout | new[path].layout
+        record = merged[path]
+        record.layout = old[path].layout | new[path].layout
+        by_identity = {(piece.kind, tuple(piece.keys)): piece for piece in record.pieces}
         for piece in old[path].pieces:
-            same = [
-                each for each in merged[path].pieces if (each.kind, each.keys) == (piece.kind, piece.keys)
-            ]
-            if same:
-                same[0].digests += piece.digests
+            if same := by_identity.get((piece.kind, tuple(piece.keys))):
+                same.digests += piece.digests
             else:
-                merged[path].pieces.append(piece)
+                record.pieces.append(piece)
     return merged
 
 
@@ -201,21 +152,30 @@ def _save_ledger(site: Site, ledger: Ledger) -> None:
         raise Refusal(
             f"{site.ledger_path} is outside the project: .agents is a link. Replace it with a folder."
         )
-    if (data := dump_ledger(site, ledger)) != files.read_optional(site.ledger_path):
+    data = dump_ledger(site, ledger)
+    if data != files.read_optional(site.ledger_path):
         files.save({site.ledger_path: data})
 
 
-def _sweep(site: Site, ledger: Ledger, paths: list[str]) -> None:
+def _sweep(site: Site, ledger: Ledger, made: list[FileChange]) -> None:
     """Remove the folders that we made and no longer need, and with the last client the record itself."""
-    folders = [each for each in ledger.folders if site.scope == "user" or files.is_inside(each, site.project)]
-    folders += [site.own_folder] * (site.scope == "user" or files.is_inside(site.own_folder, site.project))
-    touched = {*folders, *map(os.path.dirname, [*ledger.files, *paths])}
-    for folder in filter(os.path.isdir, touched):
-        leftovers = [name for name in os.listdir(folder) if name.endswith(files.TEMPORARY_SUFFIX)]
-        files.save({os.path.join(folder, name): None for name in leftovers})
+    folders = [*ledger.folders, site.own_folder]
+    if site.scope == "project":
+        folders = [folder for folder in folders if files.is_inside(folder, site.project)]
+    paths = [*ledger.files, *(change.path for change in made)]
+    for folder in {*folders, *map(os.path.dirname, paths)}:
+        _remove_temporary_files(folder)
     files.remove_empty_folders(folders)
-    if ledger.targets or ledger.files:
+    if ledger.targets or ledger.files or ledger.git_hooks:
         ledger.folders = list(filter(os.path.isdir, folders))
-        return _save_ledger(site, ledger)
-    files.save({site.ledger_path: None})
-    return files.remove_empty_folders(folders)
+        _save_ledger(site, ledger)
+    else:
+        files.save({site.ledger_path: None})
+        files.remove_empty_folders(folders)
+
+
+def _remove_temporary_files(folder: str) -> None:
+    """An interrupted run leaves them."""
+    if os.path.isdir(folder):
+        names = [name for name in os.listdir(folder) if name.endswith(files.TEMPORARY_SUFFIX)]
+        files.save({os.path.join(folder, name): None for name in names})

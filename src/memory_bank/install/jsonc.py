@@ -40,12 +40,13 @@ class Member(NamedTuple):
 
 
 def fail(text: str, position: int, what: str) -> NoReturn:
-    raise Unreadable(f"line {text.count(chr(10), 0, position) + 1}: {what}")
+    line = text.count("\n", 0, position) + 1
+    raise Unreadable(f"line {line}: {what}")
 
 
 def parse(text: str) -> Node | None:
     """The tree, or None for a file with nothing in it but white space and comments."""
-    tokens = _tokens(text)[::-1]
+    tokens = _tokens(text)[::-1]  # a stack, with the next token on top
     if not tokens[-1].text:
         return None
     root = _value(text, tokens, 0)
@@ -78,6 +79,14 @@ def _value(text: str, tokens: list[Token], depth: int) -> Node:
     if depth > MAX_DEPTH:
         fail(text, first.start, f"it is nested more than {MAX_DEPTH} deep")
     closer = "}" if first.text == "{" else "]"
+    members = _members(text, tokens, closer, depth)
+    end = tokens.pop().start + 1
+    if closer == "}":
+        return Node(first.start, end, {member.key: member.node.value for member in members}, members)
+    return Node(first.start, end, [member.node.value for member in members], members)
+
+
+def _members(text: str, tokens: list[Token], closer: str, depth: int) -> list[Member]:
     members: list[Member] = []
     while (head := tokens[-1]).text != closer:
         if members and members[-1].comma is None:
@@ -89,21 +98,16 @@ def _value(text: str, tokens: list[Token], depth: int) -> Node:
             key = _value(text, tokens, depth).value
             tokens.pop()
         node = _value(text, tokens, depth + 1)
-        members.append(
-            Member(key, head.start, head.gap, node, tokens.pop().start if tokens[-1].text == "," else None)
-        )
-    value = (
-        {each.key: each.node.value for each in members}
-        if closer == "}"
-        else [each.node.value for each in members]
-    )
-    return Node(first.start, tokens.pop().start + 1, value, members)
+        comma = tokens.pop().start if tokens[-1].text == "," else None
+        members.append(Member(key=key, start=head.start, gap=head.gap, node=node, comma=comma))
+    return members
 
 
 def member_of(node: Node, key: str | int) -> Member | None:
     if isinstance(key, int):
         return node.members[key]
-    return next((each for each in node.members[::-1] if each.key == key), None)  # of two, the last counts
+    # Of two with one key, the last counts.
+    return next((member for member in reversed(node.members) if member.key == key), None)
 
 
 def find(root: Node | None, path: Sequence[str | int]) -> Node | None:

@@ -10,9 +10,8 @@ PROGRAM = "memory-bank"
 HOOK_TIMEOUT_SECONDS = 10
 # Where pipx, uv, scripts/setup and Homebrew put it. Clients started from a dock have none of these on PATH.
 USUAL_FOLDERS = ("$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
-WIDEN_PATH = (
-    'export PATH="$PATH":' + ":".join(f'"{each}"' if "$" in each else each for each in USUAL_FOLDERS) + "; "
-)
+_USUAL_PATH = ":".join(f'"{folder}"' if "$" in folder else folder for folder in USUAL_FOLDERS)
+WIDEN_PATH = f'export PATH="$PATH":{_USUAL_PATH}; '
 # PowerShell has no eval and goes on, whereas a bare `trap` would be a syntax error there.
 EXIT_QUIETLY = "eval \"trap 'exit 0' EXIT\"; "
 SHELL_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"&|;])+"""
@@ -22,14 +21,12 @@ def find_launcher(recorded: str = "") -> str:
     """The running program's path with links left alone: an upgrade keeps the link and changes its target."""
     invoked = os.path.abspath(sys.argv[0])
     beside_python = os.path.join(os.path.dirname(sys.executable), PROGRAM)
-    running = shutil.which(invoked if os.path.basename(invoked).startswith(PROGRAM) else beside_python)
-    running = running or shutil.which(f"{beside_python}.exe") or beside_python
-    same = (
-        each
-        for each in (recorded, shutil.which(PROGRAM))
-        if each and os.path.realpath(each) == os.path.realpath(running)
-    )
-    return os.path.abspath(next(same, running))
+    program = invoked if os.path.basename(invoked).startswith(PROGRAM) else beside_python
+    running = shutil.which(program) or shutil.which(f"{beside_python}.exe") or beside_python
+    for known in (recorded, shutil.which(PROGRAM)):
+        if known and os.path.realpath(known) == os.path.realpath(running):
+            return os.path.abspath(known)
+    return os.path.abspath(running)
 
 
 def shell_word(launcher: str, windows: bool = os.name == "nt") -> str:
@@ -38,7 +35,8 @@ def shell_word(launcher: str, windows: bool = os.name == "nt") -> str:
     # Git Bash eats backslashes, and PowerShell rejects a command that starts with a quote. Forward slashes,
     # with quotes around single folders only, suit both of them and cmd.
     drive, *folders = launcher.replace("\\", "/").split("/")
-    return "/".join([drive, *(each if re.fullmatch(r"[\w.~-]*", each) else f'"{each}"' for each in folders)])
+    quoted = [folder if re.fullmatch(r"[\w.~-]*", folder) else f'"{folder}"' for folder in folders]
+    return "/".join([drive, *quoted])
 
 
 def hook_command(launcher: str, event: str, windows: bool = os.name == "nt") -> str:

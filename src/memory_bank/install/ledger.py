@@ -86,26 +86,34 @@ def load_ledger(site: Site) -> Ledger:
         saved: dict[str, Any] = json.loads(text)
         if saved["format"] > LEDGER_FORMAT:
             raise Refusal(f"{site.ledger_path} was written by a newer memory-bank. Upgrade this one.")
-        records = {
-            path: FileRecord(
-                each["created"], [Owned(**piece) for piece in each["pieces"]], dict(each["layout"])
-            )
-            for path, each in saved["files"].items()
-        }
-        saved |= {"targets": [Target(**each) for each in saved["targets"]], "files": {}}
-        # A project's record comes from whoever committed it, and never chooses the program to run.
-        ledger = Ledger(**saved | ({"launcher": ""} if site.scope == "project" else dict[str, Any]()))
-        for path, record in records.items():
-            recorded = os.path.normpath(os.path.join(site.project, path))
-            real = os.path.realpath(recorded)
-            # A file that the user has since moved behind a link is theirs to keep.
-            record.created = record.created and real == recorded
-            ledger.files[real] = record
-        ledger.folders = [os.path.normpath(os.path.join(site.project, each)) for each in ledger.folders]
+        return _ledger_from(site, saved)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise Refusal(
             f"The install record {site.ledger_path} is damaged ({error!r}). Restore or delete it."
         ) from None
+
+
+def _ledger_from(site: Site, saved: dict[str, Any]) -> Ledger:
+    def absolute(stored: str) -> str:
+        return os.path.normpath(os.path.join(site.project, stored))
+
+    ledger = Ledger(**saved)
+    ledger.targets = [Target(**target) for target in saved["targets"]]
+    ledger.folders = [absolute(folder) for folder in ledger.folders]
+    ledger.files = {}
+    for stored, record in saved["files"].items():
+        real = os.path.realpath(absolute(stored))
+        ledger.files[real] = FileRecord(
+            # A file that the user has since moved behind a link is theirs to keep.
+            created=record["created"] and real == absolute(stored),
+            pieces=[Owned(**piece) for piece in record["pieces"]],
+            layout=dict(record["layout"]),
+        )
+    if site.scope == "project":
+        # It comes from whoever committed it, so it never chooses a program to run or a hook to write.
+        ledger.launcher = ""
+        ledger.git_hooks = []
+    ledger.git_hooks = [absolute(path) for path in ledger.git_hooks]
     return ledger
 
 
@@ -124,6 +132,9 @@ def dump_ledger(site: Site, ledger: Ledger) -> bytes:
 def compare_versions(written: str) -> int:
     """Below zero if the install was written by an older memory-bank, above if by a newer."""
     try:
-        return (Version(written) > Version(VERSION)) - (Version(written) < Version(VERSION))
+        version = Version(written)
     except (InvalidVersion, TypeError):
         return -1
+    if version == Version(VERSION):
+        return 0
+    return 1 if version > Version(VERSION) else -1

@@ -27,22 +27,18 @@ IN_PROJECT = {
     ".clinerules": "<!-- memory-bank-cline:start -->",
     ".codex/config.toml": "# >>> memory-bank >>>",
     ".opencode/plugins/memory-bank.js": "memory-bank: managed plugin",
-    **dict.fromkeys((".codex/hooks.json", ".cursor/hooks.json", ".windsurf/hooks.json"), '"_mb_owned"'),
-    **dict.fromkeys(
-        (
-            ".cursor/rules/memory-bank.mdc",
-            ".windsurf/rules/memory-bank.md",
-            ".clinerules/memory-bank.md",
-            ".kilocode/rules/memory-bank.md",
-        ),
-        "# Memory Bank — Project Rules",
-    ),
+    ".codex/hooks.json": '"_mb_owned"',
+    ".cursor/hooks.json": '"_mb_owned"',
+    ".windsurf/hooks.json": '"_mb_owned"',
+    ".cursor/rules/memory-bank.mdc": "# Memory Bank — Project Rules",
+    ".windsurf/rules/memory-bank.md": "# Memory Bank — Project Rules",
+    ".clinerules/memory-bank.md": "# Memory Bank — Project Rules",
+    ".kilocode/rules/memory-bank.md": "# Memory Bank — Project Rules",
 }
 HOW_TO_SWITCH = (
     "To switch, run `pipx run --spec memory-bank-skill memory-bank uninstall`, remove that package and "
     "whatever is still listed here, then run `memory-bank install`. Keep its *.pre-mb-backup "
-    "files: one may be "
-    "your only copy. Your banks open as they are."
+    "files: one may be your only copy. Your banks open as they are."
 )
 
 
@@ -56,9 +52,9 @@ def find_leftovers(home: str, project: str) -> Iterator[Finding]:
     ]
     for number, path in enumerate(dict.fromkeys(paths)):
         message = "memory-bank-skill left this, and its rules and hooks compete with ours."
-        yield Finding(
-            "memory-bank-skill", "warning", path, message if number else f"{message} {HOW_TO_SWITCH}"
-        )
+        if number == 0:
+            message += f" {HOW_TO_SWITCH}"
+        yield Finding("memory-bank-skill", "warning", path, message)
 
 
 def _is_marked(path: str, mark: str) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from memory_bank.base.markdown import plain_newlines
@@ -14,7 +14,7 @@ from memory_bank.install.launcher import is_hook_command
 
 
 class Piece(NamedTuple):
-    kind: str
+    kind: str  # one of EDITORS, or a git hook
     path: str
     keys: tuple[str, ...] = ()  # its place in the file; with the kind, its identity
     value: Any = None
@@ -36,36 +36,43 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def _list_at(text: str, keys: Sequence[str]) -> list[Any]:
+    node = jsonc.find(jsonc.parse(text), keys)
+    return node.value if node and isinstance(node.value, list) else []
+
+
 def _item_path(text: str, piece: Piece) -> list[str | int] | None:
     """An item's last key is its own text."""
     *keys, item = piece.keys
-    node = jsonc.find(jsonc.parse(text), keys)
-    return (
-        [*keys, node.value.index(item)]
-        if node and isinstance(node.value, list) and item in node.value
-        else None
-    )
+    items = _list_at(text, keys)
+    return [*keys, items.index(item)] if item in items else None
 
 
 def hook_path(text: str, piece: Piece) -> list[str | int] | None:
     """Where our handler is: found by its command, since a client may reformat or regroup its config."""
-    node = jsonc.find(jsonc.parse(text), piece.keys)
-    for index, item in enumerate(node.value if node and isinstance(node.value, list) else []):
-        inner = item.get("hooks") if isinstance(item, dict) else None
-        handlers = (
-            [(["hooks", n], each) for n, each in enumerate(inner)]
-            if isinstance(inner, list)
-            else [([], item)]
-        )
-        for below, handler in handlers:
-            if isinstance(handler, dict) and is_hook_command(handler.get("command")):
-                return [*piece.keys, index, *below]  # type: ignore[list-item]
+    for index, item in enumerate(_list_at(text, piece.keys)):
+        group = item.get("hooks") if isinstance(item, dict) else None
+        if isinstance(group, list):
+            for position, handler in enumerate(group):
+                if _is_our_handler(handler):
+                    return [*piece.keys, index, "hooks", position]
+        elif _is_our_handler(item):
+            return [*piece.keys, index]
     return None
+
+
+def _is_our_handler(handler: object) -> bool:
+    return isinstance(handler, dict) and is_hook_command(handler.get("command"))
 
 
 def _value_at(text: str, path: edit_json.Path | None) -> Any:
     node = jsonc.find(jsonc.parse(text), path) if path else None
     return node.value if node else None
+
+
+def _read_hook(text: str, piece: Piece) -> Any:
+    handler = _value_at(text, hook_path(text, piece))
+    return handler["command"] if handler else None
 
 
 def _write_hook(text: str, piece: Piece, layout: Layout) -> str:
@@ -88,34 +95,32 @@ def _write_key(text: str, piece: Piece, layout: Layout) -> str:
 
 
 EDITORS = {
-    # Line ends do not count as a change: git converts them in a Windows checkout.
     "file": Editor(
-        lambda text, _: plain_newlines(text) or None, lambda _, piece, __: piece.value, lambda *_: ""
+        # Line ends do not count as a change: git converts them in a Windows checkout.
+        read=lambda text, piece: plain_newlines(text) or None,
+        write=lambda text, piece, layout: piece.value,
+        remove=lambda text, piece, layout: "",
     ),
     "block": Editor(
-        lambda text, _: edit_markdown.read(text),
-        lambda text, piece, layout: edit_markdown.write(text, piece.value, layout),
-        lambda text, _, layout: edit_markdown.remove(text, layout),
+        read=lambda text, piece: edit_markdown.read(text),
+        write=lambda text, piece, layout: edit_markdown.write(text, piece.value, layout),
+        remove=lambda text, piece, layout: edit_markdown.remove(text, layout),
     ),
     "item": Editor(
-        lambda text, piece: _value_at(text, _item_path(text, piece)),
-        lambda text, piece, layout: edit_json.append(text, piece.keys[:-1], None, piece.value, layout),
-        lambda text, piece, layout: edit_json.delete(text, _item_path(text, piece) or [], layout),
+        read=lambda text, piece: _value_at(text, _item_path(text, piece)),
+        write=lambda text, piece, layout: edit_json.append(text, piece.keys[:-1], None, piece.value, layout),
+        remove=lambda text, piece, layout: edit_json.delete(text, _item_path(text, piece) or [], layout),
     ),
-    "hook": Editor(
-        lambda text, piece: (_value_at(text, hook_path(text, piece)) or {}).get("command"),
-        _write_hook,
-        _remove_hook,
-    ),
+    "hook": Editor(read=_read_hook, write=_write_hook, remove=_remove_hook),
     "key": Editor(
-        lambda text, piece: _value_at(text, piece.keys),
-        _write_key,
-        lambda text, piece, layout: edit_json.delete(text, piece.keys, layout),
+        read=lambda text, piece: _value_at(text, piece.keys),
+        write=_write_key,
+        remove=lambda text, piece, layout: edit_json.delete(text, piece.keys, layout),
     ),
     "table": Editor(
-        lambda text, piece: edit_toml.read(text, piece.keys),
-        lambda text, piece, layout: edit_toml.write(text, piece.keys, piece.value, layout),
-        lambda text, piece, layout: edit_toml.remove(text, piece.keys, layout),
+        read=lambda text, piece: edit_toml.read(text, piece.keys),
+        write=lambda text, piece, layout: edit_toml.write(text, piece.keys, piece.value, layout),
+        remove=lambda text, piece, layout: edit_toml.remove(text, piece.keys, layout),
     ),
 }
 

@@ -27,8 +27,12 @@ def user_record(ws: Workspace) -> dict[str, Any]:
 def installed_language(ws: Workspace) -> str:
     from memory_bank.bank.settings import LANGUAGES
 
-    records = (read_json(os.path.join(project_top(ws), PROJECT_FOLDER, RECORD)), user_record(ws))
-    return next((each["language"] for each in records if each.get("language") in tuple(LANGUAGES)), "")
+    project_record = read_json(os.path.join(project_top(ws), PROJECT_FOLDER, RECORD))
+    for record in (project_record, user_record(ws)):
+        language = record.get("language")
+        if isinstance(language, str) and language in LANGUAGES:
+            return language
+    return ""
 
 
 def installed_rules(ws: Workspace) -> str:

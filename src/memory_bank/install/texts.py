@@ -39,8 +39,11 @@ ALIASES = ("adr", "test")
 
 def rules_text(rules: str, language: str) -> str:
     text = data_text("rules", "memory.md")
-    text += f"- Write records in {LANGUAGES[language]}.\n" if language not in ("", "en") else ""
-    return text + ("\n" + data_text("rules", "engineering.md") if rules == "standard" else "")
+    if language not in ("", "en"):
+        text += f"- Write records in {LANGUAGES[language]}.\n"
+    if rules == "standard":
+        text += "\n" + data_text("rules", "engineering.md")
+    return text
 
 
 def pointer_text() -> str:
@@ -51,11 +54,9 @@ def skill_files(name: str = "mb") -> dict[str, str]:
     """The text of the skill, or of an alias, by path within its folder."""
     if name != "mb":
         return {"SKILL.md": render("adapters/templates/alias.md.j2", name=name)}
-    names = [
-        "SKILL.md",
-        *(f"references/{name}" for name in sorted(os.listdir(data_path("skill", "mb", "references")))),
-    ]
-    return {name: data_text("skill", "mb", name) for name in names}
+    references = sorted(os.listdir(data_path("skill", "mb", "references")))
+    paths = ["SKILL.md", *(f"references/{reference}" for reference in references)]
+    return {path: data_text("skill", "mb", path) for path in paths}
 
 
 def command_text(name: str, arguments: str) -> str:

@@ -17,25 +17,29 @@ NUMBER = r"\d+\.\d+\.\d+"
 
 
 def client_version(adapter: Adapter, env: Environment) -> str:
-    """Its package says so without starting it, which takes some clients seconds."""
     path = os.pathsep.join(filter(os.path.isabs, env.get("PATH", "").split(os.pathsep)))
-    program = next(filter(None, (shutil.which(each, path=path) for each in adapter.programs)), None)
-    if program is None:
+    for name in adapter.programs:
+        if program := shutil.which(name, path=path):
+            number = re.search(NUMBER, _package_versions(program) or _printed_version(program))
+            return number[0] if number else ""
+    return ""
+
+
+def _package_versions(program: str) -> str:
+    """Its package says so without starting it, which takes some clients seconds."""
+    versions = []
+    for folder in ancestors(os.path.dirname(os.path.realpath(program)))[:3]:
+        if "node_modules" in folder:
+            versions.append(read_json(os.path.join(folder, "package.json")).get("version"))
+    return " ".join(str(version) for version in versions if version)
+
+
+def _printed_version(program: str) -> str:
+    try:
+        done = subprocess.run([program, "--version"], input=b"", capture_output=True, timeout=5, check=False)
+    except (OSError, subprocess.TimeoutExpired):
         return ""
-    folders = ancestors(os.path.dirname(os.path.realpath(program)))[:3]
-    said = [
-        read_json(os.path.join(each, "package.json")).get("version")
-        for each in folders
-        if "node_modules" in each
-    ]
-    if not any(said):
-        with suppress(OSError, subprocess.TimeoutExpired):
-            done = subprocess.run(
-                [program, "--version"], input=b"", capture_output=True, timeout=5, check=False
-            )
-            said = [done.stdout.decode(errors="replace")]
-    found = re.search(NUMBER, " ".join(map(str, said)))
-    return found[0] if found else ""
+    return done.stdout.decode(errors="replace")
 
 
 def is_older_than_tested(adapter: Adapter, version: str) -> bool:

@@ -5,6 +5,7 @@ import os
 from memory_bank.base.errors import Refusal
 from memory_bank.install import texts
 from memory_bank.install.adapters import all_adapters
+from memory_bank.install.git_hook import wanted_hooks
 from memory_bank.install.ledger import Ledger, Site
 from memory_bank.install.parts import pieces_of
 from memory_bank.install.pieces import Piece
@@ -13,7 +14,7 @@ from memory_bank.install.record import RULES
 from memory_bank.install.scene import Scene, Wanted
 
 
-def wanted_state(site: Site, ledger: Ledger) -> Wanted:
+def wanted_state(site: Site, ledger: Ledger, added_git_hook: str = "") -> Wanted:
     wanted = Wanted(pieces=[], rules_in_files=[], remarks=[], withheld=[])
     if not ledger.targets:
         return wanted
@@ -33,4 +34,5 @@ def wanted_state(site: Site, ledger: Ledger) -> Wanted:
     wanted.pieces.append(Piece("file", os.path.join(site.own_folder, RULES), value=rules))
     if site.scope == "project":
         place_pointer(Scene(site, ledger, ledger.targets[0], wanted))
+    wanted.pieces.extend(wanted_hooks(ledger, added_git_hook))
     return wanted
