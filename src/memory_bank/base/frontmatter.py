@@ -8,13 +8,18 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from memory_bank.base.header_lines import DOUBLE_QUOTED, FIELD, read_lines
+from memory_bank.base.header_lines import Fields as Fields
 from memory_bank.base.markdown import newline_of, plain_newlines, split_lines
 
-Fields = dict[str, str | list[str]]
-
-MAX_HEADER_CHARACTERS = 64_000
-FIELD = r"""["']?([^\W\d][\w .-]{0,60}?)["']?[ \t]*[:：][ \t]*(.*)"""
-LIST_ITEM = r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^,，]+)\s*[,，]?"""
+UNQUOTED_KEYS = ("id", "type", "status")
+PLAIN_WORD = r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][a-z0-9_-]*"
+OUR_LINE = (
+    rf"(?P<key>[a-z][a-z_]{{0,60}}): "
+    rf"(?:(?P<word>{PLAIN_WORD})|(?P<json>{DOUBLE_QUOTED}|\[(?:{DOUBLE_QUOTED}(?:, {DOUBLE_QUOTED})*)?\]))"
+)
+# JSON takes these as they are, where YAML refuses them or sees a line break.
+ONLY_IN_JSON = r"[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
 
 
 class Document(NamedTuple):
@@ -33,101 +38,95 @@ class Document(NamedTuple):
         return [part.strip() for part in parts if part.strip()]
 
 
+class Bounds(NamedTuple):
+    """The header is lines[start:end], without its --- lines."""
+
+    start: int
+    end: int
+    is_closed: bool
+
+
 def parse(text: str) -> Document:
     text = plain_newlines(text)
     lines = text.split("\n")
-    start, end = _bounds(lines)
-    if start < 0:
+    bounds = _bounds(lines)
+    if bounds is None:
         return Document({}, text)
-    problem = ""
-    if end < 0:
-        problem = "its front matter has no closing ---; add one"
-        end = next((n for n in range(start + 1, len(lines)) if not re.match(FIELD, lines[n])), len(lines)) - 1
-        header = lines[start + 1 : end + 1]
+    fields, problem = _read_header(lines[bounds.start : bounds.end])
+    if bounds.is_closed:
+        body_start = bounds.end + 1
     else:
-        header = lines[start + 1 : end]
-    fields, flat = _read_lines(header)
-    if not flat:
-        fields, problem = _read_yaml("\n".join(header), fields)
-    return Document(fields, "\n".join(lines[end + 1 :]), end + 2, problem)
+        body_start = bounds.end
+        problem = problem or "its front matter has no closing ---; add one"
+    return Document(fields, "\n".join(lines[body_start:]), body_start + 1, problem)
 
 
-def _bounds(lines: Sequence[str]) -> tuple[int, int]:
-    """The indexes of the two --- lines, or -1. A rule at the top with no field after it is not a header."""
-    start = next((n for n, line in enumerate(lines) if line.strip()), -1)
-    if start < 0 or lines[start].strip() != "---":
-        return -1, -1
-    end = next((n for n in range(start + 1, len(lines)) if lines[n].rstrip() in ("---", "...")), -1)
-    inside = [line for line in lines[start + 1 : end if end > 0 else None] if line.strip()]
+def _bounds(lines: Sequence[str]) -> Bounds | None:
+    """A rule at the top with no field after it is not a header."""
+    opening = next((n for n, line in enumerate(lines) if line.strip()), None)
+    if opening is None or lines[opening].strip() != "---":
+        return None
+    start = opening + 1
+    below = range(start, len(lines))
+    closing = next((n for n in below if lines[n].rstrip() in ("---", "...")), None)
+    inside = [line for line in lines[start:closing] if line.strip()]
     first = next((line for line in inside if not line.startswith("#")), "")
-    if (first and not re.match(FIELD, first.strip())) or (end < 0 and not first):
-        return -1, -1
-    # With the closing line missing, a later horizontal rule must not swallow the title and the text.
-    title = next((n for n, line in enumerate(inside) if line.startswith("# ")), len(inside))
-    prose = any(not re.match(rf"[#\s-]|{FIELD}", line) for line in inside[title:])
-    return start, -1 if prose else end
+    if first and not re.match(FIELD, first.strip()):
+        return None
+    if closing is not None and not _has_title_and_prose(inside):
+        return Bounds(start, closing, is_closed=True)
+    if not first:
+        return None
+    end_of_fields = next((n for n in below if not re.match(FIELD, lines[n])), len(lines))
+    return Bounds(start, end_of_fields, is_closed=False)
 
 
-def _read_lines(header: list[str]) -> tuple[Fields, bool]:
-    """The fields, and whether the header was flat enough for them to be all that it says."""
-    fields: Fields = {}
-    key, flat = "", True
-    indent = len(header[0]) - len(header[0].lstrip()) if header else 0
-    for line in header:
-        bare = line.strip()
-        if not bare or bare.startswith("#"):
-            continue
-        if match := re.match(FIELD, line[indent:]):
-            key, value = match[1].lower(), match[2].strip()
-            listed = re.fullmatch(r"\[(.*)\](?:\s+#.*)?", value)
-            fields[key] = (
-                [_scalar(item) for item in re.findall(LIST_ITEM, listed[1])] if listed else _scalar(value)
-            )
-            unclosed = value[:1] in ('"', "'") and value.count(value[0]) == 1
-            flat = flat and not unclosed and (bool(listed) or not value.startswith(("[", "{", "|", ">", "&")))
-        elif key and bare.startswith("- ") and isinstance(items := fields[key] or [], list):
-            items.append(_scalar(bare[2:]))
-            fields[key] = items
-        else:
-            flat = False
-    return fields, flat
+def _has_title_and_prose(lines: Sequence[str]) -> bool:
+    """With the closing line missing, a later horizontal rule must not swallow the title and the text."""
+    title = next((n for n, line in enumerate(lines) if line.startswith("# ")), len(lines))
+    return any(not re.match(rf"[#\s-]|{FIELD}", line) for line in lines[title:])
 
 
-def _scalar(raw: str) -> str:
-    raw = raw.strip()
-    if match := re.fullmatch(r'("(?:[^"\\]|\\.)*")(?:\s+#.*)?', raw):
-        try:
-            return str(json.loads(match[1]))
-        except ValueError:
-            return match[1][1:-1]
-    if match := re.fullmatch(r"'((?:[^']|'')*)'(?:\s+#.*)?", raw):
-        return match[1].replace("''", "'")
-    bare = raw.partition(" # ")[0].strip().removeprefix("“").removesuffix("”")
-    return "" if bare in ("null", "~") else bare
+def _read_header(header: Sequence[str]) -> tuple[Fields, str]:
+    """The fields, and the problem if some may be missing."""
+    if (ours := read_our_form(header)) is not None:
+        return ours, ""
+    from memory_bank.base.header_yaml import Unreadable, read_yaml
 
-
-def _read_yaml(header: str, fallback: Fields) -> tuple[Fields, str]:
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    if len(header) > MAX_HEADER_CHARACTERS or header.count("[") + header.count("{") > 200:
-        return fallback, "its front matter is too large or too deeply nested; shorten it"
+    by_line = read_lines(header)
     try:
-        loaded = YAMLHandler().load(header, Loader=yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
-        loaded = None
-    if not isinstance(loaded, dict):
-        return fallback, "its front matter is not valid YAML; correct it or quote the value"
-    # Only text one level down is kept, so aliases that nest without end are never walked.
+        fields = read_yaml("\n".join(header))
+    except Unreadable as error:
+        return by_line.fields, "" if by_line.is_complete else str(error)
+    # YAML's reading stands, except where it has lost some of a person's words.
+    for key, value in by_line.fields.items():
+        lost_key = by_line.is_complete and key not in fields
+        lost_items = key in by_line.whole_keys and _has_more_items(value, fields.get(key))
+        if lost_key or lost_items or key in by_line.misread_keys:
+            fields[key] = value
+    return fields, ""
+
+
+def _has_more_items(by_line: object, by_yaml: object) -> bool:
+    """To YAML, `[a，b]` is one item, and `- [[Page]]` or `- Use when: x` is not text."""
+    return isinstance(by_line, list) and isinstance(by_yaml, list) and len(by_line) > len(by_yaml)
+
+
+def read_our_form(header: Sequence[str]) -> Fields | None:
+    """The fields, if every line is just as `render` writes it. This spares our own files the YAML import."""
     fields: Fields = {}
-    for key, value in loaded.items():
-        pairs = value.items() if key == "metadata" and isinstance(value, dict) else [(key, value)]
-        for name, item in pairs:
-            if isinstance(item, str):
-                fields.setdefault(name.lower(), item.strip()[:4000])
-            elif isinstance(item, list):
-                fields.setdefault(name.lower(), [each[:400] for each in item[:200] if isinstance(each, str)])
-    return dict(list(fields.items())[:100]), ""
+    for line in header:
+        match = re.fullmatch(OUR_LINE, line)
+        if not match or (not line.isprintable() and re.search(ONLY_IN_JSON, line)):
+            return None
+        try:
+            value = match["word"] or json.loads(match["json"])
+        except ValueError:
+            return None
+        if _line(match["key"], value) != line:
+            return None
+        fields[match["key"]] = value
+    return fields
 
 
 def render(fields: Mapping[str, str | Sequence[str]]) -> str:
@@ -136,35 +135,37 @@ def render(fields: Mapping[str, str | Sequence[str]]) -> str:
 
 
 def _line(key: str, value: str | Sequence[str]) -> str:
-    if isinstance(value, str) and key in ("id", "type", "status") and _is_plain_word(value):
+    if key in UNQUOTED_KEYS and isinstance(value, str) and re.fullmatch(PLAIN_WORD, value):
         return f"{key}: {value}"
     return f"{key}: {json.dumps(value, ensure_ascii=False)}"
-
-
-def _is_plain_word(value: str) -> bool:
-    return bool(re.fullmatch(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][a-z0-9_-]*", value))
 
 
 def update(text: str, changes: Mapping[str, str | Sequence[str]]) -> str:
     """The text with these keys set, and every other byte as it was."""
     newline = newline_of(text)
     lines = split_lines(text)
-    start, end = _bounds(lines)
-    if start < 0:
+    bounds = _bounds(lines)
+    if bounds is None:
         return render(changes).replace("\n", newline) + text
-    if end < 0:
-        end = parse(text).body_line - 1
+    start, end, is_closed = bounds
+    if not is_closed:
         lines[end - 1] = lines[end - 1].rstrip("\r\n") + newline
         lines.insert(end, "---" + newline)
-    header = lines[start + 1 : end]
-    indent = header[0][: len(header[0]) - len(header[0].lstrip(" \t"))] if header else ""
+    header = lines[start:end]
+    indent = header[0].removesuffix(header[0].lstrip(" \t")) if header else ""
     for key, value in changes.items():
-        names = [(re.match(FIELD, line.removeprefix(indent)) or ["", ""])[1].lower() for line in header]
-        first = last = len(header)
-        if key in names:
-            first = len(names) - 1 - names[::-1].index(key)  # of a repeated key, the last one counts
-            last = first + 1
-            while last < len(header) and not names[last] and re.match(r"[ \t-]", header[last]):
-                last += 1
-        header[first:last] = [indent + _line(key, value) + newline]
-    return "".join(lines[: start + 1] + header + lines[end:])
+        header[_lines_of(key, header, indent)] = [indent + _line(key, value) + newline]
+    return "".join(lines[:start] + header + lines[end:])
+
+
+def _lines_of(key: str, header: Sequence[str], indent: str) -> slice:
+    """The key's line and those that continue it, or the place after the last line if it has none."""
+    matches = [re.match(FIELD, line.removeprefix(indent)) for line in header]
+    starts = [n for n, match in enumerate(matches) if match and match[1].lower() == key]
+    if not starts:
+        return slice(len(header), len(header))
+    first = starts[-1]  # of a repeated key, the last one counts
+    end = first + 1
+    while end < len(header) and not matches[end] and header[end].startswith((" ", "\t", "-")):
+        end += 1
+    return slice(first, end)
