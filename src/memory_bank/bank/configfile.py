@@ -1,6 +1,5 @@
-"""Reading config.toml and .env."""
+"""Reading config.toml and .env, and changing a setting."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -19,7 +18,7 @@ def read_toml(path: str) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} is not valid TOML: {error}. Correct it and run the command again.") from None
+        raise _not_toml(path, error) from None
 
 
 def read_mounts(path: str) -> dict[str, str]:
@@ -28,21 +27,47 @@ def read_mounts(path: str) -> dict[str, str]:
         return {}
     mounts = read_toml(path).get("mounts", {})
     if isinstance(mounts, list):
-        mounts = {os.path.basename(str(each).rstrip("/\\")): each for each in mounts}
-    if not isinstance(mounts, dict) or not all(isinstance(each, str) for each in mounts.values()):
+        mounts = {os.path.basename(str(folder).rstrip("/\\")): folder for folder in mounts}
+    if not isinstance(mounts, dict) or not all(isinstance(folder, str) for folder in mounts.values()):
         raise Refusal(f'{path}: write mounts as a table of folders, such as [mounts] company = "~/handbook".')
     return mounts
 
 
 def with_settings(path: str, wanted: Mapping[str, str | bool]) -> Changes:
-    """The change that sets these and leaves every other byte."""
-    current, config = read_toml(path), read_for_edit(path)
+    """The change that sets these top-level keys and leaves every other byte."""
+    current = read_toml(path)
+    config = read_for_edit(path)
     text = config.text
-    for key, value in ((key, value) for key, value in wanted.items() if current.get(key) != value):
-        line = f"{key} = {json.dumps(value)}"
-        text, replaced = re.subn(rf"(?m)^{key}\s*=[^\r\n]*", line, text, count=1)
-        text = text if replaced else line + newline_of(text) + text  # the top is outside every table
+    for key, value in wanted.items():
+        if key not in current:
+            text = _with_new_key(text, key, value)
+        elif isinstance(current[key], dict | list):
+            raise Refusal(f"{key} in {path} is a table or a list. Remove it and run the command again.")
+        elif current[key] != value:
+            text = _with_new_value(path, text, key, value)
     return {path: config.encode(text)} if text != config.text else {}
+
+
+def _with_new_key(text: str, key: str, value: str | bool) -> str:
+    """At the top. tomlkit would put it between the first table and that table's comment, and with LF."""
+    import tomlkit
+
+    return tomlkit.dumps({key: value}).replace("\n", newline_of(text)) + text
+
+
+def _with_new_value(path: str, text: str, key: str, value: str | bool) -> str:
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(text)
+    except ValueError as error:
+        raise _not_toml(path, error) from None
+    document[key] = value
+    return document.as_string()
+
+
+def _not_toml(path: str, error: Exception) -> Refusal:
+    return Refusal(f"{path} is not valid TOML: {error}. Correct it and run the command again.")
 
 
 def read_dotenv(path: str) -> dict[str, str]:
