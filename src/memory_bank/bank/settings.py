@@ -1,7 +1,7 @@
 """Settings: the environment, then the project's .env, then config.toml, then the user's config."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from memory_bank.bank.configfile import read_dotenv, read_toml
@@ -30,9 +30,8 @@ class Settings(NamedTuple):
 
 
 CHOICES = {"language": tuple(LANGUAGES), "auto_capture": ("auto", "strict", "off")}
-SWITCH = dict.fromkeys(("1", "true", "on", "yes", "auto"), True) | dict.fromkeys(
-    ("0", "false", "off", "no"), False
-)
+ON = ("1", "true", "on", "yes", "auto")
+OFF = ("0", "false", "off", "no")
 # A cloned project must not be able to choose these for its reader.
 NEVER_FROM_PROJECT = ("auto_commit",)
 # These have to agree with the bank's own files, or name a program.
@@ -40,13 +39,22 @@ ONLY_FROM_BANK = ("commit_pages",)
 NEVER_FROM_DOTENV = ("test_command",)
 
 
+class Layer(NamedTuple):
+    """One place that settings come from."""
+
+    name: str
+    values: Mapping[str, object]
+    ignored: tuple[str, ...]
+
+
 def load_settings(ws: Workspace) -> Settings:
     values: dict[str, Any] = {}
-    for source, found, ignored in _sources(ws):
-        for written, value in found.items():
+    for layer in _layers(ws):
+        for written, value in layer.values.items():
             name = setting_name(written)
-            if name in Settings._fields and name not in (*ignored, *values) and value != "":
-                values[name] = _checked(name, value, f"{written} in {source}")
+            is_allowed = name in Settings._fields and name not in layer.ignored
+            if is_allowed and name not in values and value != "":
+                values[name] = _checked(name, value, f"{written} in {layer.name}")
     return Settings(**values)
 
 
@@ -54,22 +62,29 @@ def setting_name(written: str) -> str:
     return written.lower().replace("-", "_").removeprefix("mb_")
 
 
-def _sources(ws: Workspace) -> Iterator[tuple[str, dict[str, Any], tuple[str, ...]]]:
-    yield "the environment", {key: ws.env[key] for key in ws.env if key.startswith("MB_")}, ONLY_FROM_BANK
+def _layers(ws: Workspace) -> Iterator[Layer]:
+    """The strongest first."""
+    variables = {key: value for key, value in ws.env.items() if key.startswith("MB_")}
+    yield Layer("the environment", variables, ignored=ONLY_FROM_BANK)
     dotenv = os.path.join(ws.project, ".env")
     if is_inside(dotenv, ws.project):
-        yield ".env", read_dotenv(dotenv), NEVER_FROM_PROJECT + NEVER_FROM_DOTENV + ONLY_FROM_BANK
-    if ws.project_bank:
-        yield ws.shown(ws.project_bank.path(CONFIG)), bank_config(ws.project_bank), NEVER_FROM_PROJECT
-    yield config_file(ws.env), read_toml(config_file(ws.env)), ONLY_FROM_BANK
+        yield Layer(
+            ".env", read_dotenv(dotenv), ignored=NEVER_FROM_PROJECT + NEVER_FROM_DOTENV + ONLY_FROM_BANK
+        )
+    if bank := ws.project_bank:
+        yield Layer(ws.shown(bank.path(CONFIG)), bank_config(bank), ignored=NEVER_FROM_PROJECT)
+    user_config = config_file(ws.env)
+    yield Layer(user_config, read_toml(user_config), ignored=ONLY_FROM_BANK)
 
 
 def _checked(name: str, value: object, where: str) -> object:
     default = Settings._field_defaults[name]
-    text = ",".join(map(str, value)) if isinstance(value, list) and name == "clients" else str(value).strip()
+    text = str(value).strip()
+    if name == "clients":
+        return ",".join(map(str, value)) if isinstance(value, list) else text
     if isinstance(default, bool):
-        if text.lower() in SWITCH:
-            return SWITCH[text.lower()]
+        if text.lower() in ON + OFF:
+            return text.lower() in ON
         wanted = "on or off"
     elif isinstance(default, int):
         if text.isdecimal() and len(text) < 7:
@@ -79,7 +94,7 @@ def _checked(name: str, value: object, where: str) -> object:
         if text.lower() in CHOICES[name]:
             return text.lower()
         wanted = "one of " + ", ".join(CHOICES[name])
-    elif isinstance(value, str) or name == "clients":
+    elif isinstance(value, str):
         return text
     else:
         wanted = "text in quotes"

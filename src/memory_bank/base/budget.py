@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memory_bank.base.markdown import shorten, size
 
 LEAST_USEFUL_BYTES = 100
+LEFT_OUT = "## Left out"
 
 
 class Section(NamedTuple):
@@ -20,28 +21,36 @@ class Section(NamedTuple):
 
 def fit(sections: Sequence[Section], budget: int) -> str:
     """The sections come in order of authority, which is also the order in which spare bytes go to them."""
-    sections = [each for each in sections if each.lines]
-    footer_room = size("\n\n## Left out") + sum(
-        size(_pointer(each, 999_999)) + 1 for each in sections if each.rest
-    )
-    room = budget - footer_room
-    taken = [0] * len(sections)
-    for generous in (False, True):
-        for index, section in enumerate(sections):
-            room += taken[index]
-            taken[index] = _bytes(
-                section, _take(section, min(room, section.most if generous else section.share))
-            )
-            room -= taken[index]
-    parts, left_out = [], []
-    for section, allowed in zip(sections, taken, strict=True):
+    sections = [section for section in sections if section.lines]
+    parts: list[str] = []
+    left_out: list[str] = []
+    for section, allowed in zip(sections, _allot(sections, budget), strict=True):
         kept = _take(section, allowed) if allowed else []
         if kept:
             parts.append("\n".join([f"## {section.title}", *kept]))
         whole = sum(line == original for line, original in zip(kept, section.lines, strict=False))
-        if section.rest and (missing := len(section.lines) - whole + section.hidden):
+        missing = len(section.lines) - whole + section.hidden
+        if section.rest and missing:
             left_out.append(_pointer(section, missing))
-    return "\n\n".join(parts + ["\n".join(["## Left out", *left_out])] * bool(left_out))
+    if left_out:
+        parts.append("\n".join([LEFT_OUT, *left_out]))
+    return "\n\n".join(parts)
+
+
+def _allot(sections: Sequence[Section], budget: int) -> list[int]:
+    """The bytes that each section gets: first its share, then up to its most from what is left."""
+    longest_pointers = [_pointer(section, 999_999) for section in sections if section.rest]
+    room = budget - size("\n".join([f"\n\n{LEFT_OUT}", *longest_pointers]))
+    shares = [section.share for section in sections]
+    maximums = [section.most for section in sections]
+    allotted = [0] * len(sections)
+    for limits in (shares, maximums):
+        for index, section in enumerate(sections):
+            room += allotted[index]
+            kept = _take(section, min(room, limits[index]))
+            allotted[index] = _bytes(section, kept)
+            room -= allotted[index]
+    return allotted
 
 
 def _pointer(section: Section, missing: int) -> str:
@@ -49,7 +58,9 @@ def _pointer(section: Section, missing: int) -> str:
 
 
 def _bytes(section: Section, lines: Sequence[str]) -> int:
-    return size(f"## {section.title}\n\n") + sum(size(line) + 1 for line in lines) if lines else 0
+    if not lines:
+        return 0
+    return size(f"## {section.title}\n\n") + sum(size(line) + 1 for line in lines)
 
 
 def _take(section: Section, allowed: int) -> list[str]:

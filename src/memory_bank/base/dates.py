@@ -7,6 +7,7 @@ from memory_bank.base.errors import BadUsage
 
 DAY = 86_400
 UNIT_DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
+LONGEST_SPAN_DAYS = 18_000  # stays after 1970, before which Windows has no local time
 DATE_IN_TEXT = r"(?<!\d)(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[ T_](\d\d)[-:]?(\d\d)(?![\d-]))?"
 
 
@@ -27,13 +28,15 @@ def find_date(text: str) -> str:
             found = date(year, month, day).isoformat()
         except ValueError:
             continue
-        return f"{found}T{hour:02}:{minute:02}" if match[4] and hour < 24 and minute < 60 else found
+        has_time = match[4] and hour < 24 and minute < 60
+        return f"{found}T{hour:02}:{minute:02}" if has_time else found
     return ""
 
 
 def tidy(text: str) -> str:
     """A front matter date in ISO form, or nothing if it is not a date."""
-    return text if re.match(r"\d{4}-\d\d-\d\d", text) and seconds(text) else find_date(text)
+    is_iso = re.match(r"\d{4}-\d\d-\d\d", text) and seconds(text)
+    return text if is_iso else find_date(text)
 
 
 def seconds(recorded: str) -> float:
@@ -51,9 +54,10 @@ def parse_moment(text: str, flag: str, *, ahead: bool = False) -> str:
     """A date typed as an option: ISO, today, yesterday, or a span such as 7d from now."""
     span = {"today": "0d", "yesterday": "1d"}.get(text, text)
     if match := re.fullmatch(r"(\d{1,4})([hdwmy])", span):
-        days = min(int(match[1]) * UNIT_DAYS[match[2]], 18_000)
+        count, unit = match.groups()
+        days = min(int(count) * UNIT_DAYS[unit], LONGEST_SPAN_DAYS)
         moment = datetime.now().astimezone() + timedelta(days=days if ahead else -days)
-        return moment.isoformat(timespec="seconds") if match[2] == "h" else moment.date().isoformat()
+        return moment.isoformat(timespec="seconds") if unit == "h" else moment.date().isoformat()
     if recorded := tidy(text):
         return recorded
     raise BadUsage(f"{flag} takes a date such as 2026-03-31 or a span such as 7d, not {text!r}.")

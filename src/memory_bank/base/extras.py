@@ -15,4 +15,5 @@ def require_extra(extra: str, *modules: str) -> None:
 
 def _is_installed(module: str) -> bool:
     # Any folder of that name on the path is found too, as a package with no origin.
-    return bool((found := find_spec(module)) and found.origin)
+    spec = find_spec(module)
+    return bool(spec and spec.origin)

@@ -53,7 +53,8 @@ def read_for_edit(path: str) -> Decoded:
 
 def is_inside(path: str, folder: str) -> bool:
     """Whether the path, with links followed, is the folder or lies below it."""
-    real, top = (os.path.normcase(os.path.realpath(each)) for each in (path, folder))
+    real = os.path.normcase(os.path.realpath(path))
+    top = os.path.normcase(os.path.realpath(folder))
     return real == top or real.startswith(top.rstrip(os.sep) + os.sep)
 
 
@@ -132,12 +133,20 @@ def _replace(temporary: str, target: str, keep_hard_links: bool) -> None:
         with open(target, "r+b") as file:
             file.write(read_bytes(temporary))
             file.truncate()
-        return os.unlink(temporary)
-    # Windows refuses while a reader or a virus scanner has the target open.
-    for _ in range(40 if os.name == "nt" else 0):
-        with suppress(PermissionError):
-            return os.replace(temporary, target)
-        import time
+        os.unlink(temporary)
+    elif os.name == "nt":
+        _replace_patiently(temporary, target)
+    else:
+        os.replace(temporary, target)
 
+
+def _replace_patiently(temporary: str, target: str) -> None:
+    """Windows refuses while a reader or a virus scanner has the target open."""
+    import time
+
+    for _ in range(40):
+        with suppress(PermissionError):
+            os.replace(temporary, target)
+            return
         time.sleep(0.05)
-    return os.replace(temporary, target)
+    os.replace(temporary, target)

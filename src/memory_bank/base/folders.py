@@ -28,7 +28,8 @@ def _user_folder(env: Environment, variable: str, default: str) -> str:
         base = env.get("LOCALAPPDATA") or os.path.join(home_folder(env), "AppData", "Local")
     elif os.path.isabs(env.get(variable, "")):
         base = env[variable]
+    elif sys.platform == "darwin":
+        base = os.path.join(home_folder(env), "Library/Application Support")
     else:
-        macos = sys.platform == "darwin"
-        base = os.path.join(home_folder(env), "Library/Application Support" if macos else default)
+        base = os.path.join(home_folder(env), default)
     return os.path.join(base, "memory-bank")

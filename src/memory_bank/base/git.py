@@ -25,11 +25,13 @@ class Checkout(NamedTuple):
 def checkout_at(folder: str) -> Checkout | None:
     git_dir = os.path.join(folder, ".git")
     if os.path.isfile(git_dir):
-        git_dir = os.path.realpath(os.path.join(folder, first_line(git_dir).removeprefix("gitdir:").strip()))
+        pointer = first_line(git_dir).removeprefix("gitdir:").strip()
+        git_dir = os.path.realpath(os.path.join(folder, pointer))
     if not os.path.isfile(os.path.join(git_dir, "HEAD")):
         return None
     common = first_line(os.path.join(git_dir, "commondir"))
-    return Checkout(folder, git_dir, os.path.realpath(os.path.join(git_dir, common)) if common else git_dir)
+    common_dir = os.path.realpath(os.path.join(git_dir, common)) if common else git_dir
+    return Checkout(folder, git_dir, common_dir)
 
 
 def ancestors(folder: str) -> list[str]:
@@ -41,7 +43,10 @@ def ancestors(folder: str) -> list[str]:
 
 
 def find_checkout(folder: str) -> Checkout | None:
-    return next(filter(None, map(checkout_at, ancestors(folder))), None)
+    for ancestor in ancestors(folder):
+        if checkout := checkout_at(ancestor):
+            return checkout
+    return None
 
 
 def first_line(path: str) -> str:
@@ -55,7 +60,9 @@ def first_line(path: str) -> str:
 def branch(folder: str) -> str:
     """The current branch, or nothing when detached or outside git."""
     checkout = find_checkout(folder)
-    head = first_line(os.path.join(checkout.git_dir, "HEAD")) if checkout else ""
+    if checkout is None:
+        return ""
+    head = first_line(os.path.join(checkout.git_dir, "HEAD"))
     if head.endswith("/.invalid"):  # a reftable repository keeps HEAD elsewhere
         return output(folder, "branch", "--show-current").strip()
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
@@ -71,12 +78,17 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
         f"core.hooksPath={os.devnull}",
         "color.ui=never",
     )
-    command = ["git", "--no-optional-locks", *(word for each in options for word in ("-c", each)), *arguments]
+    command = ["git", "--no-optional-locks"]
+    for option in options:
+        command += ["-c", option]
+    command += arguments
     try:
         done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, timeout=120, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
         return False, f"git could not be run: {error}".encode()
-    return (True, done.stdout) if done.returncode == 0 else (False, done.stderr or done.stdout)
+    if done.returncode != 0:
+        return False, done.stderr or done.stdout
+    return True, done.stdout
 
 
 def output(folder: str, *arguments: str) -> str:
@@ -87,7 +99,9 @@ def output(folder: str, *arguments: str) -> str:
 
 def paths(folder: str, command: str, *arguments: str) -> list[str]:
     ok, data = run(folder, command, "-z", *arguments)
-    return [os.fsdecode(path) for path in data.split(b"\0") if path] if ok else []
+    if not ok:
+        return []
+    return [os.fsdecode(path) for path in data.split(b"\0") if path]
 
 
 def commit_of(folder: str, revision: str = "HEAD") -> str:
@@ -109,5 +123,8 @@ def head_commit(folder: str) -> str:
     if checkout is None:
         return ""
     head = first_line(os.path.join(checkout.git_dir, "HEAD"))
-    commit = first_line(os.path.join(checkout.common_dir, head[5:])) if head.startswith("ref: ") else head
+    if head.startswith("ref: "):
+        commit = first_line(os.path.join(checkout.common_dir, head.removeprefix("ref: ")))
+    else:
+        commit = head
     return commit if commit.isalnum() else commit_of(folder)

@@ -23,17 +23,24 @@ def newline_of(text: str) -> str:
 def append_paragraph(text: str, paragraph: str) -> str:
     """The text and then the paragraph, a blank line apart, in the text's own line endings."""
     ending = plain_newlines(text[-4:])
-    gap = "" if not text or ending.endswith("\n\n") else "\n" if ending.endswith("\n") else "\n\n"
+    if not text or ending.endswith("\n\n"):
+        gap = ""
+    elif ending.endswith("\n"):
+        gap = "\n"
+    else:
+        gap = "\n\n"
     return text + f"{gap}{plain_newlines(paragraph)}\n".replace("\n", newline_of(text))
 
 
 def prose_lines(text: str) -> Iterator[tuple[int, str]]:
     """Lines outside code fences and block comments, each with its number from 1."""
-    fence, in_comment = "", False
+    fence = ""
+    in_comment = False
     for number, line in enumerate(plain_newlines(text).split("\n"), 1):
         bare = line.strip()
         if fence:
-            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+            if bare.startswith(fence) and not bare.strip(fence[0]):
+                fence = ""
         elif in_comment or (bare.startswith("<!--") and "-->" not in bare):
             in_comment = "-->" not in bare
         elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`~"):
@@ -43,20 +50,27 @@ def prose_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def heading(line: str) -> tuple[int, str] | None:
-    match = re.match(HEADING, line) if "#" in line[:4] else None
-    return (len(match[1]), one_line(strip_comments(match[2])).removesuffix(f" {match[1]}")) if match else None
+    """Its level and its text, if the line is a heading."""
+    if "#" not in line[:4]:  # spares most lines the pattern
+        return None
+    match = re.match(HEADING, line)
+    if not match:
+        return None
+    marks, text = match.groups()
+    return len(marks), one_line(strip_comments(text)).removesuffix(f" {marks}")
 
 
 def strip_comments(text: str) -> str:
-    """The text without HTML comments, on the same lines as before."""
-    pieces, position = [], 0
-    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
-        quoted = text[start - 1 : start] == "`"
-        pieces += [
-            text[position : end + 3 if quoted else start],
-            "\n" * (not quoted) * text.count("\n", start, end),
-        ]
-        position = end + 3
+    """The text without HTML comments, on the same lines as before. One in a code span stays."""
+    pieces: list[str] = []
+    position = 0
+    while (start := text.find("<!--", position)) >= 0 and (close := text.find("-->", start)) >= 0:
+        end = close + len("-->")
+        if text[start - 1 : start] == "`":
+            pieces.append(text[position:end])
+        else:
+            pieces += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end
     return "".join(pieces) + text[position:]
 
 
@@ -74,7 +88,9 @@ def shorten(text: str, limit: int) -> str:
         return text
     cut = text.encode(errors="replace")[: max(limit - 3, 0)].decode(errors="ignore")
     space = cut.rfind(" ")
-    return (cut[:space] if space > len(cut) * 0.8 else cut).rstrip() + "…"
+    if space > len(cut) * 0.8:
+        cut = cut[:space]
+    return cut.rstrip() + "…"
 
 
 def counted(number: int, noun: str) -> str:
@@ -90,11 +106,10 @@ def conflict_line(text: str) -> int:
     """The line of the first unresolved merge conflict, or 0. One quoted in a code fence is an example."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return 0
-    lines = plain_newlines(text).split("\n")
-    marked = [n for n, line in enumerate(lines, 1) if re.match(r"(<{7}|>{7})( |$)", line)]
-    in_prose = {number for number, _ in prose_lines(text)}
-    real = [n for n in marked if n in in_prose]
-    return real[0] if real else 0
+    for number, line in prose_lines(text):
+        if re.match(r"(<{7}|>{7})( |$)", line):
+            return number
+    return 0
 
 
 def content_lines(text: str) -> list[str]:
@@ -103,9 +118,10 @@ def content_lines(text: str) -> list[str]:
     deepest_filled = 0  # a heading above this level has content below it
     for line in reversed(strip_comments(text).split("\n")):
         if found := heading(line):
-            if found[0] < deepest_filled:
+            level, _ = found
+            if level < deepest_filled:
                 kept.append(line.rstrip())
-                deepest_filled = found[0]
+                deepest_filled = level
         elif line.strip(" \t-*_="):
             kept.append(line.rstrip())
             deepest_filled = 7
@@ -123,8 +139,9 @@ def summary_of(text: str) -> str:
 
 def next_step_in(text: str) -> str:
     """What a session's text gives as its next step, under a heading or after a label."""
-    if found := re.search(rf"(?ims)^#+ {NEXT}[:：]?$(.*?)(?=^#+ |\Z)", text) or re.search(
-        rf"(?im)^(?:[-*] )?\**{NEXT}\**[:：]\**(.+)", text
-    ):
-        return one_line(strip_comments(found[1])).removeprefix("- ")
-    return ""
+    under_heading = rf"(?ims)^#+ {NEXT}[:：]?$(.*?)(?=^#+ |\Z)"
+    after_label = rf"(?im)^(?:[-*] )?\**{NEXT}\**[:：]\**(.+)"
+    found = re.search(under_heading, text) or re.search(after_label, text)
+    if not found:
+        return ""
+    return one_line(strip_comments(found[1])).removeprefix("- ")

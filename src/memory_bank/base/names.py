@@ -6,7 +6,8 @@ import unicodedata
 import zlib
 
 LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without i, l and o, which pass for digits
-SYMBOLS = LETTERS + "23456789"
+DIGITS = "23456789"
+SYMBOLS = LETTERS + DIGITS
 SLUG_BYTES = 60
 
 
@@ -23,7 +24,7 @@ def derived_id(*parts: str) -> str:
 def _spell(number: int) -> str:
     # A letter first and a digit second: never a number to YAML, and never a word to a search.
     spelled = ""
-    for alphabet in (LETTERS, "23456789", *[SYMBOLS] * 6):
+    for alphabet in (LETTERS, DIGITS, *[SYMBOLS] * 6):
         number, index = divmod(number, len(alphabet))
         spelled += alphabet[index]
     return spelled
@@ -40,7 +41,8 @@ def slug(title: str) -> str:
 def unused_path(path: str) -> str:
     """The path, numbered if its name is taken in any letter case."""
     folder, name = os.path.split(path)
-    taken = {each.casefold() for each in os.listdir(folder)} if os.path.isdir(folder) else set()
+    siblings = os.listdir(folder) if os.path.isdir(folder) else []
+    taken = {sibling.casefold() for sibling in siblings}
     stem, suffix = os.path.splitext(name)
     number = 1
     while name.casefold() in taken:

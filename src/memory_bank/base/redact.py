@@ -71,7 +71,7 @@ def redact(text: str) -> str:
             text = re.sub(rf"(?a)(?<![A-Za-z0-9]){pattern}", REDACTED, text)
     for hints, pattern in IN_CONTEXT:
         if any(hint in lowered for hint in hints):
-            text = re.sub(pattern, lambda match: _without(match, 1), text)
+            text = re.sub(pattern, _redact_first_group, text)
     if any(hint in lowered for hint in NAME_HINTS):
         text = _redact_named(text)
     return text
@@ -80,18 +80,21 @@ def redact(text: str) -> str:
 def secrets_in(text: str) -> list[str]:
     """What `redact` replaces, found by laying its result over the text."""
     first, *pieces = redact(text).split(REDACTED)
-    found, position = [], len(first)
+    found: list[str] = []
+    position = len(first)
     for piece in pieces:
         end = text.find(piece, position + 1) if piece else len(text)
         if end < 0:
             break
         found.append(text[position:end])
         position = end + len(piece)
-    return [each for each in found if each != REDACTED]
+    return [secret for secret in found if secret != REDACTED]
 
 
 def _redact_named(text: str) -> str:
-    pieces, copied, position = [], 0, 0
+    pieces: list[str] = []
+    copied = 0
+    position = 0
     pattern = re.compile(NAMED)
     while match := pattern.search(text, position):
         # An innocent match can swallow the next name, as in "token password=x", so resume after the name.
@@ -105,37 +108,75 @@ def _redact_named(text: str) -> str:
 
 
 def _is_secret(match: re.Match[str], value: str, *, quoted: bool) -> bool:
-    name, joiner = match["name"].lower(), match["joiner"]
-    if len(value) < 3 or re.match(NOT_A_VALUE, value) or (not joiner and name.isascii()):
+    """Whether the value that follows a name such as "password" or "api_key" is the secret itself."""
+    name = match["name"]
+    joiner = match["joiner"]
+    if len(value) < 3 or re.match(NOT_A_VALUE, value):
         return False
-    password = not re.search("token|key|secret|钥|令牌", name)
-    mixed = bool(re.search(r"\d", value) and re.search("[A-Za-z]", value)) and " " not in value
-    if not re.search("[=:：]", joiner):  # prose: "the password is hunter2", not "the password is wrong"
-        linked = bool(joiner.strip())
-        pin = linked and password and len(value) > 5 and (value.isdigit() or quoted or value.count("-") > 1)
-        hashed = not password and not linked and re.fullmatch("[0-9a-f]{40}|[a-z][a-z_./-]+[0-9]{0,3}", value)
-        return pin or (mixed and len(value) >= (6 if password else 16) and not hashed)
+    if not joiner and name.lower().isascii():  # the rest of a longer word, as in "tokenizer"
+        return False
+    names_a_key = re.search("token|key|secret|钥|令牌", name.lower())
+
+    if not re.search("[=:：]", joiner):
+        has_verb = bool(joiner.strip())
+        if names_a_key:
+            return _is_key_in_prose(value, has_verb=has_verb)
+        return _is_password_in_prose(value, has_verb=has_verb, quoted=quoted)
+
     if re.fullmatch("[A-Z]+(?:_[A-Z]+)+", value):  # the name of a variable that holds it
         return False
-    if password:
-        ends_line = match.string[match.end() : match.end() + 1] in ("", "\n")
-        return quoted or joiner == "=" or ends_line or not re.fullmatch(r"[A-Za-z][a-z_]*", value)
-    assigned = joiner == "=" and match["name"].isupper() and not value.isdigit()
-    return " " not in value and (len(value) >= (8 if mixed or assigned else 16 if quoted else 28))
+    if names_a_key:
+        return _is_assigned_key(value, to_variable=joiner == "=" and name.isupper(), quoted=quoted)
+    ends_line = match.string[match.end() : match.end() + 1] in ("", "\n")
+    starts_a_sentence = not ends_line and re.fullmatch(r"[A-Za-z][a-z_]*", value)  # "password: ask Ann"
+    return quoted or joiner == "=" or not starts_a_sentence
 
 
-def _without(match: re.Match[str], group: int) -> str:
-    return (
-        match.string[match.start() : match.start(group)]
-        + REDACTED
-        + match.string[match.end(group) : match.end()]
-    )
+def _is_password_in_prose(value: str, *, has_verb: bool, quoted: bool) -> bool:
+    """As in "the password is hunter2", but not "the password is wrong"."""
+    if len(value) < 6:
+        return False
+    if _mixes_letters_and_digits(value):
+        return True
+    is_passphrase = value.count("-") > 1
+    return has_verb and (quoted or value.isdigit() or is_passphrase)
+
+
+def _is_key_in_prose(value: str, *, has_verb: bool) -> bool:
+    if len(value) < 16 or not _mixes_letters_and_digits(value):
+        return False
+    is_commit_or_path = re.fullmatch("[0-9a-f]{40}|[a-z][a-z_./-]+[0-9]{0,3}", value)
+    return has_verb or not is_commit_or_path
+
+
+def _is_assigned_key(value: str, *, to_variable: bool, quoted: bool) -> bool:
+    """The less it looks like a key, the longer it has to be."""
+    if " " in value:
+        return False
+    if _mixes_letters_and_digits(value) or (to_variable and not value.isdigit()):
+        return len(value) >= 8
+    if quoted:
+        return len(value) >= 16
+    return len(value) >= 28
+
+
+def _mixes_letters_and_digits(value: str) -> bool:
+    return " " not in value and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
+
+
+def _redact_first_group(match: re.Match[str]) -> str:
+    before = match.string[match.start() : match.start(1)]
+    after = match.string[match.end(1) : match.end()]
+    return before + REDACTED + after
 
 
 def hide_private(text: str) -> str:
     """The text without its <private> parts, on the same lines as before."""
-    pieces, position = [], 0
-    for start, end in sorted(_private_spans(text)) if "<" in text and "private" in text.lower() else ():
+    if "<" not in text or "private" not in text.lower():
+        return text
+    pieces: list[str] = []
+    position = 0
+    for start, end in sorted(_private_spans(text)):
         if end > position:
             pieces += [text[position:start], "\n" * text.count("\n", max(start, position), end)]
             position = end
@@ -147,17 +188,24 @@ def _private_spans(text: str) -> Iterator[tuple[int, int]]:
     mention."""
     opened: list[int] = []
     for tag in re.finditer(r"(?i)<(/?)private\s{0,20}>", text):
-        if tag[1] and opened:
+        is_closing = bool(tag[1])
+        is_code_span = text.endswith("`", 0, tag.start()) and text.startswith("`", tag.end())
+        if is_closing and opened:
             yield opened.pop(), tag.end()
-        elif not tag[1] and not text[tag.start() - 1 : tag.start()] == "`" == text[tag.end() : tag.end() + 1]:
+        elif not is_closing and not is_code_span:
             opened.append(tag.start())
     end = 0
     for start in opened:
-        before, after = text[max(start - 300, 0) : start], text[start : start + 300]
-        in_code = before.rpartition("\n")[2].count("`") % 2 and "`" in after.partition("\n")[0]
-        if start >= end and not in_code:
-            entry = re.compile(r"\n## \d{4}-\d\d-\d\d").search(text, start)
-            yield start, (end := entry.start() if entry else len(text))
+        if start >= end and not _is_inside_code_span(text, start):
+            next_entry = re.compile(r"\n## \d{4}-\d\d-\d\d").search(text, start)
+            end = next_entry.start() if next_entry else len(text)
+            yield start, end
+
+
+def _is_inside_code_span(text: str, position: int) -> bool:
+    line_before = text[max(position - 300, 0) : position].rpartition("\n")[2]
+    line_after = text[position : position + 300].partition("\n")[0]
+    return line_before.count("`") % 2 == 1 and "`" in line_after
 
 
 def printable(text: str) -> str:

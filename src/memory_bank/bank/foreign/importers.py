@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from memory_bank.bank import adr
@@ -25,6 +25,21 @@ BOILERPLATE = (
     r"updates made"
 )
 BEAD_STATES = {"closed": "done", "in_progress": "doing", "blocked": "paused", "deferred": "paused"}
+CLINE_FOLDERS = (
+    "memory-bank",
+    ".memory-bank",
+    ".kilocode/rules/memory-bank",
+    ".kilo/rules/memory-bank",
+    "cline_docs",
+)
+TOOL_FOLDERS = {
+    "serena": ".serena/memories",
+    "codebuddy": ".codebuddy/memory",
+    "claude-code": ".claude/memory",
+    "beads": ".beads",
+}
+# In a bank that we share with another tool, the folders and these names are ours.
+OUR_NAMES = ("INSTRUCTIONS.md", "STATUS.md", "plan.md", "BACKLOG.md", "README.md")
 
 
 class Found(NamedTuple):
@@ -42,9 +57,16 @@ class Found(NamedTuple):
 
 
 class OtherMemory(NamedTuple):
-    tool: str  # a key of READERS
+    tool: str  # the tool that wrote it
     path: str
     personal: bool = False
+
+
+class MarkdownFile(NamedTuple):
+    path: str
+    text: str
+    document: Document
+    problem: str = ""  # why it could not be read
 
 
 def tool_of(path: str) -> str:
@@ -55,81 +77,80 @@ def tool_of(path: str) -> str:
         return "beads"
     if names & BANK_NAMES:
         return "cline"
-    numbered = [name for name in names if is_adr(name)]
-    return "adr" if numbered and re.search("adr|decision", os.path.basename(path).lower()) else "markdown"
+    is_named_for_decisions = re.search("adr|decision", os.path.basename(path).lower())
+    return "adr" if is_named_for_decisions and any(map(is_adr, names)) else "markdown"
 
 
 def sources_in(project: str) -> Iterator[OtherMemory]:
     """What the project's own folders hold."""
-    for name in (
-        "memory-bank",
-        ".memory-bank",
-        ".kilocode/rules/memory-bank",
-        ".kilo/rules/memory-bank",
-        "cline_docs",
-    ):
-        if os.path.isdir(path := os.path.normpath(os.path.join(project, name))) and tool_of(path) == "cline":
+    for name in CLINE_FOLDERS:
+        path = os.path.normpath(os.path.join(project, name))
+        if os.path.isdir(path) and tool_of(path) == "cline":
             yield OtherMemory("cline", path)
     if folder := find_adr_folder(project):
         yield OtherMemory("adr", folder)
-    for tool, name in (
-        ("serena", ".serena/memories"),
-        ("codebuddy", ".codebuddy/memory"),
-        ("claude-code", ".claude/memory"),
-        ("beads", ".beads"),
-    ):
-        if os.path.isdir(path := os.path.normpath(os.path.join(project, name))):
+    for tool, name in TOOL_FOLDERS.items():
+        path = os.path.normpath(os.path.join(project, name))
+        if os.path.isdir(path):
             yield OtherMemory(tool, path)
     # A folder of this name may as well hold code, so only typed notes count.
-    if os.path.isdir(path := os.path.join(project, "memory")) and any(
-        document.text("type") for _, _, document in _documents(path, project, lambda *_: None)
-    ):
+    path = os.path.join(project, "memory")
+    if os.path.isdir(path) and any(file.document.text("type") for file in _markdown_files(path, project)):
         yield OtherMemory("markdown", path)
 
 
 def read_source(source: OtherMemory, limit: str) -> list[Found]:
     """Links are followed only as far as `limit`."""
-    found: list[Found] = []
     if source.tool == "beads":
         path = source.path if os.path.isfile(source.path) else os.path.join(source.path, "issues.jsonl")
-        return (
-            list(_beads(path))
-            if os.path.isfile(path) and is_inside(path, limit)
-            else [Found(path, skipped="it is missing")]
-        )
+        if not os.path.isfile(path) or not is_inside(path, limit):
+            return [Found(path, skipped="it is missing")]
+        return list(_beads(path))
 
-    def skip(path: str, why: str) -> None:
-        found.append(Found(path, skipped=why))
-
-    for path, text, document in _documents(source.path, limit, skip):
+    found: list[Found] = []
+    for path, text, document, problem in _markdown_files(source.path, limit):
         name = os.path.splitext(os.path.basename(path))[0]
-        if reason := _why_skipped(source.tool, name, document):
+        if reason := problem or _why_skipped(source.tool, name, document):
             found.append(Found(path, skipped=reason))
         elif name.lower() == "decisionlog" and re.search(r"(?m)^## Decision\s*$", text):
-            found += [each._replace(content=text) for each in _decision_log(path, document)]
+            found += [decision._replace(content=text) for decision in _decision_log(path, document)]
         else:
             found.append(_whole(source.tool, path, name, document)._replace(content=text))
     return found
 
 
-def _documents(top: str, limit: str, skip: Callable[[str, str], None]) -> Iterator[tuple[str, str, Document]]:
-    walked = os.walk(top) if os.path.isdir(top) else [(os.path.dirname(top), [], [os.path.basename(top)])]
-    # In a bank that we share with another tool, the folders and these names are ours.
+def _markdown_files(top: str, limit: str) -> Iterator[MarkdownFile]:
+    for path in _markdown_paths(top):
+        try:
+            text = _read_text(path, limit)
+        except (OSError, Refusal) as error:
+            yield MarkdownFile(path, "", Document({}, ""), problem=str(error))
+        else:
+            yield MarkdownFile(path, text, frontmatter.parse(text))
+
+
+def _markdown_paths(top: str) -> Iterator[str]:
+    if not os.path.isdir(top):
+        if is_markdown(os.path.basename(top)):
+            yield top
+        return
     is_bank = os.path.basename(top) == ".memory-bank"
-    ours = ("INSTRUCTIONS.md", "STATUS.md", "plan.md", "BACKLOG.md", "README.md") if is_bank else ()
-    for parent, below, names in walked:
-        below[:] = sorted(name for name in below if name[0] != "." and name != "node_modules" and not is_bank)
-        for path in (
-            os.path.join(parent, name) for name in sorted(names) if is_markdown(name) and name not in ours
-        ):
-            try:
-                if not is_inside(path, limit):
-                    raise Refusal("it is a link that leads elsewhere")
-                if not (file := decode(read_bytes(path))).codec:
-                    raise Refusal(file.problem)
-                yield path, (text := plain_newlines(file.text)), frontmatter.parse(text)
-            except (OSError, Refusal) as error:
-                skip(path, str(error))
+    for parent, below, names in os.walk(top):
+        for name in sorted(names):
+            if is_markdown(name) and not (is_bank and name in OUR_NAMES):
+                yield os.path.join(parent, name)
+        if is_bank:
+            return
+        below[:] = sorted(name for name in below if not name.startswith(".") and name != "node_modules")
+
+
+def _read_text(path: str, limit: str) -> str:
+    if not is_inside(path, limit):
+        raise Refusal("it is a link that leads elsewhere")
+    decoded = decode(read_bytes(path))
+    if not decoded.codec:
+        raise Refusal(decoded.problem)
+    return plain_newlines(decoded.text)
 
 
 def _said(text: str) -> list[str]:
@@ -149,80 +170,101 @@ def _why_skipped(tool: str, name: str, document: Document) -> str:
     if not said and not document.text("description"):
         return "it is empty, or a template that was never filled in"
     links = sum(bool(re.match(r"(?:[-*+]|\d+\.|\|) *(?:\**\[.+\]\(.+\)|\[\[)", line)) for line in said)
-    is_index = name.lower() in ("memory", "index", "readme") and links >= 0.8 * len(said)
-    return (
-        "it is an index"
-        if is_index
-        else "it is generated"
-        if "<!-- generated by memory-bank" in document.body[:60]
-        else ""
-    )
+    if name.lower() in ("memory", "index", "readme") and links >= 0.8 * len(said):
+        return "it is an index"
+    if "<!-- generated by memory-bank" in document.body[:60]:
+        return "it is generated"
+    return ""
 
 
 def _whole(tool: str, path: str, name: str, document: Document) -> Found:
-    document = adr.as_record(document, os.path.basename(path)) if tool == "adr" else document
+    if tool == "adr":
+        document = adr.as_record(document, os.path.basename(path))
     title, _, text = title_of(document, name)
-    written = document.text("type").lower()
-    usual = "context" if tool in ("cline", "serena", "codebuddy") else "note"
-    kind = (
-        written
-        if written in RECORD_TYPES
-        else TYPE_OF_WORD.get(written) or TYPE_OF_NAME.get(name.lower(), usual)
-    )
     if not re.search(r"[^\W\d]", title):  # a daily log, titled by its date
-        title = shorten(f"{title} {'; '.join(re.findall(r'(?m)^## +(.+)', text)) or summary_of(text)}", 160)
-    description = document.text("description")
+        topics = "; ".join(re.findall(r"(?m)^## +(.+)", text)) or summary_of(text)
+        title = shorten(f"{title} {topics}", 160)
     text = "\n".join(line for line in text.split("\n") if not re.match(BOILERPLATE, line))
-    text = f"{description}\n\n{text.lstrip()}" if description and description not in text else text
-    created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(name)
-    tags = [tag for each in document.items("tags") for tag in split_tags(each)]
+    description = document.text("description")
+    if description and description not in text:
+        text = f"{description}\n\n{text.lstrip()}"
     return Found(
-        path, title, text, kind, document.text("status").lower(), created, tags, document.text("label")
+        path,
+        title=title,
+        text=text,
+        type=_record_type(tool, name, document.text("type").lower()),
+        status=document.text("status").lower(),
+        created=dates.tidy(document.text("created") or document.text("date")) or dates.find_date(name),
+        tags=[tag for item in document.items("tags") for tag in split_tags(item)],
+        label=document.text("label"),
     )
+
+
+def _record_type(tool: str, name: str, written: str) -> str:
+    if written in RECORD_TYPES:
+        return written
+    if written in TYPE_OF_WORD:
+        return TYPE_OF_WORD[written]
+    if name.lower() in TYPE_OF_NAME:
+        return TYPE_OF_NAME[name.lower()]
+    return "context" if tool in ("cline", "serena", "codebuddy") else "note"
 
 
 def _decision_log(path: str, document: Document) -> Iterator[Found]:
     """Roo repeats sibling headings, and one decision runs from one "Decision" to the next."""
     for text in re.split(r"(?m)^(?=## Decision\s*$)", document.body):
         if said := _said(text):
-            title = shorten(re.sub(r"^[-* ]*\[?[\d: -]{10,19}\]?[ :-]*", "", said[0]) or said[0], 160)
-            yield Found(path, title, text, "decision", created=dates.find_date(text), part=said[0][:80])
+            first_line = said[0]
+            undated = re.sub(r"^[-* ]*\[?[\d: -]{10,19}\]?[ :-]*", "", first_line)
+            yield Found(
+                path,
+                title=shorten(undated or first_line, 160),
+                text=text,
+                type="decision",
+                created=dates.find_date(text),
+                part=first_line[:80],
+            )
 
 
 def _beads(path: str) -> Iterator[Found]:
-    for number, line in enumerate(decode(read_bytes(path, 100_000_000)).text.split("\n"), 1):
+    lines = decode(read_bytes(path, 100_000_000)).text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
         try:
-            issue: Any = json.loads(line) if line.strip() else {"status": "tombstone"}
-            if issue.get("status") == "tombstone":
-                continue
-            needs = [
-                f"- {each.get('type')}: {each.get('depends_on_id')}"
-                for each in issue.get("dependencies") or ()
-            ]
-            more = {
-                "Design": issue.get("design"),
-                "Acceptance": issue.get("acceptance_criteria"),
-                "Notes": issue.get("notes"),
-                "Dependencies": "\n".join(needs),
-            }
-            parts = [
-                issue.get("description"),
-                *(f"## {name}\n\n{text}" for name, text in more.items() if text),
-                f"beads: {issue['id']}",
-            ]
-            status, text = BEAD_STATES.get(issue.get("status"), "open"), "\n\n".join(filter(None, parts))
-            tags = split_tags(" ".join([*(issue.get("labels") or ()), issue.get("issue_type") or ""]))
-            created = dates.tidy(str(issue.get("created_at"))[:19])
-            yield Found(
-                path,
-                one_line(issue["title"]),
-                text,
-                "task",
-                status,
-                created,
-                tags,
-                part=str(issue["id"]),
-                content=f"{issue['title']}{status}{text}",
-            )
+            issue = json.loads(line)
+            if issue.get("status") != "tombstone":
+                yield _bead(path, issue)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             yield Found(path, skipped=f"line {number} is not an issue")
+
+
+def _bead(path: str, issue: dict[str, Any]) -> Found:
+    dependencies = issue.get("dependencies") or ()
+    sections = {
+        "Design": issue.get("design"),
+        "Acceptance": issue.get("acceptance_criteria"),
+        "Notes": issue.get("notes"),
+        "Dependencies": "\n".join(
+            f"- {link.get('type')}: {link.get('depends_on_id')}" for link in dependencies
+        ),
+    }
+    paragraphs = [
+        issue.get("description"),
+        *(f"## {name}\n\n{text}" for name, text in sections.items() if text),
+        f"beads: {issue['id']}",
+    ]
+    text = "\n\n".join(filter(None, paragraphs))
+    status = BEAD_STATES.get(issue.get("status", ""), "open")
+    labels = [*(issue.get("labels") or ()), issue.get("issue_type") or ""]
+    return Found(
+        path,
+        title=one_line(issue["title"]),
+        text=text,
+        type="task",
+        status=status,
+        created=dates.tidy(str(issue.get("created_at"))[:19]),
+        tags=split_tags(" ".join(labels)),
+        part=str(issue["id"]),
+        content=f"{issue['title']}{status}{text}",
+    )
