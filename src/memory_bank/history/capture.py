@@ -1,12 +1,11 @@
 """Finding a project's conversations in every client, and reading what is new in them."""
 
 import json
+import math
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from memory_bank.bank.local import read_json
@@ -32,6 +31,9 @@ READERS: dict[str, Reader] = {
 }
 # What a damaged file, or a format that has changed, can raise.
 UNREADABLE = (OSError, sqlite3.Error, ValueError, TypeError, KeyError, AttributeError, RecursionError)
+# Ends the stamp of a transcript that was read in a hurry, and not all of it.
+IN_PART = " in part"
+EVENTS_BETWEEN_CHECKS = 50
 
 
 class Captured(NamedTuple):
@@ -44,16 +46,13 @@ def project_roots(ws: Workspace) -> list[str]:
     """The project's folder in each worktree."""
     if (checkout := git.find_checkout(ws.project)) is None:
         return [ws.project]
-    links = (
-        git.first_line(os.path.join(each.path, "gitdir"))
-        for each in listing(os.path.join(checkout.common_dir, "worktrees"))
-    )
-    tops = [
-        checkout.top,
-        checkout.main_top,
-        *(os.path.realpath(os.path.dirname(each)) for each in links if os.path.isabs(each)),
-    ]
-    return list(dict.fromkeys(top + ws.project[len(checkout.top) :] for top in tops))
+    tops = [checkout.top, checkout.main_top]
+    for worktree in listing(os.path.join(checkout.common_dir, "worktrees")):
+        git_file = git.first_line(os.path.join(worktree.path, "gitdir"))
+        if os.path.isabs(git_file):
+            tops.append(os.path.realpath(os.path.dirname(git_file)))
+    below_top = ws.project[len(checkout.top) :]
+    return list(dict.fromkeys(top + below_top for top in tops))
 
 
 def find_transcripts(search: Search, deadline: float) -> Iterator[Transcript]:
@@ -74,111 +73,140 @@ def capture(
     """`state` is a folder of the private bank, for how far each transcript has been read."""
     known_path = os.path.join(state, "known.json")
     known = read_json(known_path)
-    before, done, hurried = dict(known), Captured([], [], []), deadline != float("inf")
-    belongs = cache(lambda folder: _belongs(ws, folder, roots))
-    newest: dict[str, Transcript] = {}
-    for each in transcripts:
-        newest.setdefault(derived_id(each.client, each.id), each)
-    for number, (key, transcript) in enumerate(sorted(newest.items(), key=lambda each: -each[1].time)):
+    before = dict(known)
+    by_key: dict[str, Transcript] = {}
+    for transcript in transcripts:
+        by_key.setdefault(derived_id(transcript.client, transcript.id), transcript)
+    newest_first = sorted(by_key, key=lambda key: -by_key[key].time)
+
+    run = _Run(ws, roots, state, deadline, total=len(by_key))
+    for number, key in enumerate(newest_first):
         if time.monotonic() > deadline:
             break
-        folder, _, stamp = str(known.get(key, "")).partition("\n")
+        transcript = by_key[key]
         try:
-            folder = folder or transcript.folder or READERS[transcript.client].folder_of(transcript)
-            if folder and belongs(folder):
-                if stamp in (transcript.stamp, f"{transcript.stamp} in part" if hurried else None):
-                    done.unchanged.append(key)
-                    continue
-                progress = (number / len(newest), 1 / len(newest))
-                stamp = _read(
-                    ws, key, transcript._replace(folder=folder), roots, state, deadline, done, progress
-                )
-            elif (
-                not folder
-                and not hurried
-                and os.path.getsize(transcript.path)
-                and transcript.client != "claude-code"
-            ):
-                done.problems.append((transcript.path, "it does not say which project it is from"))
-            known[key] = f"{folder}\n{stamp}"
+            known[key] = run.visit(number, key, transcript, str(known.get(key, "")))
         except UNREADABLE as error:
             if isinstance(error, OSError) and str(error.filename).startswith(ws.private.root):
                 raise
-            done.problems.append((transcript.path, getattr(error, "strerror", None) or str(error)))
+            run.captured.problems.append((transcript.path, getattr(error, "strerror", None) or str(error)))
     if known != before:
         save({known_path: json.dumps(known).encode()}, durable=False)
-    return done
+    return run.captured
 
 
-def _belongs(ws: Workspace, folder: str, roots: list[str]) -> bool:
+class _Run:
+    """One pass over the transcripts."""
+
+    def __init__(self, ws: Workspace, roots: list[str], state: str, deadline: float, total: int) -> None:
+        self.ws = ws
+        self.roots = roots
+        self.state = state
+        self.deadline = deadline
+        self.hurried = deadline != math.inf
+        self.total = total
+        self.captured = Captured(paths=[], unchanged=[], problems=[])
+        self.is_ours: dict[str, bool] = {}  # by working folder
+
+    def visit(self, number: int, key: str, transcript: Transcript, known: str) -> str:
+        """Read what is new. `known` and the result hold its folder and last stamp, a line each."""
+        reader = READERS[transcript.client]
+        folder, _, stamp = known.partition("\n")
+        folder = folder or transcript.folder or reader.folder_of(transcript)
+        if not folder:
+            if not self.hurried and os.path.getsize(transcript.path) and not reader.FOLDER_IS_OPTIONAL:
+                self.captured.problems.append((transcript.path, "it does not say which project it is from"))
+        elif self._belongs(folder):
+            if stamp == transcript.stamp or (self.hurried and stamp == transcript.stamp + IN_PART):
+                self.captured.unchanged.append(key)
+            else:
+                stamp = self._read(number, key, transcript._replace(folder=folder))
+        return f"{folder}\n{stamp}"
+
+    def _belongs(self, folder: str) -> bool:
+        if folder not in self.is_ours:
+            self.is_ours[folder] = _is_in_project(self.ws, folder, self.roots)
+        return self.is_ours[folder]
+
+    def _read(self, number: int, key: str, transcript: Transcript) -> str:
+        """Bring one conversation's record up to date, and return the stamp that says how far that went."""
+        from memory_bank.history.evidence import Gatherer, no_evidence
+
+        saved = read_json(self._state_path(key))
+        if saved.get("forgotten"):
+            return transcript.stamp
+        if not self._can_resume(saved):
+            saved |= {"cursor": {}, "evidence": no_evidence()}
+        place = saved["cursor"] | {"glance": self.hurried}
+        evidence = saved["evidence"]
+        gatherer = Gatherer(evidence, self.roots, transcript.folder, home_folder(self.ws.env))
+        size = os.path.getsize(transcript.path) or 1
+        skipped_before = evidence["skipped"]
+        for count, event in enumerate(READERS[transcript.client].read(transcript, place), 1):
+            gatherer.add(event, transcript.time)
+            if count % EVENTS_BETWEEN_CHECKS == 0:
+                self.ws.announce(
+                    "Reading conversations", (number + place.get("offset", 0) / size) / self.total
+                )
+                if time.monotonic() > self.deadline:
+                    place["partial"] = True
+                    break
+        skipped = evidence["skipped"] - skipped_before
+        if skipped > 0:
+            self.captured.problems.append(
+                (transcript.path, f"{skipped} damaged or oversized records were skipped")
+            )
+        self._save(key, transcript, _scrubbed(saved | {"cursor": place}, gatherer.scrubbed))
+        return transcript.stamp + IN_PART if place.get("partial") else transcript.stamp
+
+    def _can_resume(self, saved: dict[str, Any]) -> bool:
+        from memory_bank.history.evidence import no_evidence
+
+        place = saved.get("cursor")
+        evidence = saved.get("evidence")
+        if not isinstance(place, dict) or not isinstance(evidence, dict):
+            return False
+        if evidence.keys() != no_evidence().keys():
+            return False
+        # With time to spare, what was read only in part is read again whole.
+        return self.hurried or not place.get("partial")
+
+    def _save(self, key: str, transcript: Transcript, saved: dict[str, Any]) -> None:
+        from memory_bank.history import conversations
+
+        evidence = saved["evidence"]
+        changes: Changes = {}
+        if evidence["asked"]:
+            saved.setdefault("name", conversations.file_name(key, transcript, evidence))
+            name = os.path.basename(saved["name"])
+            path = self.ws.private.path("conversations", name)
+            changes[path] = conversations.as_record(key, transcript, evidence)
+            changes[self.ws.private.path("archive", "conversations", name)] = None
+            self.captured.paths.append(path)
+        changes[self._state_path(key)] = json.dumps(saved).encode()
+        save(changes, durable=False)
+
+    def _state_path(self, key: str) -> str:
+        return os.path.join(self.state, f"{key}.json")
+
+
+def _is_in_project(ws: Workspace, folder: str, roots: list[str]) -> bool:
     real = os.path.normcase(os.path.realpath(folder.replace("\0", ""))) + os.sep
     if not any(real.startswith(os.path.normcase(root) + os.sep) for root in roots):
         return False
-    with suppress(Refusal):  # a project inside this one has a memory of its own
-        return (
-            locate(folder, {key: ws.env[key] for key in ws.env if key != "MB_PATH"}).private == ws.private
-            or "MB_PATH" in ws.env
-        )
-    return True
+    env = {name: value for name, value in ws.env.items() if name != "MB_PATH"}
+    try:
+        there = locate(folder, env)
+    except Refusal:
+        return True
+    # A project inside this one has a memory of its own.
+    return there.private == ws.private or "MB_PATH" in ws.env
 
 
-def _read(
-    ws: Workspace,
-    key: str,
-    transcript: Transcript,
-    roots: list[str],
-    state: str,
-    deadline: float,
-    done: Captured,
-    progress: tuple[float, float],
-) -> str:
-    """Bring one conversation's record up to date, and return the stamp that says how far that went."""
-    from memory_bank.history import conversations
-    from memory_bank.history.evidence import Gatherer, no_evidence
-
-    state_path, hurried = os.path.join(state, f"{key}.json"), deadline != float("inf")
-    saved: dict[str, Any] = read_json(state_path)
-    if saved.get("forgotten"):
-        return transcript.stamp
-    place, evidence = saved.get("cursor"), saved.get("evidence")
-    usable = (
-        isinstance(place, dict) and isinstance(evidence, dict) and evidence.keys() == no_evidence().keys()
-    )
-    if not usable or (saved["cursor"].get("partial") and not hurried):
-        saved |= {"cursor": {}, "evidence": no_evidence()}
-    place, evidence = saved["cursor"] | {"glance": hurried}, saved["evidence"]
-    gatherer = Gatherer(evidence, roots, transcript.folder, home_folder(ws.env))
-    size, skipped = os.path.getsize(transcript.path) or 1, evidence["skipped"]
-    for count, event in enumerate(READERS[transcript.client].read(transcript, place)):
-        gatherer.add(event, transcript.time)
-        if count % 50 == 49:
-            ws.announce("Reading conversations", progress[0] + progress[1] * place.get("offset", 0) / size)
-            if time.monotonic() > deadline:
-                place["partial"] = True
-                break
-    if evidence["skipped"] > skipped:
-        done.problems.append(
-            (transcript.path, f"{evidence['skipped'] - skipped} damaged or oversized records were skipped")
-        )
-    saved = _scrubbed(saved | {"cursor": place}, gatherer.scrubbed)
-    changes: Changes = {}
-    if evidence["asked"]:
-        name = saved.setdefault("name", conversations.file_name(key, transcript, evidence))
-        path = ws.private.path("conversations", os.path.basename(name))
-        changes[path] = conversations.as_record(key, transcript, saved["evidence"])
-        changes[ws.private.path("archive", "conversations", os.path.basename(name))] = None
-        done.paths.append(path)
-    save(changes | {state_path: json.dumps(saved).encode()}, durable=False)
-    return transcript.stamp + " in part" * bool(place.get("partial"))
-
-
-def _scrubbed(value: Any, scrub: Any) -> Any:
+def _scrubbed(value: Any, scrub: Callable[[str], str]) -> Any:
+    """JSON with every string in it scrubbed."""
     if isinstance(value, dict):
-        return {key: _scrubbed(each, scrub) for key, each in value.items()}
-    return (
-        [_scrubbed(each, scrub) for each in value]
-        if isinstance(value, list)
-        else scrub(value)
-        if isinstance(value, str)
-        else value
-    )
+        return {key: _scrubbed(item, scrub) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_scrubbed(item, scrub) for item in value]
+    return scrub(value) if isinstance(value, str) else value

@@ -60,14 +60,14 @@ class Search(NamedTuple):
     recorded: dict[str, list[str]]  # by client, the folders that `install` found it in
     unreadable: Callable[[str, str], None]
 
-    def homes(self, client: str, variable: str, default: str) -> list[str]:
+    def client_folders(self, client: str, variable: str, default: str) -> list[str]:
         """One client's hook does not see the variable that moved another client's folder."""
-        found = [
+        folders = [
             self.env.get(variable, ""),
             os.path.join(home_folder(self.env), default),
             *self.recorded.get(client, []),
         ]
-        return list(dict.fromkeys(os.path.normpath(each) for each in found if each))
+        return list(dict.fromkeys(os.path.normpath(folder) for folder in folders if folder))
 
     def may_be_ours(self, folder_name: str) -> bool:
         """Clients name a folder after the project's path, each in a lossy way of its own."""
@@ -76,6 +76,9 @@ class Search(NamedTuple):
 
 
 class Reader(Protocol):
+    # Whether a sound transcript can lack a working folder, so that one without it is no problem to report.
+    FOLDER_IS_OPTIONAL: bool
+
     def find(self, search: Search) -> Iterator[Transcript]: ...
 
     def folder_of(self, transcript: Transcript) -> str: ...
@@ -89,7 +92,7 @@ def _letters(text: str) -> str:
 
 def listing(folder: str) -> list[os.DirEntry[str]]:
     with suppress(OSError), os.scandir(folder) as found:
-        return sorted(found, key=lambda each: each.name, reverse=True)
+        return sorted(found, key=lambda entry: entry.name, reverse=True)
     return []
 
 
@@ -99,74 +102,81 @@ def file_transcript(
     with suppress(OSError):
         status = os.stat(path)
         if status.st_mtime >= search.since and os.path.isfile(path):
-            yield Transcript(
-                client, path, name, f"{status.st_size}:{status.st_mtime_ns}", status.st_mtime, folder
-            )
+            stamp = f"{status.st_size}:{status.st_mtime_ns}"
+            yield Transcript(client, path, id=name, stamp=stamp, time=status.st_mtime, folder=folder)
 
 
 def by_project_folder(client: str, top: str, search: Search) -> Iterator[Transcript]:
     """Transcripts laid out as TOP/PROJECT/ID.jsonl."""
-    for project in (each for each in listing(top) if search.may_be_ours(each.name)):
-        for file in (each for each in listing(project.path) if each.name.endswith(".jsonl")):
-            yield from file_transcript(
-                client, file.path, file.name.removesuffix(".jsonl").rpartition("_")[2], search
-            )
+    for project in listing(top):
+        if search.may_be_ours(project.name):
+            yield from in_folder(client, project.path, search)
+
+
+def in_folder(client: str, folder: str, search: Search) -> Iterator[Transcript]:
+    """Transcripts named ID.jsonl or TIME_ID.jsonl."""
+    for file in listing(folder):
+        if file.name.endswith(".jsonl"):
+            name = file.name.removesuffix(".jsonl").rpartition("_")[2]
+            yield from file_transcript(client, file.path, name, search)
 
 
 def table(value: object) -> Record:
     """An object, whether it came as one or as a string of JSON."""
-    with suppress(ValueError, RecursionError):
-        value = json.loads(value) if isinstance(value, str | bytes) else value
+    if isinstance(value, str | bytes):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
     return value if isinstance(value, dict) else {}
 
 
 def blocks(content: object) -> list[Record]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
-    return [each for each in content if isinstance(each, dict)] if isinstance(content, list) else []
+    if isinstance(content, list):
+        return [block for block in content if isinstance(block, dict)]
+    return []
 
 
 def text_of(content: object) -> str:
-    return "\n".join(
-        str(each.get("text", ""))
-        for each in blocks(content)
-        if str(each.get("type")).lower().endswith("text")
-    )
+    text_blocks = [block for block in blocks(content) if str(block.get("type")).lower().endswith("text")]
+    return "\n".join(str(block.get("text", "")) for block in text_blocks)
 
 
 def moment(value: object) -> float:
     """From ISO text, milliseconds or seconds."""
-    if isinstance(value, int | float):
-        return value / 1000 if 1e11 < value < 1e13 else value if 0 < value < 1e10 else 0.0
-    return dates.seconds(value) if isinstance(value, str) else 0.0
+    if isinstance(value, str):
+        return dates.seconds(value)
+    if not isinstance(value, int | float):
+        return 0.0
+    if 1e11 < value < 1e13:
+        return value / 1000
+    return value if 0 < value < 1e10 else 0.0
 
 
 def tool_events(
     name: object, arguments: object, time: float, failed: bool | None = None, output: str = ""
 ) -> list[Event]:
     """A tool call as a command or as edits. Other tools say nothing about the work."""
-    tool, given = str(name).lower(), table(arguments)
+    tool = str(name).lower()
+    given = table(arguments)
     if re.search("memory.bank_+done$", tool):
-        return [Event("command", "memory-bank done", time, failed)]
+        return [Event("command", "memory-bank done", time, failed=failed)]
     if tool in SHELL_TOOLS:
-        return [
-            Event("command", command_text(given.get("command") or given.get("cmd")), time, failed, output)
-        ]
+        command = command_text(given.get("command") or given.get("cmd"))
+        return [Event("command", command, time, failed=failed, output=output)]
     if tool not in EDIT_TOOLS or failed:
         return []
+    paths = [given[key] for key in PATH_KEYS if given.get(key)]
     patch = (given.get("patchText") or given.get("patch") or given.get("input")) if given else arguments
-    patched = re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", str(patch))
-    return [Event("edit", str(path), time) for path in [*filter(None, map(given.get, PATH_KEYS)), *patched]]
+    paths += re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", str(patch))
+    return [Event("edit", str(path), time) for path in paths]
 
 
 def command_text(command: object) -> str:
-    if isinstance(command, list):
-        return (
-            str(command[-1])
-            if command[1:2] in (["-lc"], ["-c"], ["-Command"])
-            else " ".join(map(str, command))
-        )
-    return str(command or "")
+    if not isinstance(command, list):
+        return str(command or "")
+    runs_a_shell = command[1:2] in (["-lc"], ["-c"], ["-Command"])
+    return str(command[-1]) if runs_a_shell else " ".join(map(str, command))
 
 
 def await_result(cursor: Cursor, call_id: object, name: object, arguments: object) -> None:
@@ -175,7 +185,7 @@ def await_result(cursor: Cursor, call_id: object, name: object, arguments: objec
 
     waiting = cursor.setdefault("waiting", {})
     if events := tool_events(name, arguments, 0):
-        waiting[str(call_id)] = [[each.kind, clean(each.text[:4000])] for each in events]
+        waiting[str(call_id)] = [[event.kind, clean(event.text[:4000])] for event in events]
     if len(waiting) > 50:
         del waiting[next(iter(waiting))]
 
@@ -185,7 +195,7 @@ def with_result(
 ) -> list[Event]:
     waiting = cursor.get("waiting", {}).pop(str(call_id), [])
     return [
-        Event(kind, text, time, failed, output, key)
+        Event(kind, text, time, failed=failed, output=output, id=key)
         for kind, text in waiting
         if kind == "command" or not failed
     ]

@@ -15,6 +15,8 @@ from memory_bank.history.events import Event
 
 MOST = {"asked": 12, "rules": 20, "failures": 20, "files": 60, "commands": 5}
 MOST_ATTEMPTS = 3
+LEAST_GOAL_BYTES = 13  # "yes" and "go on" are no goals
+QUARTER_HOUR = 900
 # These fail as a way of answering.
 LOOKING = (
     "grep",
@@ -97,7 +99,10 @@ class Gatherer:
     """Adds events to evidence. A secret that it has seen named is also removed where it stands bare."""
 
     def __init__(self, evidence: Evidence, roots: Sequence[str], folder: str, home: str) -> None:
-        self.evidence, self.roots, self.folder, self.home = evidence, roots, folder, home
+        self.evidence = evidence
+        self.roots = roots
+        self.folder = folder
+        self.home = home
         self.secrets: set[str] = set()
 
     def add(self, event: Event, fallback_time: float) -> None:
@@ -110,28 +115,36 @@ class Gatherer:
             evidence["branch"] = redact(event.text[:100])
         elif event.text:
             self._note_time(event.time or fallback_time)
-            {"user": self._user, "assistant": self._assistant, "command": self._command, "edit": self._edit}[
-                event.kind
-            ](event)
+            match event.kind:
+                case "user":
+                    self._user(event)
+                case "assistant":
+                    self._assistant(event)
+                case "command":
+                    self._command(event)
+                case "edit":
+                    self._edit(event)
 
     def _note_time(self, time: float) -> None:
         from memory_bank.base.dates import from_seconds
 
         evidence = self.evidence
-        if (
-            int(time) // 900 != int(evidence["ended"]) // 900
-            and (day := from_seconds(time)[:10]) not in evidence["days"]
-        ):
-            evidence["days"].append(day)
-        evidence["started"], evidence["ended"] = evidence["started"] or time, max(evidence["ended"], time)
+        # In every time zone a day starts on a quarter of an hour, so within one it cannot have changed.
+        if int(time) // QUARTER_HOUR != int(evidence["ended"]) // QUARTER_HOUR:
+            day = from_seconds(time)[:10]
+            if day not in evidence["days"]:
+                evidence["days"].append(day)
+        evidence["started"] = evidence["started"] or time
+        evidence["ended"] = max(evidence["ended"], time)
 
     def _safe(self, text: str) -> str:
         """Redacted, and without this machine's folders."""
         safe = clean(text)
         if REDACTED in safe and len(self.secrets) < 200:
-            self.secrets.update(each for each in secrets_in(text) if len(each) > 5)
-        for folder, short in (*((root + os.sep, "") for root in self.roots), (self.home + os.sep, "~/")):
-            safe = safe.replace(folder, short)
+            self.secrets.update(secret for secret in secrets_in(text) if len(secret) > 5)
+        for root in self.roots:
+            safe = safe.replace(root + os.sep, "")
+        safe = safe.replace(self.home + os.sep, "~/")
         return self.scrubbed(safe)
 
     def scrubbed(self, text: str) -> str:
@@ -143,15 +156,18 @@ class Gatherer:
         return Said(text=text, time=self.evidence["ended"], key=derived_id(event.id or str(event.time), text))
 
     def _user(self, event: Event) -> None:
-        evidence, words = self.evidence, self._safe(speech.request_in(speech.own_words(event.text)))
-        if not (request := shorten(one_line(words), 400)):
+        evidence = self.evidence
+        words = self._safe(speech.request_in(speech.own_words(event.text)))
+        request = shorten(one_line(words), 400)
+        if not request:
             return
         if request not in evidence["asked"]:
             evidence["asked"].append(request)
-            del evidence["asked"][1 : 1 - MOST["asked"]]
-        evidence["goal_now"] = evidence["goal_now"] or request * (len(request.encode()) > 12)
+            del evidence["asked"][1 : 1 - MOST["asked"]]  # the first and the latest stay
+        if not evidence["goal_now"] and len(request.encode()) >= LEAST_GOAL_BYTES:
+            evidence["goal_now"] = request
         evidence["last_words"] = ""
-        known = {each["text"] for each in evidence["rules"]}
+        known = {rule["text"] for rule in evidence["rules"]}
         evidence["rules"] += [
             self._said(rule, event) for rule in dict.fromkeys(speech.rules_in(words)) if rule not in known
         ]
@@ -164,40 +180,53 @@ class Gatherer:
     def _edit(self, event: Event) -> None:
         whole = os.path.normpath(os.path.join(self.folder, event.text[:500]))
         path = one_line(clean(min((relative(whole, root) for root in self.roots), key=len)))
-        if not os.path.isabs(path) and not path.startswith(".memory-bank/"):
-            self.evidence["closed"] = False
-            _append(self.evidence["files"], path, MOST["files"])
-            for failure in (each for each in self.evidence["failures"] if not each["passed"]):
-                _append(failure["files"], path, MOST_ATTEMPTS * 2)
+        if os.path.isabs(path) or path.startswith(".memory-bank/"):
+            return
+        self.evidence["closed"] = False
+        _append(self.evidence["files"], path, MOST["files"])
+        for failure in self._unfixed():
+            _append(failure["files"], path, MOST_ATTEMPTS * 2)
 
     def _command(self, event: Event) -> None:
         evidence = self.evidence
         if verbs := re.findall(OUR_COMMAND, event.text):
             if "done" in verbs and not event.failed and "--help" not in event.text:
-                evidence["closed"], evidence["goal_now"] = True, ""
+                evidence["closed"] = True
+                evidence["goal_now"] = ""
             return
         command = shorten(_essence(self._safe(event.text[:4000])), 200)
-        if not command or any(f"{command} ".startswith(f"{each} ") for each in LOOKING):
+        if not command or any(f"{command} ".startswith(f"{looking} ") for looking in LOOKING):
             return
         _append(evidence["commands"], command, MOST["commands"])
-        unfixed = [each for each in evidence["failures"] if not each["passed"]]
-        same = [each for each in unfixed if _same_aim(each["text"], command)]
-        if event.failed and not same:
-            error = shorten(_error_line(self._safe(without_blocks(event.output[-100_000:])[-4000:])), 200)
-            evidence["failures"].append(
-                Failure(**self._said(command, event), error=error, files=[], ran=[], passed="")
-            )
-            del evidence["failures"][: -MOST["failures"]]
+        if event.failed:
+            self._failed(command, event)
         elif event.failed is False:
-            for failure in unfixed:
-                if failure in same:
-                    failure["passed"] = command
-                else:
-                    _append(failure["ran"], command, MOST_ATTEMPTS)
+            self._passed(command)
+
+    def _failed(self, command: str, event: Event) -> None:
+        if any(_same_aim(failure["text"], command) for failure in self._unfixed()):
+            return
+        output = self._safe(without_blocks(event.output[-100_000:])[-4000:])
+        error = shorten(_error_line(output), 200)
+        failures = self.evidence["failures"]
+        failures.append(Failure(**self._said(command, event), error=error, files=[], ran=[], passed=""))
+        del failures[: -MOST["failures"]]
+
+    def _passed(self, command: str) -> None:
+        for failure in self._unfixed():
+            if _same_aim(failure["text"], command):
+                failure["passed"] = command
+            else:
+                _append(failure["ran"], command, MOST_ATTEMPTS)
+
+    def _unfixed(self) -> list[Failure]:
+        return [failure for failure in self.evidence["failures"] if not failure["passed"]]
 
 
 def _append(items: list[str], item: str, most: int) -> None:
-    items[:] = [*(each for each in items if each != item), item][-most:]
+    """Put the item last, once, and keep only the last few."""
+    others = [other for other in items if other != item]
+    items[:] = [*others, item][-most:]
 
 
 def _essence(command: str) -> str:
@@ -206,12 +235,17 @@ def _essence(command: str) -> str:
 
 def _same_aim(failed: str, later: str) -> bool:
     """The same command, perhaps with one word changed or something put before or after it."""
-    before, after = failed.split(), later.split()
+    before = failed.split()
+    after = later.split()
+    prefixed = f" {later}".endswith(f" {failed}")
     same_arguments = len(before) > 1 and before[1:] == after[1:] and after[0].startswith(before[0][:4])
     flags_added = [word for word in after if word in before or word[0] != "-"] == before
-    return f" {failed} " in f" {later} "[-len(failed) - 2 :] or same_arguments or flags_added
+    return prefixed or same_arguments or flags_added
 
 
 def _error_line(output: str) -> str:
     lines = [line for line in map(one_line, output.split("\n")) if line and not re.match(NOT_THE_ERROR, line)]
-    return next((line for line in lines[::-1] if re.search(ERROR_WORDS, line)), lines[-1] if lines else "")
+    for line in reversed(lines):
+        if re.search(ERROR_WORDS, line):
+            return line
+    return lines[-1] if lines else ""

@@ -34,37 +34,49 @@ def stored_leads(text: str) -> list[Lead]:
     """From a conversation's front matter."""
     with suppress(ValueError, TypeError):
         return [
-            Lead(str(kind), str(words), str(gist), str(quote), float(time), str(key))
+            Lead(
+                kind=str(kind),
+                text=str(words),
+                gist=str(gist),
+                quote=str(quote),
+                time=float(time),
+                key=str(key),
+            )
             for kind, words, gist, quote, time, key in json.loads(text)
         ]
     return []
 
 
 def cure(failure: Failure) -> str:
-    steps = [f"editing {', '.join(failure['files'])}"] * bool(failure["files"])
-    steps += [f"running {', '.join(map(code_span, failure['ran']))}"] * bool(failure["ran"])
+    steps = []
+    if failure["files"]:
+        steps.append(f"editing {', '.join(failure['files'])}")
+    if failure["ran"]:
+        steps.append(f"running {', '.join(map(code_span, failure['ran']))}")
     passed = "it passed" if failure["passed"] == failure["text"] else f"{code_span(failure['passed'])} passed"
     return f"{passed} after {' and '.join(steps)}" if steps else passed
 
 
 def told(failure: Failure) -> str:
     error = f" with {code_span(failure['error'])}" if failure["error"] else ""
-    return (
-        f"{code_span(failure['text'])} failed{error}; "
-        f"{cure(failure) if failure['passed'] else 'it has not passed since'}"
-    )
+    outcome = cure(failure) if failure["passed"] else "it has not passed since"
+    return f"{code_span(failure['text'])} failed{error}; {outcome}"
 
 
 def leads_in(evidence: Evidence) -> Iterator[Lead]:
     for rule in evidence["rules"]:
-        yield Lead(
-            "rule", rule["text"], rule["text"], f"the user said “{rule['text']}”", rule["time"], rule["key"]
-        )
-    for each in evidence["failures"]:
-        if each["passed"] and (each["files"] or each["ran"] or each["passed"] != each["text"]):
-            # A bare "AssertionError" says too little to tell one failure from another.
-            gist = each["error"] if len(each["error"].split()) > 2 else f"{each['text']} {each['error']}"
-            yield Lead("fix", told(each), gist, told(each), each["time"], each["key"])
+        words = rule["text"]
+        quote = f"the user said “{words}”"
+        yield Lead(kind="rule", text=words, gist=words, quote=quote, time=rule["time"], key=rule["key"])
+    for failure in evidence["failures"]:
+        something_changed = failure["files"] or failure["ran"] or failure["passed"] != failure["text"]
+        if not failure["passed"] or not something_changed:
+            continue
+        # A bare "AssertionError" says too little to tell one failure from another.
+        error = failure["error"]
+        gist = error if len(error.split()) > 2 else f"{failure['text']} {error}"
+        story = told(failure)
+        yield Lead(kind="fix", text=story, gist=gist, quote=story, time=failure["time"], key=failure["key"])
 
 
 def fix_commits(project: str, *limits: str) -> Iterator[Lead]:
@@ -81,21 +93,18 @@ def fix_commits(project: str, *limits: str) -> Iterator[Lead]:
         "--",
         ".",
     )
-    for commit in log.split("\x1e")[1:]:
-        name, time, subject, body = (
-            one_line(clean(each)) for each in [*commit.split("\x1f"), "", "", ""][:4]
+    for logged in log.split("\x1e")[1:]:
+        fields = [*logged.split("\x1f"), "", "", ""]  # a message that holds a separator leaves some out
+        commit, time, subject, body = (one_line(clean(field)) for field in fields[:4])
+        if not time.isdecimal() or not re.search(FIX_COMMIT, subject) or re.search(TRIVIAL, subject):
+            continue
+        before_trailers = re.split(r"(?i)[a-z-]+-by:", body)[0]
+        yield Lead(
+            kind="commit",
+            text=subject,
+            gist=re.sub(FIX_COMMIT, "", subject),
+            quote=shorten(f"commit {commit}, “{subject}”. {before_trailers}".strip(), 400),
+            time=float(time),
+            key=derived_id(time, subject),  # a cherry-pick or a rebase keeps both
+            source=commit,
         )
-        if time.isdecimal() and re.search(FIX_COMMIT, subject) and not re.search(TRIVIAL, subject):
-            quote = shorten(
-                f"commit {name}, “{subject}”. {re.split(r'(?i)[a-z-]+-by:', body)[0]}".strip(), 400
-            )
-            # A cherry-pick or a rebase keeps the author's time and the subject.
-            yield Lead(
-                "commit",
-                subject,
-                re.sub(FIX_COMMIT, "", subject),
-                quote,
-                float(time),
-                derived_id(time, subject),
-                source=name,
-            )

@@ -39,7 +39,8 @@ def request_in(words: str) -> str:
     """What a prompt asks for. Of our own verbs only `start` and `plan` name work; a client's own name
     none."""
     if ours := re.match(r"(?s)[/$]mb\b\s*(\w*)(.*)", words):
-        return ours[2].strip() if ours[1] in ("start", "plan") else ""
+        verb, rest = ours.groups()
+        return rest.strip() if verb in ("start", "plan") else ""
     return "" if re.fullmatch(r"/[\w:-]+", words) else words
 
 
@@ -48,17 +49,13 @@ def rules_in(words: str) -> Iterator[str]:
     prose = re.sub(r"(?ms)```.*?(?:```|\Z)|^(?:>|    )[^\n]*", "", words)
     for sentence in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", prose):
         sentence = sentence.strip(" -*\t")
-        if (
-            6 <= len(sentence) <= 300
-            and not sentence.endswith(("?", "？", "吗"))
-            and re.search(STATES_A_RULE, sentence)
-        ):
+        is_question = sentence.endswith(("?", "？", "吗"))
+        if 6 <= len(sentence) <= 300 and not is_question and re.search(STATES_A_RULE, sentence):
             yield sentence
 
 
 def forbids(rule: str) -> bool:
     """Whether its first clause says not to: "use cents, never floats" does not."""
-    clauses = [
-        each for each in re.split("[,，;；:：]", rule) if len(each.split()) > 1 or len(each.encode()) > 9
-    ]
+    pieces = re.split("[,，;；:：]", rule)
+    clauses = [piece for piece in pieces if len(piece.split()) > 1 or len(piece.encode()) > 9]
     return bool(re.search(FORBIDS, clauses[0] if clauses else rule))

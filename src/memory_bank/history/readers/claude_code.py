@@ -3,25 +3,26 @@
 import os
 from collections.abc import Iterator
 
-from memory_bank.history import events, sources
+from memory_bank.history import client_files, events
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 
+FOLDER_IS_OPTIONAL = True  # it also leaves files that hold no message
 NOT_THE_CONVERSATION = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
 
 def find(search: Search) -> Iterator[Transcript]:
-    for home in search.homes("claude-code", "CLAUDE_CONFIG_DIR", ".claude"):
-        yield from events.by_project_folder("claude-code", os.path.join(home, "projects"), search)
+    for folder in search.client_folders("claude-code", "CLAUDE_CONFIG_DIR", ".claude"):
+        yield from events.by_project_folder("claude-code", os.path.join(folder, "projects"), search)
 
 
 def folder_of(transcript: Transcript) -> str:
-    return sources.first_value(transcript.path, "cwd")
+    return client_files.first_value(transcript.path, "cwd")
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from sources.opening(transcript.path, cursor)
-    for record in sources.records(transcript.path, cursor):
-        if record is sources.SKIPPED:
+    yield from client_files.opening(transcript.path, cursor)
+    for record in client_files.records(transcript.path, cursor):
+        if record is client_files.SKIPPED:
             yield Event("skipped")
         elif record.get("type") in ("user", "assistant") and not any(map(record.get, NOT_THE_CONVERSATION)):
             yield Event("branch", str(record.get("gitBranch") or ""))
@@ -29,7 +30,8 @@ def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
 
 
 def _message(record: Record, cursor: Cursor) -> Iterator[Event]:
-    time, key = events.moment(record.get("timestamp")), str(record.get("uuid") or "")
+    time = events.moment(record.get("timestamp"))
+    key = str(record.get("uuid") or "")
     content = events.table(record.get("message")).get("content")
     if text := events.text_of(content):
         yield Event(record["type"], text, time, id=key)
@@ -37,6 +39,9 @@ def _message(record: Record, cursor: Cursor) -> Iterator[Event]:
         if block.get("type") == "tool_use":
             events.await_result(cursor, block.get("id"), block.get("name"), block.get("input"))
         elif block.get("type") == "tool_result":
-            failed, output = bool(block.get("is_error")), events.text_of(block.get("content"))
+            failed = bool(block.get("is_error"))
+            output = events.text_of(block.get("content"))
             results = events.with_result(cursor, block.get("tool_use_id"), time, failed, output, key)
-            yield from results if not failed or output.startswith("Exit code") else ()  # or it was refused
+            was_refused = failed and not output.startswith("Exit code")
+            if not was_refused:
+                yield from results

@@ -4,25 +4,25 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from typing import TextIO
 
 from memory_bank.bank.local import read_json
-from memory_bank.history import events, sources
+from memory_bank.history import client_files, events
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 
+FOLDER_IS_OPTIONAL = False
 CHUNK = 1_000_000
+GAP = re.compile(r"[\s,]+")
 
 
 def find(search: Search) -> Iterator[Transcript]:
-    tops = [
-        search.env.get("CLINE_DATA_DIR", ""),
-        *(os.path.join(each, "data") for each in search.homes("cline", "CLINE_DIR", ".cline")),
-    ]
-    for session in (
-        each for top in filter(None, tops) for each in events.listing(os.path.join(top, "sessions"))
-    ):
-        yield from events.file_transcript(
-            "cline", os.path.join(session.path, f"{session.name}.messages.json"), session.name, search
-        )
+    tops = [os.path.join(folder, "data") for folder in search.client_folders("cline", "CLINE_DIR", ".cline")]
+    if moved := search.env.get("CLINE_DATA_DIR"):
+        tops.insert(0, moved)
+    for top in tops:
+        for session in events.listing(os.path.join(top, "sessions")):
+            path = os.path.join(session.path, f"{session.name}.messages.json")
+            yield from events.file_transcript("cline", path, session.name, search)
 
 
 def folder_of(transcript: Transcript) -> str:
@@ -31,17 +31,14 @@ def folder_of(transcript: Transcript) -> str:
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
     """The document is rewritten on each turn, so it is read again whole."""
-    yield from sources.restart(cursor)
+    yield from client_files.restart(cursor)
     for message in _messages(transcript.path):
         time = events.moment(message.get("ts"))
-        if message is sources.SKIPPED:
+        if message is client_files.SKIPPED:
             yield Event("skipped")
         elif events.table(message.get("metadata")).get("displayRole") != "system":
-            yield Event(
-                "user" if message.get("role") == "user" else "assistant",
-                events.text_of(message.get("content")),
-                time,
-            )
+            text = events.text_of(message.get("content"))
+            yield Event("user" if message.get("role") == "user" else "assistant", text, time)
             for block in events.blocks(message.get("content")):
                 yield from _tool(block, time, cursor)
 
@@ -50,10 +47,10 @@ def _tool(block: Record, time: float, cursor: Cursor) -> Iterator[Event]:
     if block.get("type") == "tool_use":
         events.await_result(cursor, block.get("id"), block.get("name"), block.get("input"))
     elif block.get("type") == "tool_result" and block.get("name") == "run_commands":
-        for each in (each for each in events.blocks(block.get("content")) if "query" in each):
-            yield Event(
-                "command", str(each["query"]), time, not each.get("success"), str(each.get("result") or "")
-            )
+        for run in events.blocks(block.get("content")):
+            if "query" in run:
+                output = str(run.get("result") or "")
+                yield Event("command", str(run["query"]), time, failed=not run.get("success"), output=output)
     elif block.get("type") == "tool_result":
         failed = events.table(block.get("content")).get("success") is False
         yield from events.with_result(cursor, block.get("tool_use_id"), time, failed, "")
@@ -61,19 +58,33 @@ def _tool(block: Record, time: float, cursor: Cursor) -> Iterator[Event]:
 
 def _messages(path: str) -> Iterator[Record]:
     """One at a time, without holding the document."""
-    decoder, buffer, start = json.JSONDecoder(), "", None
+    decoder = json.JSONDecoder()
     with open(path, encoding="utf-8-sig", errors="replace") as file:
-        while not start and (chunk := file.read(CHUNK)):
-            start = re.search(r'(?<!\\)"messages":\s*\[', buffer := buffer[-50:] + chunk)
-        if not start:
-            raise ValueError("it has no messages")
-        position, gap = start.end(), re.compile(r"[\s,]*")
-        while not buffer.startswith("]", position := (gap.match(buffer, position) or start).end()):
+        buffer = _after_list_opens(file)
+        position = 0
+        while True:
+            if gap := GAP.match(buffer, position):
+                position = gap.end()
+            if buffer.startswith("]", position):
+                return
             try:
                 message, position = decoder.raw_decode(buffer, position)
-                yield events.table(message)
-            except ValueError:
-                if not (chunk := file.read(CHUNK)) or len(buffer) > sources.MAX_LINE_BYTES * 2:
-                    yield sources.SKIPPED
+            except ValueError:  # the message goes on in the next chunk, or is damaged
+                chunk = file.read(CHUNK)
+                if not chunk or len(buffer) > client_files.MAX_LINE_BYTES * 2:
+                    yield client_files.SKIPPED
                     return
-                buffer, position = buffer[position:] + chunk, 0
+                buffer = buffer[position:] + chunk
+                position = 0
+            else:
+                yield events.table(message)
+
+
+def _after_list_opens(file: TextIO) -> str:
+    """Read as far as the list of messages, and return what has been read of that."""
+    buffer = ""
+    while chunk := file.read(CHUNK):
+        buffer = buffer[-50:] + chunk
+        if opening := re.search(r'(?<!\\)"messages":\s*\[', buffer):
+            return buffer[opening.end() :]
+    raise ValueError("it has no messages")

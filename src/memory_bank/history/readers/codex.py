@@ -4,38 +4,42 @@ import os
 import re
 from collections.abc import Iterator
 
-from memory_bank.history import events, sources
+from memory_bank.history import client_files, events
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+
+FOLDER_IS_OPTIONAL = False
 
 
 def find(search: Search) -> Iterator[Transcript]:
-    for home in search.homes("codex", "CODEX_HOME", ".codex"):
+    for folder in search.client_folders("codex", "CODEX_HOME", ".codex"):
         for top in ("sessions", "archived_sessions"):
-            yield from _below(os.path.join(home, top), search)
+            yield from _below(os.path.join(folder, top), search)
 
 
 def _below(folder: str, search: Search) -> Iterator[Transcript]:
-    for each in events.listing(folder):
-        if each.is_dir(follow_symlinks=False):
-            yield from _below(each.path, search)
-        elif each.name.startswith("rollout-") and each.name.endswith(".jsonl"):
-            yield from events.file_transcript("codex", each.path, each.name[28:-6] or each.name, search)
-        elif each.name.endswith((".jsonl.zst", ".jsonl.gz")):
-            search.unreadable(each.path, "it is compressed")
+    for entry in events.listing(folder):
+        if entry.is_dir(follow_symlinks=False):
+            yield from _below(entry.path, search)
+        elif entry.name.startswith("rollout-") and entry.name.endswith(".jsonl"):
+            name = entry.name.removesuffix(".jsonl")[len("rollout-2026-01-31T12-00-00-") :]
+            yield from events.file_transcript("codex", entry.path, name or entry.name, search)
+        elif entry.name.endswith((".jsonl.zst", ".jsonl.gz")):
+            search.unreadable(entry.path, "it is compressed")
 
 
 def folder_of(transcript: Transcript) -> str:
-    is_subagent = events.table(next(sources.records(transcript.path, {}), {}).get("payload")).get(
-        "parent_thread_id"
-    )
-    return os.devnull if is_subagent else sources.first_value(transcript.path, "cwd")
+    first_record = next(client_files.records(transcript.path, {}), {})
+    if events.table(first_record.get("payload")).get("parent_thread_id"):
+        return os.devnull  # a subagent's, which belongs to no project
+    return client_files.first_value(transcript.path, "cwd")
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from sources.opening(transcript.path, cursor)
-    for record in sources.records(transcript.path, cursor):
-        payload, time = events.table(record.get("payload")), events.moment(record.get("timestamp"))
-        if record is sources.SKIPPED:
+    yield from client_files.opening(transcript.path, cursor)
+    for record in client_files.records(transcript.path, cursor):
+        payload = events.table(record.get("payload"))
+        time = events.moment(record.get("timestamp"))
+        if record is client_files.SKIPPED:
             yield Event("skipped")
         elif record.get("type") == "session_meta":
             cursor["items"] = payload.get("history_mode") == "paginated"
@@ -55,15 +59,13 @@ def _item(item: Record, time: float) -> Iterator[Event]:
             yield Event("assistant", events.text_of(item.get("content")), time)
         case "CommandExecution" if item.get("exit_code") is not None:
             output = str(item.get("aggregated_output") or "")
-            yield Event(
-                "command", events.command_text(item.get("command")), time, bool(item["exit_code"]), output
-            )
+            command = events.command_text(item.get("command"))
+            yield Event("command", command, time, failed=bool(item["exit_code"]), output=output)
         case "FileChange" if item.get("status") == "completed":
             yield from (Event("edit", path, time) for path in events.table(item.get("changes")))
         case "McpToolCall":
-            yield from events.tool_events(
-                f"{item.get('server')}_{item.get('tool')}", {}, time, item.get("status") != "completed"
-            )
+            tool = f"{item.get('server')}_{item.get('tool')}"
+            yield from events.tool_events(tool, {}, time, failed=item.get("status") != "completed")
 
 
 def _older(payload: Record, time: float, cursor: Cursor) -> Iterator[Event]:
@@ -77,8 +79,7 @@ def _older(payload: Record, time: float, cursor: Cursor) -> Iterator[Event]:
         case "function_call_output":
             head, _, output = str(payload.get("output")).partition("\nOutput:\n")
             code = re.search(r"(?:exited with code|Exit code:) (-?\d+)", head)
-            yield from events.with_result(
-                cursor, payload.get("call_id"), time, code[1] != "0" if code else None, output
-            )
+            failed = code[1] != "0" if code else None
+            yield from events.with_result(cursor, payload.get("call_id"), time, failed, output)
         case "patch_apply_end" if payload.get("success"):
             yield from (Event("edit", path, time) for path in events.table(payload.get("changes")))

@@ -2,39 +2,46 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from memory_bank.history import events, sources
+from memory_bank.history import client_files, events
 from memory_bank.history.events import Cursor, Event, Search, Transcript
+
+FOLDER_IS_OPTIONAL = False
 
 
 def find(search: Search) -> Iterator[Transcript]:
     """A folder's name is all there is to go by, so it has to be that of a real folder of the project."""
-    for project in (
-        each
-        for home in search.homes("cursor", "", ".cursor")
-        for each in events.listing(os.path.join(home, "projects"))
-    ):
-        if folder := next(filter(None, (_folder_named(root, project.name) for root in search.roots)), ""):
-            for each in events.listing(os.path.join(project.path, "agent-transcripts")):
-                path = os.path.join(each.path, f"{each.name}.jsonl") if each.is_dir() else each.path
-                yield from events.file_transcript(
-                    "cursor", path, each.name.removesuffix(".jsonl"), search, folder
-                )
+    for top in search.client_folders("cursor", "", ".cursor"):
+        for project in events.listing(os.path.join(top, "projects")):
+            if folder := _first_named(search.roots, project.name):
+                yield from _transcripts(project.path, folder, search)
+
+
+def _transcripts(project: str, folder: str, search: Search) -> Iterator[Transcript]:
+    for entry in events.listing(os.path.join(project, "agent-transcripts")):
+        path = os.path.join(entry.path, f"{entry.name}.jsonl") if entry.is_dir() else entry.path
+        yield from events.file_transcript("cursor", path, entry.name.removesuffix(".jsonl"), search, folder)
 
 
 def _slug(path: str) -> str:
     return re.sub("[^a-z0-9]+", "-", path.lower()).strip("-")
 
 
-def _folder_named(folder: str, name: str) -> str:
-    # Two folders with non-Latin names can have one slug. Only a hook can say whose those transcripts are.
-    if not folder.isascii() or not f"{name.lower()}-".startswith(f"{_slug(folder)}-"):
-        return ""
-    if _slug(folder) == name.lower():
-        return folder
-    below = (each.path for each in events.listing(folder) if each.is_dir(follow_symlinks=False))
-    return next(filter(None, (_folder_named(each, name) for each in below)), "")
+def _first_named(folders: Iterable[str], name: str) -> str:
+    """The first folder, of these and those below them, whose slug is the name."""
+    for folder in folders:
+        # Two folders with non-Latin names can have one slug. Only a hook can say whose those transcripts are.
+        if not folder.isascii():
+            continue
+        slug = _slug(folder)
+        if name.lower() == slug:
+            return folder
+        if name.lower().startswith(f"{slug}-"):
+            below = (entry.path for entry in events.listing(folder) if entry.is_dir(follow_symlinks=False))
+            if found := _first_named(below, name):
+                return found
+    return ""
 
 
 def folder_of(transcript: Transcript) -> str:
@@ -42,14 +49,15 @@ def folder_of(transcript: Transcript) -> str:
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from sources.opening(transcript.path, cursor)
-    for record in sources.records(transcript.path, cursor):
+    yield from client_files.opening(transcript.path, cursor)
+    for record in client_files.records(transcript.path, cursor):
         content = events.table(record.get("message")).get("content")
-        if record is sources.SKIPPED:
+        if record is client_files.SKIPPED:
             yield Event("skipped")
         elif record.get("role") in ("user", "assistant"):
             text = events.text_of(content).removesuffix("[REDACTED]")
             query = re.search(r"(?s)<user_query>(.*)</user_query>", text)
             yield Event(record["role"], query[1] if query else text)
-            for call in (each for each in events.blocks(content) if each.get("type") == "tool_use"):
-                yield from events.tool_events(call.get("name"), call.get("input"), 0)
+            for block in events.blocks(content):
+                if block.get("type") == "tool_use":
+                    yield from events.tool_events(block.get("name"), block.get("input"), 0)

@@ -6,50 +6,51 @@ import re
 import sqlite3
 from collections.abc import Iterator
 
-from memory_bank.history import events, sources
+from memory_bank.history import client_files, events
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 
+FOLDER_IS_OPTIONAL = False
 # OpenCode 2 copies old sessions into its own tables under the same IDs, so those come first.
 SESSION_TABLES = {"session_v2": "session_message", "session": "part"}
 
 
 def find(search: Search) -> Iterator[Transcript]:
     for client in ("opencode", "kilo"):
-        for top in search.homes("", "XDG_DATA_HOME", os.path.join(".local", "share")):
-            folder, named = os.path.join(top, client), search.env.get(f"{client.upper()}_DB", "")
-            paths = [
-                each.path
-                for each in events.listing(folder)
-                if each.name.startswith(client) and each.name.endswith(".db")
-            ]
-            for path in filter(os.path.isfile, dict.fromkeys([os.path.join(folder, named), *paths])):
+        for top in search.client_folders("", "XDG_DATA_HOME", os.path.join(".local", "share")):
+            for path in _databases(client, os.path.join(top, client), search):
                 try:
                     yield from _sessions(client, path, search)
                 except sqlite3.Error as error:
                     search.unreadable(path, str(error))
 
 
+def _databases(client: str, folder: str, search: Search) -> list[str]:
+    paths = [os.path.join(folder, search.env.get(f"{client.upper()}_DB", ""))]
+    for entry in events.listing(folder):
+        if entry.name.startswith(client) and entry.name.endswith(".db"):
+            paths.append(entry.path)
+    return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
+
+
 def _sessions(client: str, path: str, search: Search) -> Iterator[Transcript]:
-    with sources.database(path) as db:
-        for sessions, parts in (each for each in SESSION_TABLES.items() if set(each) <= sources.tables(db)):
-            query = (
-                f"SELECT id, directory, time_updated FROM {sessions} WHERE parent_id IS NULL AND "
-                "time_updated >= ?"
+    with client_files.database(path) as db:
+        tables = client_files.tables(db)
+        for sessions, parts in SESSION_TABLES.items():
+            if sessions not in tables or parts not in tables:
+                continue
+            recent = (
+                f"SELECT id, directory, time_updated FROM {sessions} "
+                "WHERE parent_id IS NULL AND time_updated >= ?"
             )
-            for name, folder, updated in db.execute(query, (search.since * 1000,)).fetchall():
-                if search.may_be_ours(str(folder)):
-                    count, latest = db.execute(
-                        f"SELECT count(*), max(time_updated) FROM {parts} WHERE session_id = ?", (name,)
-                    ).fetchone()
-                    if count:
-                        yield Transcript(
-                            client,
-                            path,
-                            name,
-                            f"{parts} {count} {latest}",
-                            events.moment(updated),
-                            str(folder),
-                        )
+            extent = f"SELECT count(*), max(time_updated) FROM {parts} WHERE session_id = ?"
+            for name, folder, updated in db.execute(recent, (search.since * 1000,)).fetchall():
+                if not search.may_be_ours(str(folder)):
+                    continue
+                count, latest = db.execute(extent, (name,)).fetchone()
+                if count:
+                    stamp = f"{parts} {count} {latest}"
+                    time = events.moment(updated)
+                    yield Transcript(client, path, id=name, stamp=stamp, time=time, folder=str(folder))
 
 
 def folder_of(transcript: Transcript) -> str:
@@ -58,23 +59,26 @@ def folder_of(transcript: Transcript) -> str:
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
     """Rows change in place, so a session is read again whole."""
-    yield from sources.restart(cursor)
-    with sources.database(transcript.path) as db:
-        yield from (_second if transcript.stamp.startswith("session_message") else _first)(db, transcript.id)
+    yield from client_files.restart(cursor)
+    with client_files.database(transcript.path) as db:
+        if transcript.stamp.startswith("session_message"):
+            yield from _version_2(db, transcript.id)
+        else:
+            yield from _version_1(db, transcript.id)
 
 
-def _first(db: sqlite3.Connection, session: str) -> Iterator[Event]:
-    query = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id"
-    for message_id, data in db.execute(query, (session,)):
+def _version_1(db: sqlite3.Connection, session: str) -> Iterator[Event]:
+    messages = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id"
+    parts = "SELECT time_created, data FROM part WHERE message_id = ? ORDER BY id"
+    for message_id, data in db.execute(messages, (session,)):
         message = events.table(data)
-        if message.get("summary") is not True:  # or it is a compaction's
-            for time, part in db.execute(
-                "SELECT time_created, data FROM part WHERE message_id = ? ORDER BY id", (message_id,)
-            ):
-                yield from _part(message.get("role") == "user", events.table(part), events.moment(time))
+        if message.get("summary") is True:  # a compaction's
+            continue
+        for time, part in db.execute(parts, (message_id,)):
+            yield from _part(message.get("role") == "user", events.table(part), events.moment(time))
 
 
-def _second(db: sqlite3.Connection, session: str) -> Iterator[Event]:
+def _version_2(db: sqlite3.Connection, session: str) -> Iterator[Event]:
     query = (
         "SELECT type, time_created, data FROM session_message WHERE session_id = ? AND type IN "
         "('user', 'assistant') ORDER BY seq"

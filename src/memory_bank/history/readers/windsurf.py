@@ -4,30 +4,36 @@ import os
 import sqlite3
 from collections.abc import Iterator
 
-from memory_bank.history import events, sources
+from memory_bank.history import client_files, events
 from memory_bank.history.events import Cursor, Event, Search, Transcript
+
+FOLDER_IS_OPTIONAL = False
 
 
 def find(search: Search) -> Iterator[Transcript]:
     """Cascade's transcripts name no project, so they are known only through its hook."""
-    tops = [
-        *search.homes("", "XDG_DATA_HOME", os.path.join(".local", "share")),
-        search.env.get("APPDATA", ""),
-    ]
-    for path in filter(
-        os.path.isfile, (os.path.join(top, "devin", "cli", "sessions.db") for top in tops if top)
-    ):
+    tops = search.client_folders("", "XDG_DATA_HOME", os.path.join(".local", "share"))
+    if on_windows := search.env.get("APPDATA"):
+        tops.append(on_windows)
+    for top in tops:
+        path = os.path.join(top, "devin", "cli", "sessions.db")
+        if not os.path.isfile(path):
+            continue
         try:
-            with sources.database(path) as db:
-                query = """SELECT id, working_directory, last_activity_at,
-                    (SELECT count(*) FROM message_nodes WHERE session_id = sessions.id)
-                    FROM sessions WHERE last_activity_at >= ?"""
-                for name, folder, time, count in db.execute(query, (search.since,)).fetchall():
-                    yield Transcript(
-                        "windsurf", path, str(name), f"{time} {count}", events.moment(time), str(folder)
-                    )
+            yield from _sessions(path, search)
         except sqlite3.Error as error:
             search.unreadable(path, str(error))
+
+
+def _sessions(path: str, search: Search) -> Iterator[Transcript]:
+    query = """SELECT id, working_directory, last_activity_at,
+        (SELECT count(*) FROM message_nodes WHERE session_id = sessions.id)
+        FROM sessions WHERE last_activity_at >= ?"""
+    with client_files.database(path) as db:
+        for name, folder, updated, count in db.execute(query, (search.since,)).fetchall():
+            stamp = f"{updated} {count}"
+            time = events.moment(updated)
+            yield Transcript("windsurf", path, id=str(name), stamp=stamp, time=time, folder=str(folder))
 
 
 def folder_of(transcript: Transcript) -> str:
@@ -39,29 +45,31 @@ def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
 
 
 def _devin(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from sources.restart(cursor)
+    yield from client_files.restart(cursor)
     seen = set()
-    with sources.database(transcript.path) as db:
+    with client_files.database(transcript.path) as db:
         query = "SELECT chat_message, created_at FROM message_nodes WHERE session_id = ? ORDER BY node_id"
         for data, created in db.execute(query, (transcript.id,)):
-            message, time = events.table(data), events.moment(created)
-            if (key := str(message.get("message_id") or data)) in seen:
+            message = events.table(data)
+            key = str(message.get("message_id") or data)
+            if key in seen:
                 continue
             seen.add(key)
+            time = events.moment(created)
             text = events.text_of(message.get("content"))
-            if message.get("role") == "assistant" or events.table(message.get("metadata")).get(
-                "is_user_input"
-            ):
-                yield Event("assistant" if message.get("role") == "assistant" else "user", text, time)
+            if message.get("role") == "assistant":
+                yield Event("assistant", text, time)
+            elif events.table(message.get("metadata")).get("is_user_input"):
+                yield Event("user", text, time)
             for call in events.blocks(message.get("tool_calls")):  # results are not known to mark a failure
                 yield from events.tool_events(call.get("name"), call.get("arguments"), time)
 
 
 def _cascade(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from sources.opening(transcript.path, cursor)
-    for record in sources.records(transcript.path, cursor):
+    yield from client_files.opening(transcript.path, cursor)
+    for record in client_files.records(transcript.path, cursor):
         step = events.table(record.get(str(record.get("type"))))
-        if record is sources.SKIPPED:
+        if record is client_files.SKIPPED:
             yield Event("skipped")
         elif record.get("type") == "user_input":
             yield Event("user", str(step.get("user_response") or ""))

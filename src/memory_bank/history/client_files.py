@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
+from typing import BinaryIO
 
 from memory_bank.history.events import Cursor, Event, Record
 
@@ -20,14 +21,10 @@ def lines(path: str, cursor: Cursor) -> Iterator[bytes]:
     With "glance" in the cursor, only the beginning and the end of a long file are read.
     """
     with open(path, "rb") as file:
-        size, start = os.fstat(file.fileno()).st_size, cursor.get("offset", 0)
+        size = os.fstat(file.fileno()).st_size
+        start = cursor.get("offset", 0)
         file.seek(start)
-        while line := file.readline(MAX_LINE_BYTES):
-            whole = line
-            while whole and not whole.endswith(b"\n") and len(whole) == MAX_LINE_BYTES:
-                line, whole = b"?", file.readline(MAX_LINE_BYTES)
-            if not whole.endswith(b"\n") and not (line is whole and _parsed(line) is not SKIPPED):
-                return
+        while line := _next_line(file):
             cursor["offset"] = file.tell()
             if line.strip():
                 yield line
@@ -35,6 +32,18 @@ def lines(path: str, cursor: Cursor) -> Iterator[bytes]:
                 cursor["partial"] = True
                 file.seek(size - GLANCE_BYTES)
                 file.readline(MAX_LINE_BYTES)
+
+
+def _next_line(file: BinaryIO) -> bytes:
+    """Nothing at the end of the file, or where the client is still writing the line."""
+    line = file.readline(MAX_LINE_BYTES)
+    if line.endswith(b"\n"):
+        return line
+    if len(line) < MAX_LINE_BYTES:
+        return b"" if _parsed(line) is SKIPPED else line
+    while len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+        line = file.readline(MAX_LINE_BYTES)
+    return b"?" if line.endswith(b"\n") else b""
 
 
 def _parsed(line: bytes) -> Record:
@@ -52,8 +61,9 @@ def records(path: str, cursor: Cursor) -> Iterator[Record]:
 def first_value(path: str, key: str) -> str:
     """From the first few records, or their payloads."""
     for record in islice(records(path, {}), 200):
-        inner = record.get("payload")
-        if isinstance(value := (inner if isinstance(inner, dict) else record).get(key), str):
+        payload = record.get("payload")
+        holder = payload if isinstance(payload, dict) else record
+        if isinstance(value := holder.get(key), str):
             return value
     return ""
 
@@ -62,15 +72,15 @@ def opening(path: str, cursor: Cursor) -> list[Event]:
     """Start again if the file is no longer the one that was read: a client may rewrite or shorten it."""
     offset = cursor.get("offset", 0)
     with open(path, "rb") as file:
+        is_long_enough = offset <= os.fstat(file.fileno()).st_size
         file.seek(max(offset - 1, 0))
-        continues = offset <= os.fstat(file.fileno()).st_size and (
-            not offset or b"\n" in file.read(2).ljust(2, b"\n")
-        )
-    return [] if continues else restart(cursor)
+        around = file.read(2)
+    is_between_lines = not offset or b"\n" in around or len(around) < 2
+    return [] if is_long_enough and is_between_lines else restart(cursor)
 
 
 def restart(cursor: Cursor) -> list[Event]:
-    for key in [each for each in cursor if each != "glance"]:
+    for key in cursor.keys() - {"glance"}:
         del cursor[key]
     return [Event("restart")]
 
@@ -78,9 +88,8 @@ def restart(cursor: Cursor) -> list[Event]:
 @contextmanager
 def database(path: str) -> Iterator[sqlite3.Connection]:
     """Read-only. With no log beside it nobody has it open, and even a reader would otherwise create one."""
-    escaped = (
-        os.path.abspath(path).replace(os.sep, "/").replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-    )
+    absolute = os.path.abspath(path).replace(os.sep, "/")
+    escaped = absolute.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
     mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
     with closing(sqlite3.connect(f"file:///{escaped.lstrip('/')}?{mode}", uri=True, timeout=0.2)) as db:
         db.text_factory = lambda data: data.decode(errors="replace")
