@@ -5,7 +5,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_bank.base.names import slug
+from memory_bank.base.names import derived_id, random_id, slug, unused_path
 
 
 @given(st.text())
@@ -50,3 +50,26 @@ def test_an_ascii_locale_hides_no_name_and_no_argument(bank):
     bank.note("金额一律用分")
     plain.note("金额不用浮点")
     assert sorted(plain.titles("search", "金额")) == ["金额一律用分", "金额不用浮点"]
+
+
+def test_a_slug_keeps_every_script():
+    assert slug("金额: Цена & Café!") == "金额-цена-café"
+    assert slug("?!") == "untitled"
+
+
+@given(st.text())
+def test_an_id_is_neither_a_number_nor_a_word(text):
+    for made in (derived_id(text), random_id()):
+        assert re.fullmatch("[a-z][2-9][a-z2-9]{6}", made)
+
+
+def test_a_derived_id_ignores_unicode_form_but_not_where_parts_divide():
+    assert derived_id("caf\u00e9") == derived_id("cafe\u0301")
+    assert derived_id("ab", "c") != derived_id("a", "bc")
+
+
+def test_a_taken_name_is_numbered(home):
+    (home / "Plan.md").touch()
+    (home / "plan_2.md").touch()
+    assert unused_path(str(home / "plan.md")) == str(home / "plan_3.md")
+    assert unused_path(str(home / "new" / "plan.md")) == str(home / "new" / "plan.md")
