@@ -7,6 +7,7 @@ from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import counted, shorten
+from memory_bank.history.conversations import Line, Part, read_lines
 from memory_bank.history.leads import stored_leads
 from memory_bank.search import catalog, timeline
 from memory_bank.search.relevance import telling_terms
@@ -21,12 +22,12 @@ def unfinished_conversations(db: Index, branch: str, own_session: Set[str]) -> I
         (entry, lines)
         for entry in timeline.conversations_after(db, last.time if last else 0, 20)
         if not entry.details.closed and entry.details.session not in own_session
-        for lines in [[line.removeprefix("- ") for line in catalog.text_of(db, entry).split("\n") if line]]
+        for lines in [read_lines(catalog.text_of(db, entry))]
         if _acted(lines) or telling_terms(query_terms(entry.title, keep_empty_words=False))
     ]
     earlier = next((each for each in found[1:] if _acted(each[1])), None)
     for (entry, lines), share in zip(filter(None, [*found[:1], earlier]), (600, 0), strict=False):
-        shown = [shorten(line, 320) for line in lines if not line.startswith("Also asked")]
+        shown = [shorten(line.text, 320) for line in lines if line.part is not Part.ALSO_ASKED]
         yield Section(
             _title(entry),
             shown,
@@ -36,8 +37,8 @@ def unfinished_conversations(db: Index, branch: str, own_session: Set[str]) -> I
         )
 
 
-def _acted(lines: list[str]) -> bool:
-    return any(line.startswith(("Files changed", "Tried", "Ran")) for line in lines)
+def _acted(lines: list[Line]) -> bool:
+    return any(line.part in (Part.FILES, Part.TRIED, Part.RAN) for line in lines)
 
 
 def _title(entry: Entry) -> str:
