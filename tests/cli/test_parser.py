@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from memory_bank.base.errors import BadUsage
-from memory_bank.cli.parser import VERBS, parse
+from memory_bank.cli.parser import VERBS, completion_script, parse
 from memory_bank.install.adapters import all_adapters
 
 
@@ -45,6 +45,11 @@ def test_flags_may_stand_before_the_verb(words):
 def test_the_clients_in_help_are_the_adapters():
     [clients] = [option for option in VERBS["install"].options if option.names == ("--clients",)]
     assert clients.help_text().split(", ") == list(all_adapters())
+
+
+@pytest.mark.parametrize("shell", VERBS["completion"].options[0].settings["choices"])
+def test_every_shell_that_is_offered_gets_a_script(shell):
+    assert "reconcile" in completion_script(shell)
 
 
 def test_other_verbs_do_not_load_the_adapters(project):
