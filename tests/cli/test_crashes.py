@@ -121,12 +121,13 @@ def test_only_messages_about_code_are_kept(sandbox):
 
 
 def test_debug_goes_to_stderr_and_a_file_redacted(bank, sandbox):
-    debugging = bank.at(SECRET).having(MB_DEBUG=1, MB_HOME=sandbox / "mb")
+    debugging = bank.having(MB_DEBUG=1, MB_HOME=sandbox / SECRET)  # a path is logged
     note = debugging.attempt("note", "Walrus pool size", "--json")
     hook = debugging.attempt("hook", "session-start", stdin="{}")
     assert json.loads(note.stdout)["id"] and json.loads(hook.stdout)["hookSpecificOutput"]
     assert "memory_bank.cli.main: " in note.stderr and "dialect claude-code" in hook.stderr
-    assert (sandbox / "mb/log/debug.log").read_text(encoding="utf-8") == note.stderr + hook.stderr
+    assert f"team bank {bank.bank}" in hook.stderr and "saving [" in note.stderr
+    assert (sandbox / SECRET / "log/debug.log").read_text(encoding="utf-8") == note.stderr + hook.stderr
     assert SECRET not in note.stderr + hook.stderr
 
 

@@ -10,6 +10,7 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, relative
 from memory_bank.base.folders import Environment, config_file, data_folder, home_folder
+from memory_bank.base.log import debug
 from memory_bank.base.names import derived_id
 
 BANK_FOLDER = ".memory-bank"
@@ -130,6 +131,7 @@ def locate(folder: str, env: Environment) -> Workspace:
         os.path.join(data, "projects", _key(project)),
         os.path.realpath(os.path.join(data, "global")),
     )
+    debug("project %s, team bank %s, private bank %s", project, team and team.root, private)
     return Workspace(
         cwd,
         project,

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from memory_bank.base.encoding import Decoded, decode
 from memory_bank.base.errors import Refusal
+from memory_bank.base.log import debug
 
 MAX_FILE_BYTES = 8_000_000
 TEMPORARY_SUFFIX = ".mb-tmp"
@@ -79,6 +80,7 @@ def save(changes: Mapping[str, bytes | None], *, durable: bool = True, keep_hard
     Links and modes stay. Removals come last, so an interrupted move leaves two copies and never none.
     A hard link survives only a write in place, which is not atomic, so that has to be asked for.
     """
+    debug("saving %s", list(changes))
     staged: dict[str, str] = {}
     made: list[str] = []
     target = ""

@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+from memory_bank.base.log import debug
+
 
 class Checkout(NamedTuple):
     top: str
@@ -86,6 +88,8 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
         done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, timeout=120, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
         return False, f"git could not be run: {error}".encode()
+    # Later arguments may be the user's words, as a commit's message is.
+    debug("git %s in %s: exit code %d", " ".join(arguments[:2]), folder, done.returncode)
     if done.returncode != 0:
         return False, done.stderr or done.stdout
     return True, done.stdout

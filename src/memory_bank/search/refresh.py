@@ -16,6 +16,7 @@ from memory_bank.bank.layout import (
     layout_of,
 )
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.log import debug
 from memory_bank.search import store
 from memory_bank.search.store import Index
 
@@ -77,6 +78,7 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
         _scan_folder(db, source, source.bank.root, "", known, every_file, scan)
     for folder in known.keys() - scan.folders.keys():
         scan.gone.extend(os.path.join(folder, name) for name in _stamps_in(db, folder))
+    debug("scanned %d folders: %d changed, %d gone", len(scan.folders), len(scan.changed), len(scan.gone))
     if not scan.changed and not scan.gone and scan.folders == known:
         return
     # Notes go last and newest first, so that a partial index already holds what the brief needs.
@@ -85,6 +87,7 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
         key=lambda change: (f"{os.sep}notes{os.sep}" in change[1]) + 2 * ("archive" in change[1])
     )
     left = _apply(db, scan.changed, scan.gone, deadline, scan.folders)
+    debug("indexed, with %d files left for later", len(left))
     unfinished = {os.path.dirname(path) for _, path in left}
     with db:
         db.execute("BEGIN IMMEDIATE")
