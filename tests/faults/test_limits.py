@@ -19,7 +19,7 @@ from memory_bank.base.budget import Section, fit
 from memory_bank.base.encoding import decode
 from memory_bank.base.redact import clean
 from memory_bank.codebase import symbols
-from memory_bank.codebase.map.pages import Stamp, with_measurements
+from memory_bank.codebase.map.measured_section import Stamp, with_measurements
 from memory_bank.codebase.map.written_imports import imports_in
 from memory_bank.install import jsonc
 from memory_bank.search.terms import query_terms

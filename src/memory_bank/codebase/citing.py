@@ -26,23 +26,23 @@ def cite(ws: Workspace, typed: str) -> Citation:
 def cite_at(project: str, path: str, symbol: str) -> Citation:
     if found := checksum(Checker(project), path, symbol):
         return Citation(path, symbol, found, git.head_commit(project)[:10])
+    raise Refusal(_why_not_citable(project, path, symbol))
+
+
+def _why_not_citable(project: str, path: str, symbol: str) -> str:
     whole = os.path.join(project, path)
     if symbol and os.path.isfile(whole) and is_inside(whole, project):
-        names = [
-            each.name for each in symbols.definitions(plain_newlines(read_text(whole)), language_of(path))
-        ]
-        raise Refusal(
-            f"{path} does not define {symbol}. {_near(symbol, names, '.') or 'Cite the whole file.'}"
-        )
+        definitions = symbols.definitions(plain_newlines(read_text(whole)), language_of(path))
+        names = [definition.name for definition in definitions]
+        advice = _did_you_mean(symbol, names, ".") or "Cite the whole file."
+        return f"{path} does not define {symbol}. {advice}"
     if os.path.isdir(whole):
-        raise Refusal(
-            f"{path} is a folder, and has {'no definitions' if symbol else 'no files'}. Cite a file."
-        )
+        lacking = "definitions" if symbol else "files"
+        return f"{path} is a folder, and has no {lacking}. Cite a file."
     files = tree.project_files(project)
-    known = [*files, *{os.path.dirname(each) for each in files}]
-    raise Refusal(
-        f"{path} does not exist. {_near(path, known, '/') or 'Give a path from the top of the project.'}"
-    )
+    folders = {os.path.dirname(file) for file in files}
+    advice = _did_you_mean(path, [*files, *folders], "/") or "Give a path from the top of the project."
+    return f"{path} does not exist. {advice}"
 
 
 def cite_again(project: str, old: Citation) -> Citation:
@@ -50,10 +50,10 @@ def cite_again(project: str, old: Citation) -> Citation:
     return cite_at(project, check(Checker(project), old).path, old.symbol)
 
 
-def _near(wanted: str, names: list[str], separator: str) -> str:
+def _did_you_mean(wanted: str, names: list[str], separator: str) -> str:
     by_end: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
         by_end.setdefault(name.rpartition(separator)[2].lower(), []).append(name)
-    ends = get_close_matches(wanted.rpartition(separator)[2].lower(), by_end, 3, 0.5)
+    ends = get_close_matches(wanted.rpartition(separator)[2].lower(), by_end, n=3, cutoff=0.5)
     close = [name for end in ends for name in by_end[end]][:4]
     return f"Did you mean {' or '.join(close)}?" if close else ""

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside
 
-MAX_SOURCE_BYTES = 2_000_000
+MAX_SOURCE_BYTES = 2_000_000  # a larger file is hashed as bytes
+MAX_FILE_BYTES = 100_000_000
 MOST_MOVE_CANDIDATES = 3000
 
 # Given a key, a stamp and a way to work the value out, it does that only if the stamp has changed.
@@ -39,8 +40,10 @@ def check(checker: Checker, citation: Citation) -> Freshness:
         return Freshness(citation.path)
     if not now and citation.checksum and (place := _moved_to(checker, citation)):
         return Freshness(place)
-    how = f" (git diff {citation.commit} -- {citation.path})" if citation.commit else ""
-    return Freshness(citation.path, f"{citation.name} {'changed' if now else 'is gone'}{how}")
+    problem = f"{citation.name} changed" if now else f"{citation.name} is gone"
+    if citation.commit:
+        problem += f" (git diff {citation.commit} -- {citation.path})"
+    return Freshness(citation.path, problem)
 
 
 def checksum(checker: Checker, path: str, symbol: str = "") -> str:
@@ -56,20 +59,22 @@ def checksum(checker: Checker, path: str, symbol: str = "") -> str:
 
 
 def _stamp(*paths: str) -> str:
-    def one(path: str) -> tuple[int, ...]:
-        with suppress(OSError):
-            status = os.stat(path)
-            return status.st_mtime_ns, status.st_ctime_ns, status.st_size
-        return ()
+    return str(hash(tuple(map(_times_and_size, paths))))
 
-    return str(hash(tuple(map(one, paths))))
+
+def _times_and_size(path: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _file_checksum(path: str, symbol: str) -> str:
     from memory_bank.base.files import read_bytes
 
     with suppress(OSError, Refusal):
-        return content_checksum(read_bytes(path, 100_000_000), path, symbol)
+        return content_checksum(read_bytes(path, MAX_FILE_BYTES), path, symbol)
     return ""
 
 
@@ -79,14 +84,18 @@ def content_checksum(data: bytes, path: str, symbol: str) -> str:
     from memory_bank.codebase import symbols
     from memory_bank.codebase.tokens import language_of
 
-    if len(data) > MAX_SOURCE_BYTES or "\0" in (text := plain_newlines(decode(data).text)):
+    text = plain_newlines(decode(data).text) if len(data) <= MAX_SOURCE_BYTES else None
+    if text is None or "\0" in text:
         return "" if symbol else _digest(data)
+    language = language_of(path)
     if symbol:
-        found = symbols.named(symbols.definitions(text, language_of(path)), symbol)
-        words = [word for each in found for word in each.content]
+        definitions = symbols.named(symbols.definitions(text, language), symbol)
+        words = [word for definition in definitions for word in definition.content]
+        if not words:
+            return ""
     else:
-        words = symbols.content_of(text, language_of(path))
-    return _digest("\0".join(words).encode(errors="replace")) if words or not symbol else ""
+        words = symbols.content_of(text, language)
+    return _digest("\0".join(words).encode(errors="replace"))
 
 
 def _digest(data: bytes) -> str:
@@ -100,38 +109,42 @@ def _folder_checksum(checker: Checker, path: str, whole: str) -> str:
     from memory_bank.codebase import tree
 
     def compute() -> str:
-        sums = sorted(checksum(checker, f"{path}/{each}") for each in tree.project_files(whole))
+        sums = sorted(checksum(checker, f"{path}/{name}") for name in tree.project_files(whole))
         return _digest("".join(sums).encode()) if any(sums) else ""
 
-    return checker.memo(
-        f"sum {path}/", _stamp(*(os.path.join(whole, each) for each in tree.walk(whole))), compute
-    )
+    stamp = _stamp(*(os.path.join(whole, name) for name in tree.walk(whole)))
+    return checker.memo(f"sum {path}/", stamp, compute)
 
 
 def _moved_to(checker: Checker, citation: Citation) -> str:
     """Where the same code is now. A failed search is repeated once git or a folder above it has changed."""
-    checkout = git.find_checkout(checker.project)
-    above = git.ancestors(os.path.join(checker.project, citation.path))[: citation.path.count("/") + 2]
-    stamp = _stamp(*above, *([os.path.join(checkout.git_dir, "index")] if checkout else []))
+    up_to_the_top = citation.path.count("/") + 2
+    watched = list(git.ancestors(os.path.join(checker.project, citation.path))[:up_to_the_top])
+    if checkout := git.find_checkout(checker.project):
+        watched.append(os.path.join(checkout.git_dir, "index"))
 
     def holds(path: str) -> bool:
         return checksum(checker, path, citation.symbol) == citation.checksum
 
-    key = f"moved {citation.checksum} {citation.name}"
-    place = checker.memo(key, stamp, lambda: next(filter(holds, _candidates(checker.project, citation)), ""))
+    def search() -> str:
+        return next(filter(holds, _candidates(checker.project, citation)), "")
+
+    place = checker.memo(f"moved {citation.checksum} {citation.name}", _stamp(*watched), search)
     return place if place and holds(place) else ""
 
 
-def _candidates(project: str, citation: Citation) -> Iterator[str]:
+def _candidates(project: str, citation: Citation) -> list[str]:
+    """Where the code may have gone, with paths of the same name first."""
     from memory_bank.codebase import tree
 
     # Only what has changed since can hold moved code; an older twin is no sign of a move.
     commit = git.commit_of(project, citation.commit) if citation.commit else ""
     paths = git.changed_since(project, commit) if commit else tree.project_files(project)
-    name, suffix = os.path.basename(citation.path), os.path.splitext(citation.path)[1]
+    suffix = os.path.splitext(citation.path)[1]
     alike = [path for path in paths if os.path.splitext(path)[1] == suffix]
-    if not suffix and not citation.symbol:
-        alike += sorted(
-            {"/".join(path.split("/")[:depth]) for path in paths for depth in range(1, path.count("/") + 1)}
-        )
-    yield from sorted(alike, key=lambda path: os.path.basename(path) != name)[:MOST_MOVE_CANDIDATES]
+    may_be_folder = not suffix and not citation.symbol
+    if may_be_folder:
+        alike += sorted({folder for path in paths for folder in tree.folders_above(path) if folder})
+    name = os.path.basename(citation.path)
+    alike.sort(key=lambda path: os.path.basename(path) != name)
+    return alike[:MOST_MOVE_CANDIDATES]

@@ -1,49 +1,15 @@
-"""What a project's manifests say about it: name, stack and test command. Nothing is run."""
+"""What the files at the top of a project say about it: name, stack and test command. Nothing is run."""
 
 import os
-import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from memory_bank.base.documents import dig, manifest, project_text
+from memory_bank.base.documents import project_text
 from memory_bank.base.markdown import heading, one_line, prose_lines, shorten
 from memory_bank.base.redact import clean
-
-# Manifest name or suffix: (stack, its usual test command)
-STACKS = {
-    "pyproject.toml": ("Python", "pytest"),
-    "setup.py": ("Python", "pytest"),
-    "requirements.txt": ("Python", "pytest"),
-    "pytest.ini": ("Python", "pytest"),
-    "package.json": ("JavaScript", ""),
-    "tsconfig.json": ("TypeScript", ""),
-    "deno.json": ("Deno", "deno test"),
-    "go.mod": ("Go", "go test ./..."),
-    "Cargo.toml": ("Rust", "cargo test"),
-    "pom.xml": ("Java (Maven)", "mvn test"),
-    "build.gradle": ("JVM (Gradle)", "gradle test"),
-    "build.gradle.kts": ("JVM (Gradle)", "gradle test"),
-    ".sln": (".NET", "dotnet test"),
-    ".csproj": (".NET", "dotnet test"),
-    "Gemfile": ("Ruby", "bundle exec rake test"),
-    "composer.json": ("PHP", "vendor/bin/phpunit"),
-    "mix.exs": ("Elixir", "mix test"),
-    "Package.swift": ("Swift", "swift test"),
-    "pubspec.yaml": ("Dart", "dart test"),
-    "CMakeLists.txt": ("C/C++ (CMake)", ""),
-}
-PYTHON_SETTINGS = r"pyproject\.toml|setup\.(py|cfg)|tox\.ini|.*requirements.*\.txt"
-# (usual command, file that calls for another): that command
-VARIANTS = {
-    ("pytest", "uv.lock"): "uv run pytest",
-    ("pytest", "poetry.lock"): "poetry run pytest",
-    ("pytest", ".venv/bin/pytest"): ".venv/bin/pytest",
-    ("npm test", "pnpm-lock.yaml"): "pnpm test",
-    ("npm test", "yarn.lock"): "yarn test",
-    ("npm test", "bun.lock"): "bun run test",
-    ("mvn test", "mvnw"): "./mvnw test",
-    ("gradle test", "gradlew"): "./gradlew test",
-    ("bundle exec rake test", "spec"): "bundle exec rspec",
-}
+from memory_bank.codebase.manifests import go
+from memory_bank.codebase.manifests.commands import find_commands
+from memory_bank.codebase.manifests.detect import rank, read_manifests
+from memory_bank.codebase.manifests.model import Manifest
 
 
 class Project(NamedTuple):
@@ -54,66 +20,40 @@ class Project(NamedTuple):
 
 
 def describe(root: str) -> Project:
-    names = sorted(os.listdir(root))
-    found = [STACKS[key] for key in STACKS if any(_is_manifest(name, key) for name in names)]
-    stack = list(dict.fromkeys(language for language, _ in found))
+    file_names = sorted(os.listdir(root))
+    manifests = sorted(read_manifests(root, file_names), key=rank)
+    name = _declared_name(manifests) or os.path.basename(root)
+    descriptions = [manifest.about for manifest in manifests if manifest.about]
+    about = descriptions[0] if descriptions else _readme_opening(root, file_names)
+    tests = [command.line for command in find_commands(root, "", manifests) if command.purpose == "test"]
+    return Project(
+        name=one_line(clean(name)),
+        about=shorten(one_line(clean(about)), 300),
+        stack=_stack(manifests),
+        test_command=tests[0] if tests else "",
+    )
+
+
+def _declared_name(manifests: list[Manifest]) -> str:
+    for manifest in manifests:
+        if manifest.name:
+            return go.short_name(manifest.name) if manifest.stack == "Go" else manifest.name
+    return ""
+
+
+def _stack(manifests: list[Manifest]) -> list[str]:
+    stack = list(dict.fromkeys(manifest.stack for manifest in manifests))
     if "TypeScript" in stack and "JavaScript" in stack:
         stack.remove("JavaScript")
-    python, node, rust = (manifest(root, name) for name in ("pyproject.toml", "package.json", "Cargo.toml"))
-    tables = [dig(python, "project"), dig(python, "tool", "poetry"), node, dig(rust, "package")]
-    name, about = (
-        next((value for table in tables if isinstance(value := dig(table, key), str) and value), "")
-        for key in ("name", "description")
-    )
-    module = re.search(r"(?m)^module\s+\S*?([^/\s]+)(?:/v\d+)?\s*$", project_text(root, "go.mod"))
-    usual = [command for _, command in found]
-    if (not usual or usual[0] == "pytest") and (plain := _unittest_command(root, names)):
-        usual = [plain]
-    commands = [_own_test_command(root, node), *usual]
-    command = next(filter(None, commands), "")
-    variants = (
-        new for (old, sign), new in VARIANTS.items() if old == command and os.path.exists(f"{root}/{sign}")
-    )
-    return Project(
-        one_line(clean(name or (module[1] if module else os.path.basename(root)))),
-        shorten(one_line(clean(about or _readme_opening(root, names))), 300),
-        stack,
-        next(variants, command),
-    )
+    return stack
 
 
-def _is_manifest(name: str, key: str) -> bool:
-    return name.endswith(key) if key.startswith(".") else name == key
-
-
-def _own_test_command(root: str, node: dict[str, Any]) -> str:
-    """A command that the project spells out beats its ecosystem's usual one."""
-    if re.search(r"(?m)^test\s*:(?!=)", project_text(root, "Makefile")):
-        return "make test"
-    if project_text(root, "scripts/test").startswith("#!"):
-        return "scripts/test"
-    script = dig(node, "scripts", "test")
-    return "npm test" if isinstance(script, str) and "no test specified" not in script else ""
-
-
-def _unittest_command(root: str, names: list[str]) -> str:
-    """For a project whose tests are all unittest's, and that mentions pytest nowhere."""
-    folder = next((name for name in ("tests", "test") if os.path.isdir(os.path.join(root, name))), ".")
-    inside = sorted(os.listdir(os.path.join(root, folder)))
-    tests = [project_text(root, f"{folder}/{name}") for name in inside if re.fullmatch(r"test.*\.py", name)]
-    settings = [project_text(root, name) for name in names if re.fullmatch(PYTHON_SETTINGS, name)]
-    if any(re.search("pytest|conftest", each) for each in [*names, *inside, *settings, *tests]):
+def _readme_opening(root: str, file_names: list[str]) -> str:
+    readmes = [name for name in file_names if name.lower() in ("readme.md", "readme")]
+    if not readmes:
         return ""
-    if not tests or not all("unittest" in text for text in tests):
-        return ""
-    start = "" if folder == "." or "__init__.py" in inside else f" discover -s {folder}"
-    return f"{'python' if os.name == 'nt' else 'python3'} -m unittest{start}"
-
-
-def _readme_opening(root: str, names: list[str]) -> str:
-    readme = next((name for name in names if name.lower() in ("readme.md", "readme")), "")
     paragraph: list[str] = []
-    for _, line in prose_lines(project_text(root, readme)[:5000] if readme else ""):
+    for _, line in prose_lines(project_text(root, readmes[0])[:5000]):
         if line[:1].isalnum() and not heading(line):
             paragraph.append(line)
         elif paragraph:

@@ -1,9 +1,12 @@
 """Reading what test tools leave behind: JUnit XML, Cobertura, LCOV and Go profiles."""
 
+import codecs
 import os
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -13,7 +16,7 @@ from memory_bank.codebase.tree import walk
 
 MAX_REPORT_BYTES = 50_000_000
 SUFFIXES = (".xml", ".info", ".lcov", ".out", ".cov", ".coverprofile", "coverage.txt")
-Hit = tuple[str, int, bool]  # a file as the report names it, a line, and whether it ran
+LONGEST_GO_BLOCK = 5000  # lines; a profile that claims more could fill the memory
 
 
 class Reports(NamedTuple):
@@ -23,76 +26,120 @@ class Reports(NamedTuple):
     coverage: dict[str, dict[int, bool]]  # by project file, whether each measured line ran
 
 
+class MeasuredLine(NamedTuple):
+    file: str  # as the report names it
+    number: int
+    ran: bool
+
+
+class Report(NamedTuple):
+    """What one file says."""
+
+    passed: Sequence[str] = ()
+    failed: Sequence[str] = ()
+    lines: Sequence[MeasuredLine] = ()
+
+
 def read_reports(project: str, known_files: Sequence[str], since: float = 0.0) -> Reports:
     """Every report in the project that was written after `since`."""
-    found = Reports([], [], [], {})
+    found = Reports(paths=[], passed=[], failed=[], coverage={})
     by_name: dict[str, list[str]] = {}
     for known in known_files:
-        by_name.setdefault(known.rpartition("/")[2], []).append(known)
-    for path in (each for each in walk(project) if each.endswith(SUFFIXES)):
-        whole = os.path.join(project, path)
-        with suppress(OSError, Refusal, ValueError, LookupError, ElementTree.ParseError):
-            if os.stat(whole).st_mtime >= since and is_inside(whole, project):
-                before = len(found.passed) + len(found.failed)
-                hits = list(_read(whole, found))
-                files = {name: _project_file(name, by_name) for name in {name for name, _, _ in hits}}
-                for name, line, ran in hits:
-                    lines = found.coverage.setdefault(files[name], {})
-                    lines[line] = ran or lines.get(line, False)
-                found.paths.extend([path] * (bool(hits) or len(found.passed) + len(found.failed) > before))
+        by_name.setdefault(posixpath.basename(known), []).append(known)
+    for path, report in _reports_in(project, since):
+        found.paths.append(path)
+        found.passed.extend(report.passed)
+        found.failed.extend(report.failed)
+        names = {line.file for line in report.lines}
+        project_files = {name: _project_file(name, by_name) for name in names}
+        for line in report.lines:
+            covered = found.coverage.setdefault(project_files[line.file], {})
+            covered[line.number] = line.ran or covered.get(line.number, False)
     return found
 
 
-def _read(path: str, found: Reports) -> Iterator[Hit]:
-    if not os.path.isfile(path):
-        return
+def _reports_in(project: str, since: float) -> Iterator[tuple[str, Report]]:
+    for path in walk(project):
+        if not path.endswith(SUFFIXES):
+            continue
+        whole = os.path.join(project, path)
+        try:
+            if not os.path.isfile(whole) or os.stat(whole).st_mtime < since or not is_inside(whole, project):
+                continue
+            report = _read(whole)
+        except (OSError, Refusal, ValueError, LookupError, ElementTree.ParseError):
+            continue
+        if report.passed or report.failed or report.lines:
+            yield path, report
+
+
+def _read(path: str) -> Report:
     with open(path, "rb") as file:
-        head = file.read(2000).removeprefix(b"\xef\xbb\xbf")
+        head = file.read(2000).removeprefix(codecs.BOM_UTF8)
     if head.startswith(b"mode: "):
-        yield from _go(read_bytes(path, MAX_REPORT_BYTES).decode(errors="replace"))
-    elif head.startswith((b"TN:", b"SF:")):
-        yield from _lcov(read_bytes(path, MAX_REPORT_BYTES).decode(errors="replace"))
-    elif re.search(rb"<(testsuites?|coverage)\b", head) and b"<!ENTITY" not in head:
+        return Report(lines=list(_go_profile(_text(path))))
+    if head.startswith((b"TN:", b"SF:")):
+        return Report(lines=list(_lcov(_text(path))))
+    if re.search(rb"<(testsuites?|coverage)\b", head) and b"<!ENTITY" not in head:
         root = ElementTree.fromstring(read_bytes(path, MAX_REPORT_BYTES))
-        _junit(root, found)
-        for module in root.iter("class"):
-            for line in module.iter("line"):
-                yield module.get("filename", ""), int(line.get("number", 0)), line.get("hits", "0") != "0"
+        report = _junit(root)
+        with suppress(ValueError):  # a damaged line number must not hide a failed test
+            return report._replace(lines=list(_cobertura(root)))
+        return report
+    return Report()
 
 
-def _junit(root: ElementTree.Element, found: Reports) -> None:
+def _text(path: str) -> str:
+    return read_bytes(path, MAX_REPORT_BYTES).decode(errors="replace")
+
+
+def _junit(root: ElementTree.Element) -> Report:
+    passed = []
+    failed = []
     for case in root.iter("testcase"):
         name = ".".join(filter(None, (case.get("classname"), case.get("name"))))
-        if faults := [each for each in case if each.tag in ("failure", "error")]:
-            message = (faults[0].get("message") or faults[0].text or "").strip().partition("\n")[0]
-            found.failed.append(f"{name}: {message}" if message else name)
+        faults = [child for child in case if child.tag in ("failure", "error")]
+        if faults:
+            message = faults[0].get("message") or faults[0].text or ""
+            first_line = message.strip().partition("\n")[0]
+            failed.append(f"{name}: {first_line}" if first_line else name)
         elif case.find("skipped") is None:
-            found.passed.append(name)
+            passed.append(name)
+    return Report(passed, failed)
 
 
-def _lcov(text: str) -> Iterator[Hit]:
-    name = ""
+def _cobertura(root: ElementTree.Element) -> Iterator[MeasuredLine]:
+    for module in root.iter("class"):
+        file = module.get("filename", "")
+        for line in module.iter("line"):
+            yield MeasuredLine(file, int(line.get("number", 0)), ran=line.get("hits", "0") != "0")
+
+
+def _lcov(text: str) -> Iterator[MeasuredLine]:
+    file = ""
     for line in text.splitlines():
         if line.startswith("SF:"):
-            name = line[3:]
+            file = line.removeprefix("SF:")
         elif line.startswith("DA:"):
-            number, count = line[3:].split(",")[:2]
-            yield name, int(number), count != "0"
+            number, count = line.removeprefix("DA:").split(",")[:2]
+            yield MeasuredLine(file, int(number), ran=count != "0")
 
 
-def _go(text: str) -> Iterator[Hit]:
-    for name, first, last, count in re.findall(r"(?m)^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)\r?$", text):
-        yield from (
-            (name, line, count != "0") for line in range(int(first), min(int(last), int(first) + 5000) + 1)
-        )
+def _go_profile(text: str) -> Iterator[MeasuredLine]:
+    for file, first, last, count in re.findall(r"(?m)^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)\r?$", text):
+        end = min(int(last), int(first) + LONGEST_GO_BLOCK)
+        for number in range(int(first), end + 1):
+            yield MeasuredLine(file, number, ran=count != "0")
 
 
 def _project_file(name: str, by_name: dict[str, list[str]]) -> str:
     """Reports name files from a source root, a module path or another machine's disk."""
     name = name.replace("\\", "/")
-    same = by_name.get(name.rpartition("/")[2], [])
-    fitting = [each for each in same if f"/{name}".endswith(f"/{each}") or each.endswith(f"/{name}")]
-    return name if name in fitting else max(fitting, key=len, default=name)
+    namesakes = by_name.get(posixpath.basename(name), [])
+    fitting = [path for path in namesakes if f"/{name}".endswith(f"/{path}") or path.endswith(f"/{name}")]
+    if name in fitting:
+        return name
+    return max(fitting, key=len, default=name)
 
 
 def percent(lines: Sequence[bool]) -> int:
@@ -101,10 +148,9 @@ def percent(lines: Sequence[bool]) -> int:
 
 def gaps(lines: dict[int, bool]) -> str:
     """The lines that never ran, as 3-7, 12."""
-    runs: list[list[int]] = [[]]
-    for number in sorted(lines):
-        if not lines[number]:
-            runs[-1].append(number)
-        elif runs[-1]:
-            runs.append([])
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs if run)
+    ranges = []
+    for ran, run in groupby(sorted(lines), key=lambda number: lines[number]):
+        if not ran:
+            first, *rest = run
+            ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
+    return ", ".join(ranges)

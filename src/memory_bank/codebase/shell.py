@@ -41,7 +41,8 @@ def run_command(command: str | list[str], folder: str, env: Environment, limit: 
         finally:
             if process.returncode is None:
                 _end_with_children(process)
-        log.seek(max(log.seek(0, os.SEEK_END) - KEPT_BYTES, 0))
+        size = log.seek(0, os.SEEK_END)
+        log.seek(max(size - KEPT_BYTES, 0))
         return Ran(code, decode(log.read()).text, round(time.monotonic() - started, 1))
 
 

@@ -1,4 +1,7 @@
-"""Source code as tokens, without what a formatter or a comment can change."""
+"""Source code as tokens, without what a formatter or a comment can change.
+
+Citations store a hash of these tokens: any change to them makes people's citations stale.
+"""
 
 import os
 import re
@@ -48,7 +51,13 @@ HASH_COMMENTS = (
     "dockerfile",
     "makefile",
 )
-SLASH_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+NOTHING = "(?!)"  # a pattern that never matches
+COMMENTS = {
+    **dict.fromkeys(BRACED, r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"),
+    **dict.fromkeys(HASH_COMMENTS, r"(?<!\S)#[^\n]*"),
+    **dict.fromkeys((".html", ".xml", ".md"), r"<!--[\s\S]*?-->"),
+    ".sql": r"--[^\n]*|/\*[\s\S]*?\*/",
+}
 QUOTED = r'"(?:[^"\\\n]|\\[\s\S])*+"' + r"|'(?:[^'\\\n]|\\[\s\S])*+'"
 TEXT_BLOCK = r'"""[\s\S]*?"""'
 # A slash starts a pattern only where a value could not have come before it.
@@ -56,6 +65,7 @@ PATTERN = (
     r"(?:(?<=[(,=:\[!&|?;])|(?<=[(,=:\[!&|?;] )|(?<=return ))/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
 )
 STRINGS = {
+    **dict.fromkeys((*BRACED, *HASH_COMMENTS, ".sql"), f"{TEXT_BLOCK}|{QUOTED}"),
     **dict.fromkeys(SCRIPT, rf"`(?:[^`\\]|\\[\s\S])*+`|{QUOTED}|{PATTERN}"),
     ".go": rf"`[^`]*`|{QUOTED}",
     ".rs": (
@@ -63,6 +73,7 @@ STRINGS = {
         r"""\\')\'"""
     ),
 }
+EITHER_QUOTE = (*SCRIPT, ".py", ".pyi", ".yaml", ".yml", ".toml", ".css", ".scss")
 OPENERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -77,20 +88,11 @@ def language_of(path: str) -> str:
 
 
 def tokens(text: str, language: str) -> list[Token]:
-    comments = {
-        ".sql": r"--[^\n]*|/\*[\s\S]*?\*/",
-        **dict.fromkeys((".html", ".xml", ".md"), r"<!--[\s\S]*?-->"),
-    }
-    comment = (
-        SLASH_COMMENT
-        if language in BRACED
-        else r"(?<!\S)#[^\n]*"
-        if language in HASH_COMMENTS
-        else comments.get(language, "(?!)")
-    )
-    is_code = language in (*BRACED, *HASH_COMMENTS, ".sql")
-    strings = STRINGS.get(language, f"{TEXT_BLOCK}|{QUOTED}" if is_code else "(?!)")
-    found, line, position = [], 1, 0
+    comment = COMMENTS.get(language, NOTHING)
+    strings = STRINGS.get(language, NOTHING)
+    found = []
+    line = 1
+    position = 0
     for match in re.finditer(rf"(?P<comment>{comment})|{strings}|[\w$]+|=>|->|::|\S", text):
         if match["comment"] is None:
             line += text.count("\n", position, match.start())
@@ -111,19 +113,42 @@ def closers(words: list[str]) -> dict[int, int]:
     return partners
 
 
+def plain_words(text: str, language: str) -> list[str]:
+    return unformatted([token.text for token in tokens(text, language)], language)
+
+
 def unformatted(words: list[str], language: str) -> list[str]:
     """Without trailing commas and, where formatters choose them, semicolons, quotes and wrapping brackets."""
-    dropped = {
-        n for n, word in enumerate(words[:-1]) if word == "," and words[n + 1] in (")", "]", "}", ">", ";")
-    }
-    if language in (*SCRIPT, ".go"):
-        dropped |= {n for n, word in enumerate(words) if word == ";"}
+    dropped = _trailing_commas(words)
+    if language in SCRIPT or language == ".go":
+        dropped |= {index for index, word in enumerate(words) if word == ";"}
     if language in SCRIPT:
-        for start, end in closers(words).items():
-            before, after = words[start - 1 : start], words[end + 1 : end + 2]
-            lone_parameter = end == start + 2 and after == ["=>"]
-            wraps = before in (["return"], ["="], ["=>"]) and after in ([], [";"], ["}"], [")"], [","])
-            dropped |= {start, end} if words[start] == "(" and (lone_parameter or wraps) else set()
-    if language in (*SCRIPT, ".py", ".pyi", ".yaml", ".yml", ".toml", ".css", ".scss"):
-        words = [re.sub(r"""\\?['"]""", '"', word) if word[0] in "'\"" else word for word in words]
-    return [word for n, word in enumerate(words) if n not in dropped]
+        dropped |= _optional_brackets(words)
+    if language in EITHER_QUOTE:
+        words = [_double_quoted(word) for word in words]
+    return [word for index, word in enumerate(words) if index not in dropped]
+
+
+def _trailing_commas(words: list[str]) -> set[int]:
+    return {
+        index
+        for index, word in enumerate(words[:-1])
+        if word == "," and words[index + 1] in (")", "]", "}", ">", ";")
+    }
+
+
+def _optional_brackets(words: list[str]) -> set[int]:
+    """Those of `(x) => …`, and those around a whole value, as in `return (…);`."""
+    optional = set()
+    for start, end in closers(words).items():
+        before = words[start - 1] if start else ""
+        after = words[end + 1] if end + 1 < len(words) else ""
+        holds_lone_parameter = end == start + 2 and after == "=>"
+        wraps_value = before in ("return", "=", "=>") and after in ("", ";", "}", ")", ",")
+        if words[start] == "(" and (holds_lone_parameter or wraps_value):
+            optional |= {start, end}
+    return optional
+
+
+def _double_quoted(word: str) -> str:
+    return re.sub(r"""\\?['"]""", '"', word) if word[0] in "'\"" else word

@@ -27,6 +27,14 @@ TEST_OUTPUT = (
     r"(.*/)?(\.coverage(\..*)?|(coverage|cobertura|junit|test-results|TEST-)[^/]*\.xml|lcov\.info|"
     r"cover(age)?\.out)"
 )
+SUBMODULE_MODE = "160000"
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """From the nearest to the top of the project, which is the empty string."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
 
 
 def walk(top: str) -> Iterator[str]:
@@ -42,16 +50,16 @@ def project_files(project: str) -> list[str]:
     if git.find_checkout(project) is None:
         return list(walk(project))
     listed = git.paths(project, "ls-files", "--cached", "--others", "--exclude-standard")
-    return sorted({path for path in listed if not _is_tools(path)})
+    return sorted({path for path in listed if not _in_tool_folder(path)})
 
 
-def _is_tools(path: str) -> bool:
+def _in_tool_folder(path: str) -> bool:
     return any(part in TOOL_FOLDERS or part == BANK_FOLDER for part in path.split("/")[:-1])
 
 
 def is_code(ws: Workspace, path: str) -> bool:
     in_bank = ws.team is not None and path.startswith(ws.shown(ws.team.root) + "/")
-    return not (in_bank or _is_tools(path) or re.fullmatch(TEST_OUTPUT, path))
+    return not (in_bank or _in_tool_folder(path) or re.fullmatch(TEST_OUTPUT, path))
 
 
 def contents(ws: Workspace) -> dict[str, str]:
@@ -62,23 +70,39 @@ def contents(ws: Workspace) -> dict[str, str]:
 def _hashes(top: str) -> dict[str, str]:
     if git.find_checkout(top) is None:
         return {path: _own_hash(os.path.join(top, path)) for path in walk(top)}
-    staged = [line.split("\t", 1) for line in git.paths(top, "ls-files", "--stage")]
-    hashes = {path: facts.split()[1] for facts, path in staged}
-    nested = [path for facts, path in staged if facts.startswith("160000")]
-    dirty = [*git.paths(top, "ls-files", "--modified", "--others", "--exclude-standard"), *nested]
-    plain = []
-    for path in (each.rstrip("/") for each in dict.fromkeys(dirty) if not _is_tools(each)):
+    hashes = {}
+    submodules = []
+    for line in git.paths(top, "ls-files", "--stage"):
+        facts, path = line.split("\t", 1)
+        mode, digest, _ = facts.split()
+        hashes[path] = digest
+        if mode == SUBMODULE_MODE:
+            submodules.append(path)
+    changed = git.paths(top, "ls-files", "--modified", "--others", "--exclude-standard")
+    for_git = []
+    for listed in dict.fromkeys([*changed, *submodules]):
+        if _in_tool_folder(listed):
+            continue
+        path = listed.rstrip("/")
         whole = os.path.join(top, path)
         hashes.pop(path, None)
-        if os.path.isfile(whole) and not os.path.islink(whole) and path.isprintable() and path[0] != '"':
-            plain.append(path)
+        fits_on_a_line = path.isprintable() and not path.startswith('"')
+        if os.path.isfile(whole) and not os.path.islink(whole) and fits_on_a_line:
+            for_git.append(path)
         elif os.path.lexists(whole):
             hashes[path] = _own_hash(whole)
-    # Git hashes them as it would store them, whatever it does to line ends.
-    listed = b"".join(os.fsencode(os.path.join(top, path)) + b"\n" for path in plain)
-    ok, answer = git.run(top, "hash-object", "--stdin-paths", stdin=listed) if plain else (True, b"")
-    digests = answer.decode().split() if ok else [_own_hash(os.path.join(top, path)) for path in plain]
-    return hashes | dict(zip(plain, digests, strict=True))
+    return hashes | _git_hashes(top, for_git)
+
+
+def _git_hashes(top: str, paths: list[str]) -> dict[str, str]:
+    """Git hashes them as it would store them, whatever it does to line ends."""
+    if not paths:
+        return {}
+    asked = b"".join(os.fsencode(os.path.join(top, path)) + b"\n" for path in paths)
+    ok, answer = git.run(top, "hash-object", "--stdin-paths", stdin=asked)
+    if not ok:
+        return {path: _own_hash(os.path.join(top, path)) for path in paths}
+    return dict(zip(paths, answer.decode().split(), strict=True))
 
 
 def _own_hash(path: str) -> str:

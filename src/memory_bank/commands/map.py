@@ -15,13 +15,12 @@ from memory_bank.base.redact import clean
 from memory_bank.codebase.map import architecture, concerns, conventions, quality, stack
 from memory_bank.codebase.map.churn import read_history
 from memory_bank.codebase.map.graph import build_graph
-from memory_bank.codebase.map.manifests import read_manifests
-from memory_bank.codebase.map.pages import Stamp, with_measurements
+from memory_bank.codebase.map.measured_section import Stamp, with_measurements
 from memory_bank.codebase.map.picture import Picture
-from memory_bank.codebase.map.resolve import folders_above
-from memory_bank.codebase.map.survey import own_paths, survey
+from memory_bank.codebase.map.survey import own_manifests, own_paths, survey
 from memory_bank.codebase.reports import read_reports
 from memory_bank.codebase.shell import run_command
+from memory_bank.codebase.tree import folders_above
 from memory_bank.commands.result import Result, task_result
 from memory_bank.records.adding import add_task
 from memory_bank.records.writing import writing
@@ -61,7 +60,7 @@ def run(ws: Workspace, focus: str | None = None, concern: str | None = None) -> 
     page = {"arch": "architecture"}.get(focus or "", focus or "")
     names = [page] if page in PAGES else list(PAGES)
     folder = "" if page in ("", "all", *PAGES) else _folder(ws, page, paths)
-    found, manifests = survey(ws, paths, carried, folder), read_manifests(ws.project, paths)
+    found, manifests = survey(ws, paths, carried, folder), own_manifests(ws.project, paths)
     picture = Picture(
         found,
         manifests,

@@ -49,7 +49,7 @@ def outdated_map(ws: Workspace, db: Index) -> Iterator[Finding]:
         return
     from memory_bank.codebase.map.churn import ONLY_CODE
     from memory_bank.codebase.map.kinds import language_name
-    from memory_bank.codebase.map.pages import stamp_of
+    from memory_bank.codebase.map.measured_section import stamp_of
 
     for stamp, path in {stamp: path for path in paths if (stamp := stamp_of(read_text(path)))}.items():
         if base := git.commit_of(ws.project, stamp.commit):

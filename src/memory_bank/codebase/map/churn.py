@@ -5,10 +5,20 @@ from typing import NamedTuple
 
 from memory_bank.bank.workspace import BANK_FOLDER, Workspace
 from memory_bank.base import git
-from memory_bank.codebase.map.survey import cached, keep
+from memory_bank.codebase.map.cache import load_cache, save_cache
 
 MOST_COMMITS = 1000
-ONLY_CODE = ("--", ".", f":(exclude){BANK_FOLDER}")
+NOT_THE_BANK = f":(exclude){BANK_FOLDER}"
+ONLY_CODE = ("--", ".", NOT_THE_BANK)
+LOG_OPTIONS = (
+    f"-{MOST_COMMITS}",
+    "--no-merges",
+    "--no-renames",
+    "--no-show-signature",
+    "--name-only",
+    "--relative",
+    "--format=%x1e%H %s",
+)
 
 
 class Commit(NamedTuple):
@@ -23,30 +33,25 @@ class History(NamedTuple):
 
 
 def read_history(ws: Workspace, focus: str) -> History:
-    checkout, head = git.find_checkout(ws.project), git.head_commit(ws.project)
+    checkout = git.find_checkout(ws.project)
+    head = git.head_commit(ws.project)
     if checkout is None or not head:
         return History([], "there is no git history")
-    boundary = git.first_line(os.path.join(checkout.common_dir, "shallow"))
-    cache_path, cache = cached(ws, "history")
-    if (key := f"{head} {boundary} {focus}") not in cache:
-        places = (ONLY_CODE[0], f":(literal){focus}", ONLY_CODE[2]) if focus else ONLY_CODE
-        options = (
-            "--no-merges",
-            "--no-renames",
-            "--no-show-signature",
-            "--name-only",
-            "--relative",
-            "--format=%x1e%H %s",
-        )
-        keep(cache_path, cache := {key: git.output(ws.project, "log", f"-{MOST_COMMITS}", *options, *places)})
-    commits = []
-    for first, *paths in (each.split("\n") for each in cache[key].split("\x1e")[1:]):
-        # The first commit of a shallow clone only seems to add every file.
-        commits.append(
-            Commit(
-                first.split(" ")[0],
-                first.partition(" ")[2],
-                [] if first.startswith(boundary or "-") else list(filter(None, paths)),
-            )
-        )
-    return History(commits, "the clone is shallow (`git fetch --unshallow` completes it)" if boundary else "")
+    shallow_end = git.first_line(os.path.join(checkout.common_dir, "shallow"))
+    key = f"{head} {shallow_end} {focus}"
+    log = load_cache(ws, "history").get(key)
+    if log is None:
+        places = ("--", f":(literal){focus}", NOT_THE_BANK) if focus else ONLY_CODE
+        log = git.output(ws.project, "log", *LOG_OPTIONS, *places)
+        save_cache(ws, "history", {key: log})
+    commits = [_commit(entry, shallow_end) for entry in log.split("\x1e")[1:]]
+    missing = "the clone is shallow (`git fetch --unshallow` completes it)" if shallow_end else ""
+    return History(commits, missing)
+
+
+def _commit(entry: str, shallow_end: str) -> Commit:
+    first_line, *lines = entry.split("\n")
+    name, _, subject = first_line.partition(" ")
+    if name == shallow_end:  # the first commit of a shallow clone only seems to add every file
+        return Commit(name, subject, [])
+    return Commit(name, subject, [line for line in lines if line])

@@ -1,16 +1,18 @@
 """concerns.md"""
 
+import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.base.names import derived_id
-from memory_bank.codebase.map.graph import cycles
-from memory_bank.codebase.map.measure import COMPLEX
-from memory_bank.codebase.map.picture import Picture, section
+from memory_bank.codebase.map.cycles import find_cycles
+from memory_bank.codebase.map.formatting import section
+from memory_bank.codebase.map.measure import COMPLEX, Function
+from memory_bank.codebase.map.picture import Picture
 from memory_bank.codebase.reports import percent
 
 MOST_OF_A_KIND = 5
@@ -27,155 +29,185 @@ class Concern(NamedTuple):
     text: str
 
 
+class Spot(NamedTuple):
+    """A source file, by how often it changes and how hard it is."""
+
+    path: str
+    worst: Function
+    changes: int
+    most_changes: int  # of any source file
+
+    @property
+    def heat(self) -> float:
+        """From 0 to 1."""
+        frequency = (self.changes + 1) / (self.most_changes + 1)
+        return float((frequency * min(self.worst.complexity, 40) / 40) ** 0.5)
+
+    @property
+    def evidence(self) -> str:
+        return f"`{self.worst.name}` at line {self.worst.line} has complexity {self.worst.complexity}"
+
+
 def page(picture: Picture) -> list[str]:
     changes = Counter(path for commit in picture.history.commits for path in commit.paths)
-    groups = (
-        _cycles(picture),
-        _hot_spots(picture, changes),
-        _couplings(picture, changes),
-        _untested(picture, changes),
-    )
-    todos = sorted(_todos(picture, changes), key=lambda each: -each.weight)
-    found = [
-        each for group in groups for each in sorted(group, key=lambda each: -each.weight)[:MOST_OF_A_KIND]
-    ] + todos[:MOST_TODOS]
-    ranked = [
-        f"{number}. `{derived_id(each.action, each.key)}` **{each.action}** {each.text}"
-        for number, each in enumerate(sorted(found, key=lambda each: -each.weight), 1)
+    spots = _spots(picture, changes)
+    cycles = _heaviest_first(_cycles(picture))[:MOST_OF_A_KIND]
+    todos = _heaviest_first(_todos(picture, changes))
+    concerns = [
+        *cycles,
+        *_heaviest_first(_hot_spots(spots))[:MOST_OF_A_KIND],
+        *_heaviest_first(_couplings(picture, changes))[:MOST_OF_A_KIND],
+        *_heaviest_first(_untested(picture, spots))[:MOST_OF_A_KIND],
+        *todos[:MOST_TODOS],
     ]
-    missing = picture.history.missing
-    basis = [
-        (
-            f"- Changes are counted over the last {counted(len(picture.history.commits), 'commit')} "
-            "to the code."
+    return [
+        *section("Most pressing first", _ranked(concerns), "None was found."),
+        *section("Basis", _basis(picture, cycles, len(todos))),
+    ]
+
+
+def _heaviest_first(concerns: Iterable[Concern]) -> list[Concern]:
+    return sorted(concerns, key=lambda concern: -concern.weight)
+
+
+def _ranked(concerns: list[Concern]) -> list[str]:
+    if not concerns:
+        return []
+    lines = [
+        f"{number}. `{derived_id(concern.action, concern.key)}` **{concern.action}** {concern.text}"
+        for number, concern in enumerate(_heaviest_first(concerns), 1)
+    ]
+    return [*lines, "", "`memory-bank map --task ID` turns one into a task."]
+
+
+def _basis(picture: Picture, cycles: list[Concern], todo_count: int) -> Iterator[str]:
+    history = picture.history
+    if history.commits:
+        yield f"- Changes are counted over the last {counted(len(history.commits), 'commit')} to the code."
+    if history.missing:
+        state = "incomplete" if history.commits else "not measured"
+        yield f"- How often files change, alone and together, is {state}: {history.missing}."
+    if not picture.reports.coverage:
+        yield "- With no coverage report, a file counts as tested if a test imports it or is named after it."
+    if todo_count > MOST_TODOS:
+        yield f"- {todo_count - MOST_TODOS} more TODO and FIXME comments are not listed."
+    if any(cycle.key.endswith((".ts", ".tsx")) for cycle in cycles):
+        yield (
+            "- TypeScript erases an import of types alone, but unless it says `import type` it counts in a "
+            "cycle here."
         )
-    ] * bool(picture.history.commits)
-    basis += [
-        (
-            "- How often files change, alone and together, is "
-            f"{'incomplete' if picture.history.commits else 'not measured'}: {missing}."
-        )
-    ] * bool(missing)
-    basis += [
-        "- With no coverage report, a file counts as tested if a test imports it or is named after it."
-    ] * (not picture.reports.coverage)
-    basis += [f"- {len(todos) - MOST_TODOS} more TODO and FIXME comments are not listed."] * (
-        len(todos) > MOST_TODOS
-    )
-    erased = (
-        "- TypeScript erases an import of types alone, but unless it says `import type` it counts in a "
-        "cycle here."
-    )
-    basis += [erased] * any(each.key.endswith((".ts", ".tsx")) and "cycle" in each.action for each in found)
-    how = ["", "`memory-bank map --task ID` turns one into a task."] * bool(ranked)
-    return [*section("Most pressing first", ranked + how, "None was found."), *section("Basis", basis)]
 
 
 def _cycles(picture: Picture) -> Iterator[Concern]:
-    for loop, size in cycles(picture.survey, picture.graph):
-        steps = [
-            f"`{path}:{picture.graph.edges[path][after][0]}`"
-            for path, after in zip(loop, [*loop[1:], loop[0]], strict=True)
-        ]
-        wider = f" It is the shortest loop among {size} files that all reach each other." * (size > len(loop))
-        yield Concern(
-            60 + min(size * 2, 35),
-            "Break an import cycle:",
-            min(loop),
-            f"{' → '.join(steps)} → `{loop[0]}`.{wider}",
-        )
+    for loop, group_size in find_cycles(picture.survey.source, picture.graph.edges):
+        targets = [*loop[1:], loop[0]]
+        steps = [picture.graph.import_place(path, target) for path, target in zip(loop, targets, strict=True)]
+        text = " → ".join(f"`{step}`" for step in [*steps, loop[0]]) + "."
+        if group_size > len(loop):
+            text += f" It is the shortest loop among {group_size} files that all reach each other."
+        weight = 60 + min(group_size * 2, 35)
+        yield Concern(weight, "Break an import cycle:", key=min(loop), text=text)
 
 
-def _worst(picture: Picture, path: str) -> tuple[str, int, int, int]:
-    return max(picture.survey.source[path].notable, key=lambda each: each[2], default=("", 0, 0, 0))
-
-
-def _heat(changes: Counter[str], most: int, path: str, complexity: int) -> float:
-    """From 0 to 1: both how often it changes and how hard it is."""
-    return float(((changes[path] + 1) / (most + 1) * min(complexity, 40) / 40) ** 0.5)
-
-
-def _hot_spots(picture: Picture, changes: Counter[str]) -> Iterator[Concern]:
-    most = max((changes[path] for path in picture.graph.packages), default=0)
+def _spots(picture: Picture, changes: Counter[str]) -> list[Spot]:
+    most_changes = max((changes[path] for path in picture.graph.packages), default=0)
+    spots = []
     for path in picture.graph.packages:
-        name, line, complexity, _ = _worst(picture, path)
-        if complexity > COMPLEX and changes[path] >= LEAST_CHANGES:
-            text = (
-                f"`{path}` changed in {changes[path]} commits, and `{name}` at line {line} has "
-                f"complexity {complexity}."
-            )
-            yield Concern(
-                35 + 60 * _heat(changes, most, path, complexity),
-                "Simplify a complex file that changes often:",
-                path,
-                text,
-            )
+        if functions := picture.survey.source[path].notable_functions():
+            worst = max(functions, key=lambda function: function.complexity)
+            spots.append(Spot(path, worst, changes[path], most_changes))
+    return spots
+
+
+def _hot_spots(spots: list[Spot]) -> Iterator[Concern]:
+    for spot in spots:
+        if spot.worst.complexity > COMPLEX and spot.changes >= LEAST_CHANGES:
+            text = f"`{spot.path}` changed in {spot.changes} commits, and {spot.evidence}."
+            weight = 35 + 60 * spot.heat
+            yield Concern(weight, "Simplify a complex file that changes often:", key=spot.path, text=text)
 
 
 def _couplings(picture: Picture, changes: Counter[str]) -> Iterator[Concern]:
-    packages, together = picture.graph.packages, Counter[tuple[str, str]]()
-    for commit in (each for each in picture.history.commits if len(each.paths) <= SWEEPING_COMMIT):
-        together.update(combinations(sorted(path for path in commit.paths if path in packages), 2))
+    packages = picture.graph.packages
+    together = Counter[tuple[str, str]]()
+    for commit in picture.history.commits:
+        if len(commit.paths) <= SWEEPING_COMMIT:
+            together.update(combinations(sorted(path for path in commit.paths if path in packages), 2))
     for (first, second), count in together.items():
+        if packages[first] == packages[second] or posixpath.dirname(first) == posixpath.dirname(second):
+            continue
         either = changes[first] + changes[second] - count
-        apart = packages[first] != packages[second] and first.rpartition("/")[0] != second.rpartition("/")[0]
-        if apart and count >= LEAST_CHANGES and count >= 0.4 * either:
+        if count >= LEAST_CHANGES and count >= 0.4 * either:
             text = (
                 f"`{first}` and `{second}` changed together in {count} of the {either} commits that "
                 "touch either."
             )
-            yield Concern(
-                30 + 30 * count / either + min(count, 15),
-                "Decouple files of two packages:",
-                first + second,
-                text,
-            )
+            weight = 30 + 30 * count / either + min(count, 15)
+            yield Concern(weight, "Decouple files of two packages:", key=first + second, text=text)
 
 
-def _untested(picture: Picture, changes: Counter[str]) -> Iterator[Concern]:
-    survey = picture.survey
-    reached = {target for path in survey.tests for target in picture.graph.edges[path]}
-    # What a test imports through a package's front door counts too.
-    reached |= {
-        each
-        for door in reached
-        if re.search(r"(__init__\.py|index\.[jt]s)$", door)
-        for each in picture.graph.edges.get(door, ())
-    }
-    go_tested = {path.rpartition("/")[0] for path in survey.tests if path.endswith(".go")}
-    named = {_stem(path) for path in survey.tests}
-    most = max((changes[path] for path in picture.graph.packages), default=0)
-    for path in picture.graph.packages:
-        name, line, complexity, _ = _worst(picture, path)
-        if complexity <= COMPLEX and not (changes[path] >= max(LEAST_CHANGES, most / 2) and complexity > 3):
+def _untested(picture: Picture, spots: list[Spot]) -> Iterator[Concern]:
+    risky = [spot for spot in spots if _needs_tests(spot)]
+    tested = _seemingly_tested(picture, [spot.path for spot in risky])
+    for spot in risky:
+        if lines := picture.reports.coverage.get(spot.path):
+            covered = percent(list(lines.values()))
+            if covered >= 50:
+                continue
+            lack = f"is {covered}% covered"
+        elif spot.path in tested:
             continue
-        if lines := picture.reports.coverage.get(path):
-            why = f"is {covered}% covered" if (covered := percent(list(lines.values()))) < 50 else ""
         else:
-            tested = (
-                path in reached
-                or _stem(path) in named
-                or survey.source[path].has_tests
-                or path.rpartition("/")[0] in go_tested
-            )
-            why = "" if tested else "has no test that imports it or is named after it"
-        if why:
-            text = f"`{path}` {why}; `{name}` at line {line} has complexity {complexity}."
-            yield Concern(25 + 55 * _heat(changes, most, path, complexity), "Test a hot spot:", path, text)
+            lack = "has no test that imports it or is named after it"
+        text = f"`{spot.path}` {lack}; {spot.evidence}."
+        yield Concern(25 + 55 * spot.heat, "Test a hot spot:", key=spot.path, text=text)
 
 
-def _stem(path: str) -> str:
-    return re.sub(r"^test_|_test$|_spec$|Tests?$", "", path.rpartition("/")[2].partition(".")[0]).lower()
+def _needs_tests(spot: Spot) -> bool:
+    changes_often = spot.changes >= max(LEAST_CHANGES, spot.most_changes / 2)
+    return spot.worst.complexity > COMPLEX or (changes_often and spot.worst.complexity > 3)
+
+
+def _seemingly_tested(picture: Picture, paths: list[str]) -> set[str]:
+    survey = picture.survey
+    edges = picture.graph.edges
+    imported = {target for test in survey.tests for target in edges[test]}
+    # What a test imports through a package's index file counts too.
+    index_files = [path for path in imported if re.search(r"(__init__\.py|index\.[jt]s)$", path)]
+    for index_file in index_files:
+        imported.update(edges.get(index_file, ()))
+    go_test_folders = {posixpath.dirname(test) for test in survey.tests if test.endswith(".go")}
+    test_subjects = {_subject(test) for test in survey.tests}
+    return {
+        path
+        for path in paths
+        if path in imported
+        or _subject(path) in test_subjects
+        or survey.source[path].has_tests
+        or posixpath.dirname(path) in go_test_folders
+    }
+
+
+def _subject(path: str) -> str:
+    """`cart` for cart.py, test_cart.py and CartTest.java."""
+    stem = posixpath.basename(path).partition(".")[0]
+    return re.sub(r"^test_|_test$|_spec$|Tests?$", "", stem).lower()
 
 
 def _todos(picture: Picture, changes: Counter[str]) -> Iterator[Concern]:
     places: dict[tuple[str, str], list[tuple[str, int]]] = {}
     for path, facts in picture.survey.facts.items():
-        for line, word, text in facts.todos:
-            places.setdefault((word, text), []).append((path, line))
-    for (word, text), [(path, line), *others] in places.items():
-        weight = (10 if word == "TODO" else 20) + min(changes[path], 10) * 0.4
-        weight += 4 * (path in picture.survey.source) - 8 * (len(text) < 10)
-        said = shorten(text, 140).replace("<", "&lt;") or "(no text)"
-        again = f" (and in {counted(len(others), 'more place')})" * bool(others)
-        yield Concern(weight, f"Resolve {word}:", text, f"`{path}:{line}` {said}{again}")
+        for line, marker, comment in facts.todos:
+            places.setdefault((marker, comment), []).append((path, line))
+    for (marker, comment), [(path, line), *others] in places.items():
+        points = 10 if marker == "TODO" else 20
+        if path in picture.survey.source:
+            points += 4
+        if len(comment) < 10:
+            points -= 8
+        weight = points + min(changes[path], 10) * 0.4
+        shown = shorten(comment, 140).replace("<", "&lt;") or "(no text)"
+        text = f"`{path}:{line}` {shown}"
+        if others:
+            text += f" (and in {counted(len(others), 'more place')})"
+        yield Concern(weight, f"Resolve {marker}:", key=comment, text=text)

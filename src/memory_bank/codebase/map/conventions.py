@@ -1,14 +1,21 @@
 """conventions.md"""
 
+import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from memory_bank.base.documents import dig, manifest
+from memory_bank.base import documents
+from memory_bank.base.documents import dig
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.codebase.map import kinds
+from memory_bank.codebase.map.churn import History
+from memory_bank.codebase.map.formatting import listed, section, share
 from memory_bank.codebase.map.measure import name_style
-from memory_bank.codebase.map.picture import Picture, listed, section, share
+from memory_bank.codebase.map.packages import part_below
+from memory_bank.codebase.map.picture import Picture
+from memory_bank.codebase.map.survey import Survey
 
 TOOL_FILES = {
     "ESLint": r"\.eslintrc.*|eslint\.config\..*",
@@ -31,7 +38,10 @@ TOOL_FILES = {
 }
 ANY_TOOL_FILE = re.compile("|".join(TOOL_FILES.values()))
 LEAST_SIGHTINGS = 2
+MOST_LANGUAGES = 4
+RECENT_COMMITS = 200
 PYPROJECT_TOOLS = ("ruff", "black", "isort", "mypy", "pyright", "pylint", "importlinter")
+PACKAGE_JSON_TOOLS = ("prettier", "eslintConfig", "xo", "standard")
 COMMIT_STYLES = {
     "Conventional Commits": r"(feat|fix|chore|docs|refactor|test|build|ci|perf|style|revert)(\(.*\))?!?: ",
     "a ticket first": r"\[?[A-Z]{2,}-\d+",
@@ -41,132 +51,146 @@ COMMIT_STYLES = {
 }
 
 
+class Sighting(NamedTuple):
+    style: str  # nothing if it fits several
+    place: str
+    times: int = 1
+
+
 def page(picture: Picture) -> list[str]:
+    survey = picture.survey
+    history = picture.history
     return [
-        *section("Naming and indentation", _naming(picture), "There is too little code to tell."),
-        *section("Layout", _layout(picture)),
-        *section("Tests", _tests(picture), "No test file was found."),
-        *section("Formatters and linters", _tools(picture), "No configuration was found."),
-        *section(
-            "Commits", _commits(picture), f"Not measured: {picture.history.missing or 'no commit has code'}."
-        ),
+        *section("Naming and indentation", _naming(survey), "There is too little code to tell."),
+        *section("Layout", _layout(survey)),
+        *section("Tests", _tests(survey), "No test file was found."),
+        *section("Formatters and linters", _tools(survey), "No configuration was found."),
+        *section("Commits", _commits(history), f"Not measured: {history.missing or 'no commit has code'}."),
     ]
 
 
-def _observed(what: str, noun: str, sightings: Iterable[tuple[str, str, int]]) -> Iterator[str]:
-    """From (style, where, how often): the commonest style and its runner-up, each with an example."""
-    counts, examples = Counter[str](), dict[str, tuple[int, str]]()
-    for style, place, count in (each for each in sightings if each[0]):
-        counts[style] += count
-        examples[style] = examples[style] if examples.get(style, (0,))[0] >= count else (count, place)
-    common = [(style, count) for style, count in counts.most_common(2) if count * 20 >= counts.total()]
-    if counts.total() >= LEAST_SIGHTINGS and common:
-        (style, count), *others = common
-        rest = "".join(
-            f"; {each} in {100 * times // counts.total()}% (`{examples[each][1]}`)" for each, times in others
-        )
-        yield f"- {what}: {style} in {share(count, counts.total(), noun)} (`{examples[style][1]}`){rest}"
+def _observed(what: str, noun: str, sightings: list[Sighting]) -> list[str]:
+    """A line on the commonest style and its runner-up, each with an example; none if there are too few."""
+    counts = Counter[str]()
+    examples: dict[str, Sighting] = {}
+    for sighting in sightings:
+        if not sighting.style:
+            continue
+        counts[sighting.style] += sighting.times
+        if sighting.style not in examples or sighting.times > examples[sighting.style].times:
+            examples[sighting.style] = sighting
+    total = counts.total()
+    common = [style for style, count in counts.most_common(2) if count * 20 >= total]
+    if total < LEAST_SIGHTINGS or not common:
+        return []
+    commonest, *others = common
+    line = f"- {what}: {commonest} in {share(counts[commonest], total, noun)} (`{examples[commonest].place}`)"
+    for style in others:
+        line += f"; {style} in {100 * counts[style] // total}% (`{examples[style].place}`)"
+    return [line]
 
 
-def _naming(picture: Picture) -> Iterator[str]:
-    source = picture.survey.source
+def _naming(survey: Survey) -> Iterator[str]:
     by_language: dict[str, list[str]] = {}
-    for path in source:
+    for path in survey.source:
         by_language.setdefault(kinds.language_name(path), []).append(path)
-    for language, paths in sorted(by_language.items(), key=lambda each: -len(each[1]))[:4]:
-        stems = ((name_style(path.rpartition("/")[2].partition(".")[0]), path, 1) for path in paths)
-        yield from _observed(f"{language} files", "name", stems)
-        yield from _observed(
-            f"{language} functions",
-            "name",
-            ((style, path, count) for path in paths for style, count in source[path].naming),
-        )
-        yield from _observed(
-            f"{language} indentation", "file", ((source[path].indent, path, 1) for path in paths)
-        )
-    yield from ["", "A name of one lower-case word fits several styles and is not counted."] * bool(source)
+    languages = sorted(by_language, key=lambda language: -len(by_language[language]))
+    for language in languages[:MOST_LANGUAGES]:
+        file_names = []
+        function_names = []
+        indents = []
+        for path in by_language[language]:
+            facts = survey.source[path]
+            stem = posixpath.basename(path).partition(".")[0]
+            file_names.append(Sighting(name_style(stem), path))
+            function_names += [Sighting(style, path, times) for style, times in facts.naming]
+            indents.append(Sighting(facts.indent, path))
+        yield from _observed(f"{language} files", "name", file_names)
+        yield from _observed(f"{language} functions", "name", function_names)
+        yield from _observed(f"{language} indentation", "file", indents)
+    if survey.source:
+        yield ""
+        yield "A name of one lower-case word fits several styles and is not counted."
 
 
-def _layout(picture: Picture) -> Iterator[str]:
-    survey, focus = picture.survey, picture.survey.focus
-    tops = Counter(
-        focus + "".join(path[len(focus) :].partition("/")[:2]) if "/" in path[len(focus) :] else f"{focus}*"
-        for path in survey.source
-    )
-    if tops:
-        places = ", ".join(
-            f"`{name}` {100 * count // tops.total()}%"
-            for name, count in tops.most_common(4)
-            if count * 100 >= tops.total()
-        )
-        sizes = sorted((facts.lines, path) for path, facts in survey.source.items())
-        yield f"- Of {counted(tops.total(), 'source file')}: {places}."
-        yield (
-            f"- Half of them have at most {sizes[len(sizes) // 2][0]} lines. The longest is "
-            f"`{sizes[-1][1]}`, with {sizes[-1][0]:,}."
-        )
-
-
-def _tests(picture: Picture) -> Iterator[str]:
-    survey = picture.survey
-    places = [
-        ("in a test folder" if kinds.TEST_FOLDER.search(path) else "beside the code", path, 1)
-        for path in survey.tests
+def _layout(survey: Survey) -> Iterator[str]:
+    total = len(survey.source)
+    if not total:
+        return
+    folders = Counter(part_below(survey.focus, path) for path in survey.source)
+    shares = [
+        f"`{folder}` {100 * count // total}%"
+        for folder, count in folders.most_common(4)
+        if count * 100 >= total
     ]
-    places += [
-        ("inside the source file", path, 1) for path, facts in survey.source.items() if facts.has_tests
-    ]
-    yield from _observed("Placement", "file", places)
-    names = ((path, kinds.TEST_NAME.search(path)) for path in survey.tests)
-    patterns = (
-        (f"`{found[1]}*`" if found[1] else f"`*{found[2]}`", path, 1)
-        for path, found in names
-        if found and not found[3]
-    )
-    yield from _observed("Names", "file", patterns)
+    yield f"- Of {counted(total, 'source file')}: {', '.join(shares)}."
+    sizes = sorted((facts.lines, path) for path, facts in survey.source.items())
+    median, _ = sizes[total // 2]
+    most_lines, longest = sizes[-1]
+    yield f"- Half of them have at most {median} lines. The longest is `{longest}`, with {most_lines:,}."
 
 
-def _tools(picture: Picture) -> Iterator[str]:
-    survey = picture.survey
-    applying = [
-        path
-        for path in survey.paths
-        if path.startswith(survey.focus) or survey.focus.startswith(path[: path.rfind("/") + 1])
-    ]
-    configs = [path for path in applying if ANY_TOOL_FILE.fullmatch(path.rpartition("/")[2])]
+def _tests(survey: Survey) -> Iterator[str]:
+    placements = []
+    names = []
+    for path in survey.tests:
+        placement = "in a test folder" if kinds.TEST_FOLDER.search(path) else "beside the code"
+        placements.append(Sighting(placement, path))
+        names.append(Sighting(_test_name_pattern(path), path))
+    for path, facts in survey.source.items():
+        if facts.has_tests:
+            placements.append(Sighting("inside the source file", path))
+    yield from _observed("Placement", "file", placements)
+    yield from _observed("Names", "file", names)
+
+
+def _test_name_pattern(path: str) -> str:
+    name = kinds.TEST_NAME.search(path)
+    if name and name["prefix"]:
+        return f"`{name['prefix']}*`"
+    if name and name["suffix"]:
+        return f"`*{name['suffix']}`"
+    return ""
+
+
+def _tools(survey: Survey) -> Iterator[str]:
+    applying = [path for path in survey.paths if _applies_to(survey.focus, path)]
+    configs = [path for path in applying if ANY_TOOL_FILE.fullmatch(posixpath.basename(path))]
     for tool, pattern in TOOL_FILES.items():
-        if paths := [path for path in configs if re.fullmatch(pattern, path.rpartition("/")[2])]:
+        if paths := [path for path in configs if re.fullmatch(pattern, posixpath.basename(path))]:
             yield f"- {tool}: {listed(paths, 3)}"
-    for path in [each for each in applying if each.endswith(("pyproject.toml", "package.json"))][:10]:
-        data = manifest(survey.project, path)
-        tools = [each for each in PYPROJECT_TOOLS if dig(data, "tool", each) is not None]
-        if tools := tools + [each for each in ("prettier", "eslintConfig", "xo", "standard") if each in data]:
+    manifests = [path for path in applying if path.endswith(("pyproject.toml", "package.json"))]
+    for path in manifests[:10]:
+        data = documents.manifest(survey.project, path)
+        tools = [tool for tool in PYPROJECT_TOOLS if dig(data, "tool", tool) is not None]
+        tools += [tool for tool in PACKAGE_JSON_TOOLS if tool in data]
+        if tools:
             yield f"- {', '.join(tools)}: configured in `{path}`"
 
 
-def _commits(picture: Picture) -> Iterator[str]:
-    commits = picture.history.commits[:200]
-    styles = (
-        (
-            next(
-                (style for style, pattern in COMMIT_STYLES.items() if re.match(pattern, each.subject)),
-                "another form",
-            ),
-            each,
-        )
-        for each in commits
-    )
-    yield from _observed(
-        "Subjects",
-        "recent commit",
-        (
-            (style, f"{each.name[:7]} {shorten(each.subject, 70).replace('`', '')}", 1)
-            for style, each in styles
-        ),
-    )
-    if commits:
-        yield (
-            "- Half of the subjects have at most "
-            f"{sorted(len(each.subject) for each in commits)[len(commits) // 2]} characters."
-        )
-        yield from [f"- Older ones are missing: {picture.history.missing}."] * bool(picture.history.missing)
+def _applies_to(focus: str, path: str) -> bool:
+    """Whether the file is inside the focus, or in a folder above it."""
+    folder, slash, _ = path.rpartition("/")
+    return path.startswith(focus) or focus.startswith(folder + slash)
+
+
+def _commits(history: History) -> Iterator[str]:
+    commits = history.commits[:RECENT_COMMITS]
+    if not commits:
+        return
+    sightings = []
+    for commit in commits:
+        subject = shorten(commit.subject, 70).replace("`", "")
+        sightings.append(Sighting(_commit_style(commit.subject), f"{commit.name[:7]} {subject}"))
+    yield from _observed("Subjects", "recent commit", sightings)
+    lengths = sorted(len(commit.subject) for commit in commits)
+    yield f"- Half of the subjects have at most {lengths[len(lengths) // 2]} characters."
+    if history.missing:
+        yield f"- Older ones are missing: {history.missing}."
+
+
+def _commit_style(subject: str) -> str:
+    for style, pattern in COMMIT_STYLES.items():
+        if re.match(pattern, subject):
+            return style
+    return "another form"

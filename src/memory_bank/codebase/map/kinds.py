@@ -4,37 +4,34 @@ import re
 
 from memory_bank.codebase.tokens import language_of
 
-LANGUAGES = {
-    suffix: name
-    for name, suffixes in {
-        "Python": ".py",
-        "JavaScript": ".js .jsx .mjs .cjs",
-        "TypeScript": ".ts .tsx .mts .cts",
-        "Vue": ".vue",
-        "Svelte": ".svelte",
-        "Go": ".go",
-        "Rust": ".rs",
-        "Java": ".java",
-        "Kotlin": ".kt",
-        "Scala": ".scala",
-        "C#": ".cs",
-        "F#": ".fs",
-        "Ruby": ".rb",
-        "PHP": ".php",
-        "C": ".c .h",
-        "C++": ".cc .cpp .cxx .hpp .hh",
-        "Objective-C": ".m .mm",
-        "Swift": ".swift",
-        "Dart": ".dart",
-        "Lua": ".lua",
-        "Elixir": ".ex .exs",
-        "Shell": ".sh .bash",
-        "SQL": ".sql",
-        "CSS": ".css .scss .less",
-        "HTML": ".html",
-    }.items()
-    for suffix in suffixes.split()
+SUFFIXES = {
+    "Python": ".py",
+    "JavaScript": ".js .jsx .mjs .cjs",
+    "TypeScript": ".ts .tsx .mts .cts",
+    "Vue": ".vue",
+    "Svelte": ".svelte",
+    "Go": ".go",
+    "Rust": ".rs",
+    "Java": ".java",
+    "Kotlin": ".kt",
+    "Scala": ".scala",
+    "C#": ".cs",
+    "F#": ".fs",
+    "Ruby": ".rb",
+    "PHP": ".php",
+    "C": ".c .h",
+    "C++": ".cc .cpp .cxx .hpp .hh",
+    "Objective-C": ".m .mm",
+    "Swift": ".swift",
+    "Dart": ".dart",
+    "Lua": ".lua",
+    "Elixir": ".ex .exs",
+    "Shell": ".sh .bash",
+    "SQL": ".sql",
+    "CSS": ".css .scss .less",
+    "HTML": ".html",
 }
+LANGUAGES = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
 NOT_PROGRAMS = ("SQL", "CSS", "HTML")
 VENDORED = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|bower_components|Pods|site-packages|dist|__generated__|generated|\.yarn|\.next)/"
@@ -48,7 +45,7 @@ GENERATED = re.compile(
 )
 TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|fixtures|[\w.]+\.Tests?)/")
 TEST_NAME = re.compile(
-    r"(?:^|/)(?:(test_)[^/]+|[^/]+?(_test|_spec|\.test|\.spec|Tests?)|(conftest|tests?))\.\w+$"
+    r"(?:^|/)(?:(?P<prefix>test_)[^/]+|[^/]+?(?P<suffix>_test|_spec|\.test|\.spec|Tests?)|conftest|tests?)\.\w+$"
 )
 # Code that ships with a project without being it.
 ASIDE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:es|marks?)?)/")
@@ -56,6 +53,10 @@ ASIDE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:es|marks?
 
 def language_name(path: str) -> str:
     return LANGUAGES.get(language_of(path), "")
+
+
+def is_program(path: str) -> bool:
+    return language_name(path) not in NOT_PROGRAMS
 
 
 def is_test(path: str) -> bool:

@@ -1,9 +1,8 @@
 """Everything that the map needs to know about one file."""
 
 import re
-import zlib
-from array import array
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memory_bank.base.encoding import decode
@@ -11,13 +10,15 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_bytes
 from memory_bank.base.markdown import one_line, plain_newlines, shorten
 from memory_bank.codebase.map import kinds
-from memory_bank.codebase.tokens import BRACED, language_of
+from memory_bank.codebase.map.duplicates import windows_of
+from memory_bank.codebase.map.written_imports import Import, imports_in
+from memory_bank.codebase.tokens import BRACED, NOTHING, language_of
 
 MAX_BYTES = 1_500_000
 COMPLEX = 10  # cyclomatic complexity above which a function is counted as complex
-WINDOW = 6  # lines
-WINNOWING = 4  # of this many windows in a row one is kept, so any copy of 9 lines shows
-NOT_WORTH_COMPARING = re.compile(r"(?:import|from|use|using|package|require|#|//|/?\*|@|\")|.{0,4}$")
+NOTABLE = 3  # so many of a file's most complex functions are kept, and of its longest
+GENERATED = "generated"
+UNPARSED = "unparsed"
 TODO = re.compile(r"(?m)(?:^|\s)(?:#|//|/\*|\*|--|<!--)[ \t/!*]*(TODO|FIXME|HACK|XXX)\b[ :-]*(.*)")
 ENTRY = {
     ".py": r"""(?m)^if __name__ == ["']__main__["']""",
@@ -36,127 +37,150 @@ NAME_STYLES = {
 }
 
 
+class Function(NamedTuple):
+    name: str
+    line: int
+    complexity: int
+    length: int
+
+
 class Facts(NamedTuple):
+    """Made of plain values, which pass between processes and into the cache as they are."""
+
     skipped: str = ""  # generated, binary, too large, or unparsed
     lines: int = 0  # that are not blank
     functions: int = 0
     complex_functions: int = 0
-    notable: tuple[tuple[str, int, int, int], ...] = ()  # the worst functions: name, line, complexity, length
+    notable: tuple[tuple[Any, ...], ...] = ()  # see notable_functions
     naming: tuple[tuple[str, int], ...] = ()  # how many functions in each style
     indent: str = ""
-    imports: tuple[tuple[str, int, bool], ...] = ()  # as written, its line, and whether it runs at load time
-    todos: tuple[tuple[int, str, str], ...] = ()
+    imports: tuple[Import, ...] = ()
+    todos: tuple[tuple[int, str, str], ...] = ()  # line, marker, comment
     entry_line: int = 0
     has_tests: bool = False  # inside it, as in Rust
-    windows: bytes = b""  # checksums of runs of lines, and in `places` the first and last line of each
+    windows: bytes = b""  # with `places`, the two halves of duplicates.Windows
     places: bytes = b""
+
+    @property
+    def is_left_out(self) -> bool:
+        """A file that does not parse still counts by its size."""
+        return self.skipped not in ("", UNPARSED)
+
+    def notable_functions(self) -> list[Function]:
+        """The most complex and the longest."""
+        return [Function._make(fields) for fields in self.notable]
 
 
 def name_style(name: str) -> str:
     """Nothing for a single lower-case word, which fits several."""
-    return next(
-        (style for style, pattern in NAME_STYLES.items() if re.fullmatch(pattern, name.strip("_"))), ""
+    for style, pattern in NAME_STYLES.items():
+        if re.fullmatch(pattern, name.strip("_")):
+            return style
+    return ""
+
+
+def measure(path: str) -> tuple[Any, ...]:
+    """The file's Facts, as a plain tuple."""
+    return tuple(_file_facts(path))
+
+
+def _file_facts(path: str) -> Facts:
+    try:
+        text = plain_newlines(decode(read_bytes(path, MAX_BYTES)).text)
+    except (OSError, Refusal):
+        return Facts(skipped="unreadable or too large")
+    if "\0" in text:
+        return Facts(skipped="binary")
+    if kinds.is_generated(text):
+        return Facts(skipped=GENERATED)
+    line_count = sum(1 for line in text.split("\n") if line.strip())
+    if not kinds.is_program(path):
+        return Facts(lines=line_count)
+    try:
+        return _program_facts(path, text, line_count)
+    except (SyntaxError, RecursionError, IndexError, ValueError):
+        return Facts(skipped=UNPARSED, lines=line_count)
+
+
+def _program_facts(path: str, text: str, line_count: int) -> Facts:
+    language = language_of(path)
+    imports = imports_in(text, language)
+    without_tests = _before_rust_tests(text) if language == ".rs" else text
+    functions = _functions(path, without_tests)
+    entry = re.search(ENTRY.get(language, NOTHING), text)
+    windows = windows_of(without_tests.split("\n"))
+    return Facts(
+        lines=line_count,
+        functions=len(functions),
+        complex_functions=sum(function.complexity > COMPLEX for function in functions),
+        notable=tuple(tuple(function) for function in _notable(functions)),
+        naming=tuple(_naming(functions).items()),
+        indent=_indent(text) if language in (*BRACED, ".py", ".rb") else "",
+        imports=tuple(imports),
+        todos=tuple(_todos(text)),
+        entry_line=_line_at(text, entry.end()) if entry else 0,
+        has_tests=language == ".rs" and ("#[cfg(test)]" in text or "#[test]" in text),
+        windows=windows.checksums,
+        places=windows.places,
     )
 
 
-def measure(whole: str) -> tuple[Any, ...]:
-    """A plain tuple, which passes between processes and into the cache as it is."""
-    try:
-        text = plain_newlines(decode(read_bytes(whole, MAX_BYTES)).text)
-    except (OSError, Refusal):
-        return tuple(Facts("unreadable or too large"))
-    if "\0" in text or kinds.is_generated(text):
-        return tuple(Facts("binary" if "\0" in text else "generated"))
-    lines = text.split("\n")
-    facts = Facts(lines=sum(1 for line in lines if line.strip()))
-    try:
-        return tuple(
-            _measured(whole, text, lines, facts)
-            if kinds.language_name(whole) not in kinds.NOT_PROGRAMS
-            else facts
-        )
-    except (SyntaxError, RecursionError, IndexError, ValueError):
-        return tuple(facts._replace(skipped="unparsed"))
+def _before_rust_tests(text: str) -> str:
+    tests = re.search(r"(?m)^#\[cfg\(test\)\]\s*mod \w+ \{", text)
+    return text[: tests.start()] if tests else text
 
 
-def _measured(path: str, text: str, lines: list[str], facts: Facts) -> Facts:
+def _functions(path: str, text: str) -> list[Function]:
     import lizard
     from lizard_languages import get_reader_for
 
-    from memory_bank.codebase.map.written_imports import imports_in
-
-    language = language_of(path)
-    imports = imports_in(text, language)
-    own, has_tests = text, "#[cfg(test)]" in text or "#[test]" in text
-    if language == ".rs" and (tests := re.search(r"(?m)^#\[cfg\(test\)\]\s*mod \w+ \{", text)):
-        own = text[: tests.start()]
-    readable = re.sub(r"\.[mc]ts$", ".ts", path)
-    found = (
-        lizard.analyze_file.analyze_source_code(readable, own).function_list
-        if get_reader_for(readable)
-        else []
-    )
-    functions = [
-        (each.name or "(anonymous)", each.start_line, each.cyclomatic_complexity, each.nloc) for each in found
+    known_name = re.sub(r"\.[mc]ts$", ".ts", path)  # lizard goes by the suffix
+    if not get_reader_for(known_name):
+        return []
+    return [
+        Function(found.name or "(anonymous)", found.start_line, found.cyclomatic_complexity, found.nloc)
+        for found in lizard.analyze_file.analyze_source_code(known_name, text).function_list
     ]
-    notable = {
-        *sorted(functions, key=lambda each: -each[2])[:3],
-        *sorted(functions, key=lambda each: -each[3])[:3],
-    }
-    # A constructor is named after its class, whatever the style of methods.
-    parts = (re.split(r"::|\.", name) for name, *_ in functions)
-    naming = Counter(name_style(each[-1]) for each in parts if each[-1:] != each[-2:-1])
-    entry = re.search(ENTRY.get(language, "(?!)"), text)
-    return facts._replace(
-        functions=len(functions),
-        complex_functions=sum(each[2] > COMPLEX for each in functions),
-        notable=tuple(sorted(notable)),
-        naming=tuple((style, count) for style, count in naming.items() if style),
-        indent=_indent(lines) if language in (*BRACED, ".py", ".rb") else "",
-        imports=tuple(imports),
-        todos=tuple(
-            (
-                text.count("\n", 0, each.start(1)) + 1,
-                each[1],
-                shorten(one_line(each[2]).removesuffix("*/"), 300),
-            )
-            for each in TODO.finditer(text)
-        ),
-        entry_line=text.count("\n", 0, entry.end()) + 1 if entry else 0,
-        has_tests=has_tests and language == ".rs",
-        **_windows(own.split("\n")),
-    )
 
 
-def _indent(lines: list[str]) -> str:
+def _notable(functions: list[Function]) -> list[Function]:
+    most_complex = sorted(functions, key=lambda function: -function.complexity)[:NOTABLE]
+    longest = sorted(functions, key=lambda function: -function.length)[:NOTABLE]
+    return sorted({*most_complex, *longest})
+
+
+def _naming(functions: list[Function]) -> Counter[str]:
+    styles = Counter[str]()
+    for function in functions:
+        *owners, name = re.split(r"::|\.", function.name)
+        # A constructor is named after its class, whatever the style of methods.
+        is_constructor = bool(owners) and owners[-1] == name
+        if not is_constructor and (style := name_style(name)):
+            styles[style] += 1
+    return styles
+
+
+def _todos(text: str) -> Iterator[tuple[int, str, str]]:
+    for match in TODO.finditer(text):
+        comment = shorten(one_line(match[2]).removesuffix("*/"), 300)
+        yield _line_at(text, match.start(1)), match[1], comment
+
+
+def _line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _indent(text: str) -> str:
     """The step by which a line is most often deeper than the one before."""
-    steps, before = Counter[str](), 0
-    for line in (each for each in lines[:2000] if each.strip() and each.lstrip()[0] != "*"):
-        depth = len(line) - len(line.lstrip())
-        if depth > before:
-            steps["tabs" if line[0] == "\t" else f"{depth - before} spaces"] += 1
-        before = depth
+    steps = Counter[str]()
+    depth_before = 0
+    for line in text.split("\n")[:2000]:
+        code = line.lstrip()
+        if not code or code.startswith("*"):  # the lines of a block comment stand one space deeper
+            continue
+        depth = len(line) - len(code)
+        if depth > depth_before:
+            step = "tabs" if line.startswith("\t") else f"{depth - depth_before} spaces"
+            steps[step] += 1
+        depth_before = depth
     return steps.most_common(1)[0][0] if steps else ""
-
-
-def _windows(lines: list[str]) -> dict[str, Any]:
-    kept = [
-        (number, bare)
-        for number, line in enumerate(lines, 1)
-        if not NOT_WORTH_COMPARING.match(bare := line.strip())
-    ]
-    sums = []
-    for start in range(len(kept) - WINDOW + 1):
-        data = "".join(text for _, text in kept[start : start + WINDOW]).encode(errors="replace")
-        sums.append(zlib.crc32(data) << 32 | zlib.adler32(data))
-    chosen = sorted(
-        {
-            min(range(start, start + WINNOWING), key=sums.__getitem__)
-            for start in range(len(sums) - WINNOWING + 1)
-        }
-    )
-    places = [kept[index + offset][0] for index in chosen for offset in (0, WINDOW - 1)]
-    return {
-        "windows": array("Q", (sums[index] for index in chosen)).tobytes(),
-        "places": array("I", places).tobytes(),
-    }

@@ -1,12 +1,10 @@
-"""All that was measured, for the pages to draw on."""
+"""All that was measured, for the map's five files to draw on."""
 
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memory_bank.base.markdown import counted
+from memory_bank.codebase.manifests.model import Manifest
 from memory_bank.codebase.map.churn import History
 from memory_bank.codebase.map.graph import Graph
-from memory_bank.codebase.map.manifests import Manifest
 from memory_bank.codebase.map.survey import Survey
 from memory_bank.codebase.reports import Reports
 
@@ -19,26 +17,12 @@ class Picture(NamedTuple):
     reports: Reports
     metrics: list[str]  # lines about the project's own metrics.sh
 
-
-def section(title: str, lines: Iterable[str], otherwise: str = "") -> list[str]:
-    said = list(lines) or [otherwise] * bool(otherwise)
-    return [f"## {title}", "", *said, ""] if said else []
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    body = [
-        [f"{cell:,}" if isinstance(cell, int) else str(cell).replace("|", "\\|") for cell in row]
-        for row in rows
-    ]
-    return [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body)] if body else []
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    found = list(names)
-    return ", ".join(f"`{each}`" for each in found[:most]) + f" and {len(found) - most} more" * (
-        len(found) > most
-    )
-
-
-def share(part: int, whole: int, noun: str) -> str:
-    return f"{100 * part // whole}% of {counted(whole, noun)}"
+    def manifests_in_focus(self) -> list[Manifest]:
+        """Those inside the mapped folder or, if it has none, those above it."""
+        focus = self.survey.focus
+        inside = [manifest for manifest in self.manifests if manifest.path.startswith(focus)]
+        return inside or [
+            manifest
+            for manifest in self.manifests
+            if manifest.is_at_top or focus.startswith(f"{manifest.folder}/")
+        ]

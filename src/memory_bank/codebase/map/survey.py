@@ -1,25 +1,22 @@
 """Measuring a project's files, on every core, and only those that changed."""
 
-import marshal
 import os
 import re
 import stat
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from memory_bank.bank.local import state_path
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.documents import project_text
-from memory_bank.base.errors import Refusal
-from memory_bank.base.files import read_bytes, save
 from memory_bank.codebase import tree
+from memory_bank.codebase.manifests.detect import read_manifests
+from memory_bank.codebase.manifests.model import Manifest
 from memory_bank.codebase.map import kinds
-from memory_bank.codebase.map.measure import Facts, measure
-from memory_bank.package import VERSION
+from memory_bank.codebase.map.cache import load_cache, save_cache
+from memory_bank.codebase.map.measure import GENERATED, Facts, measure
 
 LEAST_FOR_A_POOL = 40  # files
 MOST_WORKERS = 8
@@ -32,70 +29,71 @@ class Survey(NamedTuple):
     facts: dict[str, Facts]  # of the code in focus
     source: dict[str, Facts]  # the programs among it that are not tests
     tests: dict[str, Facts]
-    left_out: Counter[str]
+    left_out: Counter[str]  # how many code files, by the reason
 
 
 def own_paths(ws: Workspace) -> tuple[list[str], list[str]]:
     """The project's files, and those that it only carries."""
-    listed = [path for path in tree.project_files(ws.project) if path.isprintable() and "`" not in path]
-    marked: set[str] = set()
-    if any(
-        "linguist-" in project_text(ws.project, path) for path in listed if path.endswith(".gitattributes")
-    ):
-        asked = b"\0".join(map(os.fsencode, listed))
-        answer = git.run(
-            ws.project, "check-attr", "-z", "--stdin", "linguist-vendored", "linguist-generated", stdin=asked
-        )[1]
-        marked = set(map(os.fsdecode, re.findall(rb"([^\0]+)\0linguist-\w+\0(?:set|true)\0", answer)))
-    carried = {path for path in listed if path in marked or kinds.VENDORED.search(path)}
-    return [path for path in listed if path not in carried], sorted(carried)
+    paths = [path for path in tree.project_files(ws.project) if path.isprintable() and "`" not in path]
+    marked = _marked_as_carried(ws.project, paths)
+    carried = {path for path in paths if path in marked or kinds.VENDORED.search(path)}
+    return [path for path in paths if path not in carried], sorted(carried)
 
 
-def cached(ws: Workspace, name: str) -> tuple[str | None, dict[str, Any]]:
-    path = state_path(ws, f"{name}-{VERSION}-{sys.version_info.minor}.cache")
-    with suppress(OSError, Refusal, ValueError, EOFError, TypeError):
-        return path, dict(marshal.loads(read_bytes(path or "", 1_000_000_000)))
-    return path, {}
+def _marked_as_carried(project: str, paths: list[str]) -> set[str]:
+    """Those that .gitattributes calls vendored or generated."""
+    attribute_files = [path for path in paths if path.endswith(".gitattributes")]
+    if not any("linguist-" in project_text(project, path) for path in attribute_files):
+        return set()
+    asked = b"\0".join(map(os.fsencode, paths))
+    attributes = ("linguist-vendored", "linguist-generated")
+    _, answer = git.run(project, "check-attr", "-z", "--stdin", *attributes, stdin=asked)
+    return {os.fsdecode(path) for path in re.findall(rb"([^\0]+)\0linguist-\w+\0(?:set|true)\0", answer)}
 
 
-def keep(path: str | None, cache: dict[str, Any]) -> None:
-    with suppress(OSError):
-        save({path: marshal.dumps(cache)} if path else {}, durable=False)
+def own_manifests(project: str, paths: list[str]) -> list[Manifest]:
+    """Without those of test data and examples."""
+    own = [path for path in paths if not kinds.TEST_FOLDER.search(path) and not kinds.is_aside(path)]
+    return read_manifests(project, own)
 
 
 def survey(ws: Workspace, paths: list[str], carried: list[str], focus: str) -> Survey:
-    cache_path, cache = cached(ws, "map")
-    stamps = dict(
-        _stamps(ws.project, [path for path in paths if path.startswith(focus) and kinds.language_name(path)])
-    )
-    changed = [path for path in stamps if cache.get(path, [None])[0] != stamps[path]]
+    code = {}
+    source = {}
+    tests = {}
+    left_out = Counter[str]()
+    for path, facts in _measure_changed(ws, _code_in(focus, paths), focus).items():
+        if facts.is_left_out:
+            left_out[facts.skipped] += 1
+            continue
+        code[path] = facts
+        if not kinds.is_program(path):
+            continue
+        if kinds.is_test(path):
+            tests[path] = facts
+        else:
+            source[path] = facts
+    if not_own := left_out.pop(GENERATED, 0) + len(_code_in(focus, carried)):
+        left_out["vendored or generated"] = not_own
+    return Survey(ws.project, focus, paths, facts=code, source=source, tests=tests, left_out=left_out)
+
+
+def _code_in(focus: str, paths: list[str]) -> list[str]:
+    return [path for path in paths if path.startswith(focus) and kinds.language_name(path)]
+
+
+def _measure_changed(ws: Workspace, paths: list[str], focus: str) -> dict[str, Facts]:
+    """The facts of every path, from the cache where it has not changed."""
+    cache = load_cache(ws, "map")  # by path: its stamp and its facts
+    stamps = dict(_stamps(ws.project, paths))
+    changed = [path for path, stamp in stamps.items() if path not in cache or cache[path][0] != stamp]
     for count, (path, facts) in enumerate(zip(changed, _measure_all(ws.project, changed), strict=True)):
         ws.announce("Measuring", count / len(changed))
         cache[path] = stamps[path], facts
     if changed:
-        keep(
-            cache_path,
-            {path: each for path, each in cache.items() if path in stamps or not path.startswith(focus)},
-        )
-    measured = {path: Facts._make(cache[path][1]) for path in stamps}
-    left_out = Counter(each.skipped for each in measured.values() if each.skipped not in ("", "unparsed"))
-    left_out["vendored or generated"] = left_out.pop("generated", 0) + sum(
-        bool(path.startswith(focus) and kinds.language_name(path)) for path in carried
-    )
-    code = {path: each for path, each in measured.items() if each.skipped in ("", "unparsed")}
-    programs = {
-        path: each for path, each in code.items() if kinds.language_name(path) not in kinds.NOT_PROGRAMS
-    }
-    tests = {path: each for path, each in programs.items() if kinds.is_test(path)}
-    return Survey(
-        ws.project,
-        focus,
-        paths,
-        code,
-        {path: each for path, each in programs.items() if path not in tests},
-        tests,
-        +left_out,
-    )
+        kept = {path: entry for path, entry in cache.items() if path in stamps or not path.startswith(focus)}
+        save_cache(ws, "map", kept)
+    return {path: Facts._make(cache[path][1]) for path in stamps}
 
 
 def _stamps(project: str, paths: list[str]) -> Iterator[tuple[str, tuple[int, ...]]]:

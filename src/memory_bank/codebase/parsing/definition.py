@@ -1,0 +1,10 @@
+"""What every parser finds."""
+
+from typing import NamedTuple
+
+
+class Definition(NamedTuple):
+    name: str  # with what contains it, as in Cart.total
+    first_line: int
+    last_line: int
+    content: list[str]  # what its fingerprint is made from
