@@ -162,3 +162,9 @@ def test_a_rejected_decision_with_a_comment_is_not_recalled(bank):
     assert "nine" in bank.mb("recall", "walrus pool size")
     bank.write(".memory-bank/notes/pool.md", note.format("rejected") + "\n")
     assert "nine" not in bank.mb("recall", "walrus pool size")
+
+
+def test_a_top_level_field_beats_one_under_metadata():
+    text = "---\nmetadata:\n  status: active\n  type: lesson\n---\n"
+    document = parse(update(text, {"status": "resolved"}))
+    assert (document.text("status"), document.text("type")) == ("resolved", "lesson")

@@ -76,9 +76,7 @@ def _may_nest_deeply(header: str) -> bool:
 
 
 def _pairs(loaded: dict[str, object]) -> Iterator[tuple[str, object]]:
-    """Skills and Claude Code's memory keep some of their fields under `metadata`."""
-    for key, value in loaded.items():
-        if key == "metadata" and isinstance(value, dict):
-            yield from value.items()
-        else:
-            yield key, value
+    """Skills and Claude Code's memory keep some fields under `metadata`. A top-level one comes first."""
+    yield from loaded.items()
+    if isinstance(metadata := loaded.get("metadata"), dict):
+        yield from metadata.items()
