@@ -9,7 +9,7 @@ A fingerprint line is the checksum, the commit at that time (or -), and the refe
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.model import Entry
+from memory_bank.bank.model import PROJECT_SCOPES, Entry
 
 
 class Citation(NamedTuple):
@@ -24,14 +24,17 @@ class Citation(NamedTuple):
 
 
 def parse_citations(code: Sequence[str], fingerprints: Sequence[str]) -> list[Citation]:
-    prints = {parts[2]: parts[:2] for line in fingerprints if len(parts := line.split(" ", 2)) == 3}
+    prints = {}
+    for line in fingerprints:
+        if line.count(" ") >= 2:
+            checksum, commit, name = line.split(" ", 2)
+            prints[name] = checksum, commit
     citations = []
     for name in code[:50]:
         path, _, symbol = name.replace("\\", "/").partition("::")
         checksum, commit = prints.get(name, ("", ""))
-        citations.append(
-            Citation(path.removeprefix("./").rstrip("/"), symbol, checksum, commit * commit.isalnum())
-        )
+        path = path.removeprefix("./").rstrip("/")
+        citations.append(Citation(path, symbol, checksum, commit=commit if commit.isalnum() else ""))
     return citations
 
 
@@ -39,12 +42,17 @@ def citation_fields(citations: Sequence[Citation]) -> dict[str, list[str]]:
     if not citations:
         return {}
     return {
-        "code": [each.name for each in citations],
-        "fingerprints": [f"{each.checksum} {each.commit or '-'} {each.name}" for each in citations],
+        "code": [citation.name for citation in citations],
+        "fingerprints": [
+            f"{citation.checksum} {citation.commit or '-'} {citation.name}" for citation in citations
+        ],
     }
 
 
 def citations_of(entry: Entry) -> list[Citation]:
     """Only a project's own banks can cite its code."""
-    cites = entry.scope in ("team", "private") and '"code"' in entry.extra
-    return [Citation(*each) for each in entry.details.code] if cites else []
+    if entry.scope not in PROJECT_SCOPES:
+        return []
+    if '"code"' not in entry.extra:  # spares decoding the details of most entries
+        return []
+    return [Citation(*fields) for fields in entry.details.code]

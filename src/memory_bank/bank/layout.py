@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memory_bank.bank.workspace import CONFIG, Bank
 from memory_bank.base import git
 from memory_bank.base.files import is_inside
 
+ProseRole = Literal["rules", "status", "direction", "backlog"]
+
 PAGES = ("checklist.md", "progress.md", "lessons.md", "RESEARCH.md", "INDEX.md")
 # People's prose by role: our name, then the names that other tools use.
-PROSE = {
+PROSE: dict[ProseRole, tuple[str, ...]] = {
     "rules": ("INSTRUCTIONS.md", "RULES.md"),
     "status": ("STATUS.md", "activeContext.md", "project-overview.md", "projectbrief.md"),
     "direction": ("plan.md", "roadmap.md"),
@@ -34,14 +36,16 @@ class Layout(NamedTuple):
 def layout_of(bank: Bank) -> Layout:
     names = os.listdir(bank.root)
     native = CONFIG in names
-    return Layout(native, any(hand_kept_role(name, native) == "checklist" for name in names))
+    has_checklist = any(hand_kept_role(name, native) == "checklist" for name in names)
+    return Layout(native, has_checklist)
 
 
 def hand_kept_role(name: str, native: bool) -> str:
     """For a top-level file that people keep under a page's name, that name: checklist, progress, …"""
     stem, migrated, _ = name.lower().removesuffix(".md").partition(MIGRATED)
     is_page_name = any(page.lower() == f"{stem}.md" for page in PAGES)
-    return stem if is_page_name and name.lower().endswith(".md") and (migrated or not native) else ""
+    is_hand_kept = bool(migrated) or not native
+    return stem if is_page_name and is_hand_kept and name.lower().endswith(".md") else ""
 
 
 def is_markdown(name: str) -> bool:
@@ -50,8 +54,8 @@ def is_markdown(name: str) -> bool:
 
 def find_adr_folder(project: str) -> str:
     named = git.first_line(os.path.join(project, ".adr-dir"))
-    parents = [each for each in ("docs", "doc") if os.path.isdir(os.path.join(project, each))]
-    usual = [f"{parent}/{each}" for parent in parents for each in ADR_FOLDERS]
+    parents = [name for name in ("docs", "doc") if os.path.isdir(os.path.join(project, name))]
+    usual = [f"{parent}/{name}" for parent in parents for name in ADR_FOLDERS]
     for place in filter(None, [named, *usual, "adr"]):
         folder = os.path.normpath(os.path.join(project, place.replace("\0", "")))
         if os.path.isdir(folder) and folder != project and is_inside(folder, project):
@@ -65,12 +69,19 @@ def is_adr(name: str) -> bool:
 
 def files_named(bank: Bank, wanted: Iterable[str]) -> list[str]:
     """Top-level files with these names in any letter case. Two that differ only in case both count."""
-    names = sorted(os.listdir(bank.root)) if bank.exists() else []
-    found = [bank.path(name) for each in wanted for name in names if name.lower() == each.lower()]
+    if not bank.exists():
+        return []
+    present = sorted(os.listdir(bank.root))
+    found = [bank.path(actual) for name in wanted for actual in present if actual.lower() == name.lower()]
     return [path for path in found if bank.contains(path) and os.path.isfile(path)]
 
 
-def prose_path(bank: Bank, role: str) -> str:
+def prose_names(word: str) -> tuple[str, ...]:
+    """The file names of the role that someone typed, or none if the word is no role."""
+    return next((names for role, names in PROSE.items() if role == word), ())
+
+
+def prose_path(bank: Bank, role: ProseRole) -> str:
     """The file to write for a role."""
     name = PROSE[role][0]
     return max(files_named(bank, [name]), key=os.path.getsize, default=bank.path(name))

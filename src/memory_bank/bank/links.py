@@ -10,11 +10,14 @@ from memory_bank.base.markdown import prose_lines, split_lines
 # A code span comes first so that a link quoted in one is passed over.
 LINK = r"`[^`\n]*`|(?:\]\(|^ {0,3}\[[^\]^]{1,200}\]: )(<[^>#\n]{1,500}(?=[>#])|[^\s()<>#]{1,500}(?=[)#\s]|$))"
 WIKILINK = r"`[^`\n]*`|\[\[([^\[\]|#\n ][^\[\]|#\n]{0,200})(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]*))?\]\]"
+TAG = r"`[^`]*`|(?<!\S)#(?![0-9a-fA-F]{3,8}\b)([^\W\d][\w/-]{0,60})"
 
 
 def links_in(text: str, path: str) -> Iterator[Link]:
     """("link", the file that it leads to) or ("wiki", the name)."""
-    for _, line in prose_lines(text) if "](" in text or "[[" in text or "]: " in text else ():
+    if "](" not in text and "[[" not in text and "]: " not in text:
+        return
+    for _, line in prose_lines(text):
         targets = (link_target(match[1], path) for match in re.finditer(LINK, line) if match[1])
         yield from (("link", target) for target in targets if target)
         yield from (("wiki", wiki_name(match[1])) for match in re.finditer(WIKILINK, line) if match[1])
@@ -48,13 +51,15 @@ def relink(text: str, path: str, moves: Mapping[str, str]) -> str:
     new_path = moves.get(path, path)
 
     def corrected(match: re.Match[str]) -> str:
-        target = link_target(match[1] or "/", path)
-        new_target = moves.get(target, target)
-        if not target or link_target(match[1], new_path) == new_target:
+        written = match[1]
+        if not written:  # a code span
             return match[0]
-        return match[0].removesuffix(match[1].removeprefix("<")) + link_to(
-            new_target, os.path.dirname(new_path)
-        )
+        target = link_target(written, path)
+        new_target = moves.get(target, target)
+        if not target or link_target(written, new_path) == new_target:
+            return match[0]
+        opening = match[0].removesuffix(written.removeprefix("<"))
+        return opening + link_to(new_target, os.path.dirname(new_path))
 
     return in_prose(text, lambda line: re.sub(LINK, corrected, line))
 
@@ -68,7 +73,7 @@ def in_prose(text: str, change: Callable[[str], str]) -> str:
 
 def inline_tags(text: str) -> Iterator[str]:
     """Obsidian's #tags. A number or a colour is not one."""
-    for _, line in prose_lines(text) if re.search(r"(?<!\S)#[^\W\d]", text) else ():
-        yield from filter(
-            None, re.findall(r"`[^`]*`|(?<!\S)#(?![0-9a-fA-F]{3,8}\b)([^\W\d][\w/-]{0,60})", line)
-        )
+    if not re.search(r"(?<!\S)#[^\W\d]", text):
+        return
+    for _, line in prose_lines(text):
+        yield from filter(None, re.findall(TAG, line))

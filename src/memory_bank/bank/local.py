@@ -1,5 +1,6 @@
 """The bank's .local folder: disposable state that belongs to this machine."""
 
+import errno
 import json
 import os
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from memory_bank.base.files import read_bytes, save
 from memory_bank.base.names import derived_id
 
 LOCK_SECONDS = 20
+IGNORE_ALL = b"*\n"
 
 
 def local_folder(bank: Bank) -> str:
@@ -23,10 +25,10 @@ def local_folder(bank: Bank) -> str:
     ignore = os.path.join(folder, ".gitignore")
     if os.path.islink(ignore):
         os.unlink(ignore)
-    if not os.path.isfile(ignore) or os.path.getsize(ignore) != 2:
-        save({ignore: b"*\n"}, durable=False)
+    if not os.path.isfile(ignore) or os.path.getsize(ignore) != len(IGNORE_ALL):
+        save({ignore: IGNORE_ALL}, durable=False)
     if not os.access(folder, os.W_OK):
-        raise PermissionError(13, "Permission denied", folder)
+        raise PermissionError(errno.EACCES, "Permission denied", folder)
     return folder
 
 
@@ -39,8 +41,9 @@ def sealed_path(folder: str, name: str) -> str:
 
 def state_path(ws: Workspace, name: str) -> str | None:
     """Where to keep this state: beside the project's bank, or with the user's if that is read-only."""
-    for bank in (ws.team, ws.private) if ws.team else ws.banks[:1]:
-        if bank and bank.scope != "mounted":
+    banks = [ws.team, ws.private] if ws.team else ws.banks[:1]
+    for bank in banks:
+        if bank.scope != "mounted":
             with suppress(OSError):
                 return sealed_path(local_folder(bank), name)
     return None

@@ -23,7 +23,8 @@ Linker = Callable[[str], str]
 
 
 def checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace').translate(None, WHITE_SPACE)) & 0xFFFFFF:06x}"
+    words = text.encode(errors="replace").translate(None, WHITE_SPACE)
+    return f"{zlib.crc32(words) & 0xFFFFFF:06x}"
 
 
 def _seal(body: bytes) -> bytes:
@@ -31,7 +32,9 @@ def _seal(body: bytes) -> bytes:
 
 
 def is_untouched(page: bytes) -> bool:
-    first, _, body = (page.replace(b"\r\n", b"\n") if b"\r" in page else page).partition(b"\n")
+    if b"\r" in page:
+        page = page.replace(b"\r\n", b"\n")
+    first, _, body = page.partition(b"\n")
     return first == _seal(body)
 
 
@@ -64,8 +67,9 @@ def render_pages(contents: Contents, words: dict[str, str], link: Linker) -> dic
 
 
 def _page(key: str, lines: Iterable[str], words: dict[str, str]) -> bytes:
-    top = [_line(f"# {words['page_' + key]}"), "", _line(f"> {words['from_' + key]} {words['page_edits']}")]
-    body = ("\n".join([*top, *lines]) + "\n").encode(errors="replace")
+    title = _line(f"# {words['page_' + key]}")
+    explanation = _line(f"> {words['from_' + key]} {words['page_edits']}")
+    body = ("\n".join([title, "", explanation, *lines]) + "\n").encode(errors="replace")
     return _seal(body) + b"\n" + body
 
 
@@ -79,44 +83,61 @@ def _heading(text: str) -> str:
 
 def _link(entry: Entry, link: Linker) -> str:
     name = entry.name.replace("[", "\\[").replace("]", "\\]").replace("<", "\\<")
-    return f"[{name}]({target})" if (target := link(entry.path)) else f"{name} {PRIVATE}"
+    target = link(entry.path)
+    return f"[{name}]({target})" if target else f"{name} {PRIVATE}"
 
 
 def entry_lines(entry: Entry, link: Linker) -> tuple[str, str]:
     """A record's line without and with what it says."""
-    line = f"- {_link(entry, link)} · `{entry.id}`" + f" · {entry.status}" * (entry.status != "active")
+    line = f"- {_link(entry, link)} · `{entry.id}`"
+    if entry.status != "active":
+        line += f" · {entry.status}"
     said = entry.details.outcome or re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", entry.summary)
-    return _line(line), _line(f"{line} — {shorten(said, 240)}" if said else line)
+    long_line = f"{line} — {shorten(said, 240)}" if said else line
+    return _line(line), _line(long_line)
 
 
 def _progress(sessions: list[Entry], words: dict[str, str], link: Linker) -> Iterator[str]:
     for day, group in groupby(sessions, lambda entry: entry.created[:10]):
         yield _heading(f"## {day}")
         for entry in group:
-            details = entry.details
-            facts = [_link(entry, link), details.client, details.branch]
-            facts.append(words["unreviewed"] if entry.type == "conversation" else "")
-            after = f" — {words['next']}: {shorten(details.next, 300)}" if details.next else ""
-            yield _line(f"- {entry.created[11:16]} {' · '.join(filter(None, facts))}{after}")
+            yield _session_line(entry, words, link)
+
+
+def _session_line(entry: Entry, words: dict[str, str], link: Linker) -> str:
+    details = entry.details
+    facts = [_link(entry, link), details.client, details.branch]
+    if entry.type == "conversation":
+        facts.append(words["unreviewed"])
+    time_of_day = entry.created[11:16]
+    line = f"- {time_of_day} {' · '.join(filter(None, facts))}"
+    if details.next:
+        line += f" — {words['next']}: {shorten(details.next, 300)}"
+    return _line(line)
 
 
 def _checklist(plans: list[Entry], tasks: list[Task], words: dict[str, str], link: Linker) -> Iterator[str]:
-    by_path: dict[str, list[Task]] = {}
+    by_plan_path: dict[str, list[Task]] = {}
+    loose = []
     for task in tasks:
-        by_path.setdefault(task.path if task.plan else "", []).append(task)
+        if task.plan:
+            by_plan_path.setdefault(task.path, []).append(task)
+        else:
+            loose.append(task)
     for plan in plans:
-        if plan.status == "open" and plan.path in by_path:
+        if plan.status == "open" and plan.path in by_plan_path:
             yield _heading(f"## {_link(plan, link)}").rstrip()
-            for stage, group in groupby(by_path[plan.path], lambda task: task.stage):
+            for stage, group in groupby(by_plan_path[plan.path], lambda task: task.stage):
                 yield _heading(f"### {stage}") if stage else ""
                 yield from (_task_line(task, link) for task in group)
-    if loose := by_path.get(""):
+    if loose:
         yield _heading(f"## {words['loose_tasks']}")
-        yield from (
-            _task_line(task, link) for task in sorted(loose, key=lambda task: task.state not in UNFINISHED)
-        )
+        unfinished_first = sorted(loose, key=lambda task: task.state not in UNFINISHED)
+        yield from (_task_line(task, link) for task in unfinished_first)
 
 
 def _task_line(task: Task, link: Linker) -> str:
-    text = f"{task.text} {PRIVATE}" if task.scope == "private" and not link(task.path) else task.text
+    text = task.text
+    if task.scope == "private" and not link(task.path):
+        text += f" {PRIVATE}"
     return f"- {BOXES[task.state]} {text} <!--mb {checksum(text)} {task.id} {task.state}-->"

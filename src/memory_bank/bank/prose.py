@@ -1,9 +1,11 @@
 """What people wrote in a bank's own prose: the hard rules, the status and the direction."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.layout import PROSE, ProseRole, files_named
+from memory_bank.bank.model import Scope
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
@@ -11,39 +13,73 @@ from memory_bank.base.markdown import conflict_line, content_lines, heading
 from memory_bank.base.redact import clean
 
 RULES_BYTES = 4600  # the most that the rules are sure to get
-RULE_SOURCES = {
+RULE_SOURCES: dict[Scope, str] = {
     "private": "The user's, for this project",
     "global": "The user's, for every project",
     "team": "The team's",
 }
 
 
+class _ProseFile(NamedTuple):
+    path: str
+    lines: list[str]  # none while it has a merge conflict
+    has_conflict: bool = False
+
+
 def rule_lines(ws: Workspace) -> list[str]:
-    """The user's own rules come first, and say that they win."""
-    found = [(bank, lines) for bank in ws.banks if (lines := prose_of(ws, bank, "rules"))]
-    if [bank.scope for bank, _ in found] == ["team"]:
-        return found[0][1]
-    labelled = [
-        [f"{RULE_SOURCES.get(bank.scope, bank.scope_name)} ({bank.scope_name}):", *lines]
-        for bank, lines in found
-    ]
-    return ["Where two differ, the earlier wins."] * (len(found) > 1) + [
-        line for each in labelled for line in each
+    """The rules as a model is shown them. The user's own come first, and say that they win."""
+    by_bank = {bank: lines for bank in ws.banks if (lines := prose_of(ws, bank, "rules"))}
+    only_the_team_has_rules = [bank.scope for bank in by_bank] == ["team"]
+    shown = []
+    if len(by_bank) > 1:
+        shown.append("Where two differ, the earlier wins.")
+    for bank, lines in by_bank.items():
+        if not only_the_team_has_rules:
+            shown.append(f"{RULE_SOURCES.get(bank.scope, bank.scope_name)} ({bank.scope_name}):")
+        shown += lines
+    return shown
+
+
+def rule_texts(ws: Workspace) -> list[str]:
+    """The rules themselves, without headings, bullets or any words of ours."""
+    return [
+        line.removeprefix("- ")
+        for bank in ws.banks
+        for file in _read(bank, "rules")
+        for line in file.lines
+        if not heading(line)
     ]
 
 
-def prose_of(ws: Workspace, bank: Bank | None, role: str) -> list[str]:
-    lines: list[str] = []
-    for path in files_named(bank, PROSE[role]) if bank else []:
-        with suppress(OSError, Refusal):  # the index names unreadable files
+def prose_of(ws: Workspace, bank: Bank | None, role: ProseRole) -> list[str]:
+    """Its headings become labels, so that it can stand under a heading of ours."""
+    if bank is None:
+        return []
+    shown = []
+    for file in _read(bank, role):
+        if file.has_conflict:
+            shown.append(f"{ws.shown(file.path)} has a merge conflict and is left out. Resolve it first.")
+        for line in file.lines:
+            found = heading(line)
+            shown.append(f"{found[1]}:" if found else line)
+    return shown
+
+
+def _read(bank: Bank, role: ProseRole) -> Iterator[_ProseFile]:
+    for path in files_named(bank, PROSE[role]):
+        try:
             text = clean(files.read_text(path))
-            if conflict_line(text):
-                lines.append(f"{ws.shown(path)} has a merge conflict and is left out. Resolve it first.")
-                continue
-            body = frontmatter.parse(text).body
-            # What `done --status` wrote is the latest word, wherever it stands in the file.
-            before, _, ours = body.partition("<!-- memory-bank status -->")
-            ours, _, after = ours.partition("<!-- /memory-bank status -->")
-            said = content_lines(ours) + content_lines(re.sub(r"\A\s*# .*", "", before) + after)
-            lines += [f"{found[1]}:" if (found := heading(line)) else line for line in said]
-    return lines
+        except (OSError, Refusal):
+            continue  # the index names unreadable files
+        if conflict_line(text):
+            yield _ProseFile(path, [], has_conflict=True)
+        else:
+            yield _ProseFile(path, _content(frontmatter.parse(text).body))
+
+
+def _content(body: str) -> list[str]:
+    """What `done --status` wrote is the latest word, so it comes first wherever it stands in the file."""
+    before, _, rest = body.partition("<!-- memory-bank status -->")
+    ours, _, after = rest.partition("<!-- /memory-bank status -->")
+    untitled = re.sub(r"\A\s*# .*", "", before)
+    return content_lines(ours) + content_lines(untitled + after)

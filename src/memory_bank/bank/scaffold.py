@@ -12,13 +12,17 @@ PAGE_PATTERNS = [f"/{name}" for name in PAGES]
 
 
 def ignored_paths(commit_pages: bool) -> list[str]:
-    return ["/.local/", "*.mb-tmp", "/.obsidian/", *([] if commit_pages else PAGE_PATTERNS)]
+    always = ["/.local/", "*.mb-tmp", "/.obsidian/"]
+    return always if commit_pages else always + PAGE_PATTERNS
 
 
 def bare_bank(bank: Bank, language: str = "", commit_pages: bool = False) -> Changes:
     """The least that a bank needs. The config comes last: until it is there, nothing is generated."""
     config = ["# memory-bank settings. `memory-bank guide settings` lists them.", f"format = {FORMAT}"]
-    config += [f'language = "{language}"'] * bool(language) + ["commit_pages = true"] * commit_pages
+    if language:
+        config.append(f'language = "{language}"')
+    if commit_pages:
+        config.append("commit_pages = true")
     files = {".gitignore": ignored_paths(commit_pages), CONFIG: config}
     return {
         bank.path(name): ("\n".join(lines) + "\n").encode()

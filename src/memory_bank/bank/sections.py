@@ -11,14 +11,22 @@ from memory_bank.base import dates
 from memory_bank.base.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
 from memory_bank.base.names import derived_id
 
-# By file name: what its entries are, and how deep a heading may be for each bullet under it to be one.
-COLLECTIONS: dict[str, tuple[EntryType, int]] = {
-    "progress": ("session", 0),
-    "progress-archive": ("session", 0),
-    "lessons": ("lesson", 2),
-    "backlog": ("idea", 6),
-    "decisions": ("decision", 2),
-    "adr": ("decision", 0),
+
+class Collection(NamedTuple):
+    """A kind of file that holds many entries."""
+
+    entry_type: EntryType
+    bullet_depth: int = 0  # under a heading of at most this level, every bullet is an entry
+
+
+# By file name.
+COLLECTIONS = {
+    "progress": Collection("session"),
+    "progress-archive": Collection("session"),
+    "lessons": Collection("lesson", bullet_depth=2),
+    "backlog": Collection("idea", bullet_depth=6),
+    "decisions": Collection("decision", bullet_depth=2),
+    "adr": Collection("decision"),
 }
 LABEL_TYPES: dict[str, EntryType] = {
     "ADR": "decision",
@@ -28,7 +36,7 @@ LABEL_TYPES: dict[str, EntryType] = {
     "I": "idea",
     "L": "lesson",
 }
-STATUS_SIGNS = {
+STATUS_SIGNS: dict[EntryType, dict[str, str]] = {
     "idea": {r"\b(DONE|RESOLVED)\b|^✅|~~": "done", r"\bDECLINED\b": "declined", r"\bPLANNED\b": "planned"},
     "hypothesis": {"✅": "confirmed", "❌": "refuted", "🔬": "testing"},
     "decision": {"(?i)superseded by": "superseded"},
@@ -38,101 +46,143 @@ STATUS_SIGNS = {
 MENTIONS_ONLY = ("status.md", "plan.md", "roadmap.md")
 # Our one-line links in other tools' pages repeat records that have files of their own.
 OUR_LINK = "<!-- memory-bank link -->"
+BULLET_OR_ROW = r"(?:[-*+] |\d{1,3}\. |\| *)(\S.*)"
 
 
 class Part(NamedTuple):
+    """The lines of one entry."""
+
     first_line: str  # without its Markdown marks
     level: int  # 0 for a bullet or a table row
     date: str
-    numbers: list[int]  # of its lines
+    numbers: list[int]  # of its lines, counted from 0
+
+    @property
+    def is_section(self) -> bool:
+        return self.level > 0
 
 
 def split_entries(whole: Item, name: str) -> list[Item]:
     """The file itself with whatever precedes its first entry, and then the entries."""
-    kind, bullet_depth = COLLECTIONS.get(name, (whole.entry.type, 0))
+    collection = COLLECTIONS.get(name, Collection(whole.entry.type))
+    path = whole.entry.path
     lines = ["" if OUR_LINK in line else line for line in whole.text.split("\n")]
-    preamble, *parts = _parts(lines, kind == "session", bullet_depth)
-    text, of_file = (
-        _text(lines, preamble.numbers),
-        [each for each in whole.links if each[0] not in ("link", "wiki")],
-    )
-    items = [whole._replace(text=text, links=[*of_file, *links_in(text, whole.entry.path)])]
+    preamble, *parts = _parts(lines, collection)
+
+    text = _text(lines, preamble.numbers)
+    # A link in the text belongs to the entry that it stands in.
+    file_links = [(kind, target) for kind, target in whole.links if kind not in ("link", "wiki")]
+    items = [whole._replace(text=text, links=[*file_links, *links_in(text, path)])]
+
     seen: Counter[str] = Counter()
     for part in parts:
         text = _text(lines, part.numbers)
-        body = "\n" + text.partition("\n")[2] if part.level else text
-        if not body.strip(" \n-*_") and not re.match(LABEL, part.first_line):
+        body = "\n" + text.partition("\n")[2] if part.is_section else text
+        if not body.strip(" \n-*_") and not _is_labelled(part.first_line):
             continue
-        seen[part.date + part.first_line] += 1
-        entry_id = derived_id(
-            whole.entry.id, part.date, part.first_line, str(seen[part.date + part.first_line])
-        )
-        entry = _entry(whole.entry._replace(id=entry_id), kind, part, body, whole.text_line)
-        items.append(Item(entry, body, entry.line, list(links_in(text, entry.path))))
+        key = part.date + part.first_line
+        seen[key] += 1
+        entry_id = derived_id(whole.entry.id, part.date, part.first_line, str(seen[key]))
+        entry = _entry(whole, part, body, collection.entry_type)._replace(id=entry_id)
+        items.append(Item(entry, body, text_line=entry.line, links=list(links_in(text, path))))
     return items
 
 
-def _parts(lines: list[str], is_log: bool, bullet_depth: int) -> list[Part]:
-    parts = [section := Part("", 1, "", [])]
-    current, day, holds_subsections = section, "", False
+def _parts(lines: list[str], collection: Collection) -> list[Part]:
+    """The first part is what precedes every entry."""
+    section = Part("", level=1, date="", numbers=[])
+    parts = [section]
+    current = section  # the section, or a bullet in it
+    day = ""
+    holds_subsections = False
     in_prose = {number - 1 for number, _ in prose_lines("\n".join(lines))}
     for number, line in enumerate(lines):
-        found = heading(line) if number in in_prose else None
-        item = re.match(r"(?:[-*+] |\d{1,3}\. |\| *)(\S.*)", line) if number in in_prose else None
-        if found and (found[0] < 3 or (found[0] == 3 and (not holds_subsections or "Auto-capture" in line))):
-            if found[0] < 3:
-                day, topic = dates.find_date(found[1]), re.sub(dates.DATE_IN_TEXT, "", found[1])
-                # A dated heading with a topic is one session, whose subheadings are its parts.
-                holds_subsections = bool(
-                    re.match(LABEL, found[1]) or (is_log and day and topic.strip(" —–-:"))
-                )
-            parts.append(section := Part(found[1], found[0], dates.find_date(found[1]) or day, []))
+        prose = line if number in in_prose else ""
+        level, title = heading(prose) or (0, "")
+        if level in (1, 2):
+            day = dates.find_date(title)
+            holds_subsections = _is_labelled(title) or _is_one_session(title, day, collection)
+
+        if level in (1, 2) or (level == 3 and (not holds_subsections or "Auto-capture" in line)):
+            section = Part(title, level, date=dates.find_date(title) or day, numbers=[])
             current = section
-        elif (
-            item
-            and not is_log
-            and not re.match(LABEL, section.first_line)
-            and (re.match(LABEL, item[1]) or (section.level <= bullet_depth and line[0] != "|"))
-        ):
-            parts.append(current := Part(item[1], 0, dates.find_date(item[1]), []))
-        elif line[:1].strip():
+            parts.append(current)
+        elif words := _bullet_entry(prose, section, collection):
+            current = Part(words, level=0, date=dates.find_date(words), numbers=[])
+            parts.append(current)
+        elif line[:1].strip():  # only indented and blank lines carry a bullet on
             current = section
         current.numbers.append(number)
     return parts
 
 
+def _is_labelled(text: str) -> bool:
+    return bool(re.match(LABEL, text))
+
+
+def _is_one_session(title: str, day: str, collection: Collection) -> bool:
+    """In a log, a dated heading with a topic is one session, whose subheadings are its parts."""
+    if collection.entry_type != "session" or not day:
+        return False
+    topic = re.sub(dates.DATE_IN_TEXT, "", title)
+    return bool(topic.strip(" —–-:"))
+
+
+def _bullet_entry(line: str, section: Part, collection: Collection) -> str:
+    """The words of a bullet or a table row, if it starts an entry of its own."""
+    match = re.match(BULLET_OR_ROW, line)
+    if not match or collection.entry_type == "session" or _is_labelled(section.first_line):
+        return ""
+    is_listed = section.level <= collection.bullet_depth and not line.startswith("|")
+    return match[1] if is_listed or _is_labelled(match[1]) else ""
+
+
 def _text(lines: list[str], numbers: list[int]) -> str:
     """The lines, with those between them that belong to other entries left blank."""
+    if not numbers:
+        return ""
     own = set(numbers)
-    return (
-        "\n".join(lines[n] if n in own else "" for n in range(numbers[0], numbers[-1] + 1)) if numbers else ""
-    )
+    return "\n".join(lines[number] if number in own else "" for number in range(numbers[0], numbers[-1] + 1))
 
 
-def _entry(base: Entry, kind: EntryType, part: Part, body: str, first_line: int) -> Entry:
-    title, label = part.first_line, ""
-    if (match := re.match(LABEL, title)) and os.path.basename(base.path).lower() not in MENTIONS_ONLY:
-        label, kind = match[1], LABEL_TYPES.get(match[1].partition("-")[0], "note")
-        title = title[match.end() :].strip("| ").split(" | ")[0] or label
-    elif (kind == "session" and not part.date) or (kind == "idea" and part.level):
+def _entry(whole: Item, part: Part, body: str, kind: EntryType) -> Entry:
+    title = part.first_line
+    label = ""
+    labelled = re.match(LABEL, title)
+    if labelled and os.path.basename(whole.entry.path).lower() not in MENTIONS_ONLY:
+        label = labelled[1]
+        kind = LABEL_TYPES.get(label.partition("-")[0], "note")
+        first_cell = title[labelled.end() :].strip("| ").split(" | ")[0]
+        title = first_cell or label
+    elif (kind == "session" and not part.date) or (kind == "idea" and part.is_section):
         kind = "page"
+
+    details = Details(end=whole.text_line + part.numbers[-1])
     if kind == "session":
-        title = re.sub(rf"^\[?{dates.DATE_IN_TEXT}\]?[\s—–:-]*", "", title)
-        title = (title[1:-1] if re.fullmatch(r"\(.*\)", title) else title) or summary_of(body)
-    signs = (
-        status for sign, status in STATUS_SIGNS.get(kind, {}).items() if re.search(sign, part.first_line)
-    )
-    details = Details(end=first_line + part.numbers[-1], next=next_step_in(body) if kind == "session" else "")
-    return base._replace(
-        line=first_line + part.numbers[0],
+        title = _session_topic(title) or summary_of(body)
+        details = details._replace(next=next_step_in(body))
+    return whole.entry._replace(
+        line=whole.text_line + part.numbers[0],
         type=kind,
-        status="superseded"
-        if re.search(OUTDATED, part.first_line + body)
-        else next(signs, first_status(kind)),
+        status=_status(kind, part.first_line, body),
         title=shorten(one_line(title.replace("**", "")), 200),
-        summary=summary_of(body) if part.level else "",
+        summary=summary_of(body) if part.is_section else "",
         created=part.date,
         time=dates.seconds(part.date),
         label=label,
         extra=details.encoded(),
     )
+
+
+def _session_topic(title: str) -> str:
+    topic = re.sub(rf"^\[?{dates.DATE_IN_TEXT}\]?[\s—–:-]*", "", title)
+    return topic[1:-1] if re.fullmatch(r"\(.*\)", topic) else topic
+
+
+def _status(kind: EntryType, first_line: str, body: str) -> str:
+    if re.search(OUTDATED, first_line + body):
+        return "superseded"
+    for sign, status in STATUS_SIGNS.get(kind, {}).items():
+        if re.search(sign, first_line):
+            return status
+    return first_status(kind)

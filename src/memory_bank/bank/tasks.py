@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from memory_bank.bank.model import TaskState
 from memory_bank.base.markdown import one_line, split_lines, strip_comments
@@ -28,10 +29,18 @@ ITEM = rf"({BULLET}\s*)((?:{'|'.join(map(re.escape, STATES))})\ufe0f?)(?!\()(.*)
 ID_COMMENT = r"<!-- id:([\w-]{1,40}) -->"
 
 
-def read_box(line: str) -> tuple[TaskState, str] | None:
-    """The state and the text of a line that is a check box."""
+class Box(NamedTuple):
+    state: TaskState
+    text: str
+
+
+def read_box(line: str) -> Box | None:
+    """None for a line that is not a check box."""
     match = re.match(ITEM, line)
-    return (STATES[match[2].rstrip("\ufe0f")], one_line(strip_comments(match[3]))) if match else None
+    if not match:
+        return None
+    mark = match[2].rstrip("\ufe0f")
+    return Box(STATES[mark], one_line(strip_comments(match[3])))
 
 
 def with_ids(items: Iterable[tuple[str, str]], owner: str) -> Iterator[str]:
@@ -41,8 +50,10 @@ def with_ids(items: Iterable[tuple[str, str]], owner: str) -> Iterator[str]:
         written = re.search(ID_COMMENT, line)
         key = written[1] if written else text
         seen[key] += 1
-        # A line copied along with its comment is a new task.
-        yield key if written and seen[key] == 1 else derived_id(owner, key, str(seen[key]))
+        if written and seen[key] == 1:
+            yield key
+        else:  # a line copied along with its comment is a new task too
+            yield derived_id(owner, key, str(seen[key]))
 
 
 def item_text(text: str) -> str:

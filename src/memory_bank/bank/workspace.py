@@ -57,11 +57,9 @@ class Bank(NamedTuple):
         """Whether the path is safe to read or write for this bank, wherever its links lead."""
         real = os.path.realpath(path)
         disguised = path.lower().endswith(".md") and not real.lower().endswith(".md")
-        return (
-            is_inside(real, self.limit)
-            and not disguised
-            and ".git" not in relative(real, self.limit).split("/")
-        )
+        if disguised or not is_inside(real, self.limit):
+            return False
+        return ".git" not in relative(real, self.limit).split("/")
 
 
 class Workspace(NamedTuple):
@@ -79,13 +77,16 @@ class Workspace(NamedTuple):
     @property
     def project_bank(self) -> Bank | None:
         """The project's own bank: the team's, or the private one after `init --private`."""
-        return self.team or (self.private if self.private.is_native() else None)
+        if self.team:
+            return self.team
+        return self.private if self.private.is_native() else None
 
     @property
     def banks(self) -> list[Bank]:
         """The banks that exist, the user's own first."""
         found = (self.private, self.everywhere, self.team, *self.mounted)
-        return list({bank.root: bank for bank in found if bank and bank.exists()}.values())
+        by_root = {bank.root: bank for bank in found if bank and bank.exists()}
+        return list(by_root.values())
 
     def bank(self, scope: Scope | None) -> Bank:
         """The bank that a write goes to; with no scope, the project's own."""
@@ -117,66 +118,86 @@ def locate(folder: str, env: Environment) -> Workspace:
     if not os.path.isdir(folder):
         raise Refusal(f"{folder} is not a folder. Give -C the project's folder.")
     cwd = os.path.realpath(folder)
-    project, team = _named_bank(cwd, env["MB_PATH"]) if env.get("MB_PATH") else _nearest_bank(cwd)
+    team: Bank | None
+    if named := env.get("MB_PATH"):
+        project, team = _named_bank(cwd, named)
+    else:
+        project, team = _nearest_bank(cwd)
     data = os.path.realpath(data_folder(env))
     if team is None and git.find_checkout(cwd) is None:
-        # Outside git, only its private bank can mark the top of a project.
-        marked = (
-            top
-            for top in git.ancestors(cwd)
-            if os.path.isfile(os.path.join(data, "projects", _key(top), CONFIG))
-        )
-        project = next(marked, cwd)
-    private, everywhere = (
-        os.path.join(data, "projects", _key(project)),
-        os.path.realpath(os.path.join(data, "global")),
-    )
-    debug("project %s, team bank %s, private bank %s", project, team and team.root, private)
+        project = _top_outside_git(cwd, data)
+    private_root = _private_root(data, project)
+    global_root = os.path.realpath(os.path.join(data, "global"))
+    debug("project %s, team bank %s, private bank %s", project, team and team.root, private_root)
     return Workspace(
-        cwd,
-        project,
-        team,
-        Bank("private", private, private),
-        Bank("global", everywhere, everywhere),
-        _mounted(env),
-        env,
-        [],
+        cwd=cwd,
+        project=project,
+        team=team,
+        private=Bank("private", private_root, limit=private_root),
+        everywhere=Bank("global", global_root, limit=global_root),
+        mounted=_mounted(env),
+        env=env,
+        notices=[],
     )
 
 
 def locate_among(folders: Sequence[str], env: Environment) -> Workspace:
     """The first folder that leads to a bank, or else the first."""
     first = locate(folders[0], env)
-    others = (locate(each, env) for each in folders[1:])
-    return first if first.project_bank else next((each for each in others if each.project_bank), first)
+    if first.project_bank:
+        return first
+    for folder in folders[1:]:
+        other = locate(folder, env)
+        if other.project_bank:
+            return other
+    return first
+
+
+def _private_root(data: str, project: str) -> str:
+    return os.path.join(data, "projects", _key(project))
+
+
+def _top_outside_git(cwd: str, data: str) -> str:
+    """Outside git, only its private bank can mark the top of a project."""
+    for folder in git.ancestors(cwd):
+        if os.path.isfile(os.path.join(_private_root(data, folder), CONFIG)):
+            return folder
+    return cwd
 
 
 def _named_bank(cwd: str, named: str) -> tuple[str, Bank]:
+    """The project, and the bank that MB_PATH names."""
     root = os.path.realpath(os.path.join(cwd, os.path.expanduser(named)))
     if os.path.isdir(os.path.join(root, BANK_FOLDER)):
         root = os.path.join(root, BANK_FOLDER)
+    bank = Bank("team", root, limit=root)
+    if checkout := git.find_checkout(cwd):
+        return checkout.top, bank
     parent, name = os.path.split(root)
-    checkout = git.find_checkout(cwd)
-    project = checkout.top if checkout else parent if name == BANK_FOLDER else cwd
-    return project, Bank("team", root, root)
+    project = parent if name == BANK_FOLDER else cwd
+    return project, bank
 
 
 def _nearest_bank(cwd: str) -> tuple[str, Bank | None]:
     """Walk up as far as the top of the repository. A submodule belongs to the project around it."""
-    chain = git.ancestors(cwd)
     project = cwd
-    for depth, folder in enumerate(chain):
+    walked = []
+    for folder in git.ancestors(cwd):
+        walked.append(folder)
         if bank := _bank_in(folder):
             return folder, bank
-        if checkout := git.checkout_at(folder):
-            project = folder
-            if checkout.is_submodule:
-                continue
+        checkout = git.checkout_at(folder)
+        if checkout is None:
+            continue
+        project = folder
+        if checkout.is_submodule:
+            continue
+        if checkout.main_top != folder:
             # A worktree whose branch has no bank shares the main checkout's.
-            for inner in chain[: depth + 1] if checkout.main_top != folder else []:
-                if bank := _bank_in(checkout.main_top + inner[len(folder) :]):
+            for inner in walked:
+                if bank := _bank_in(checkout.main_top + inner.removeprefix(folder)):
                     return inner, bank
-            break
+        break
     return project, None
 
 
@@ -184,7 +205,7 @@ def _bank_in(folder: str) -> Bank | None:
     root = os.path.join(folder, BANK_FOLDER)
     if not os.path.isdir(root):
         return None
-    bank = Bank("team", root, folder)
+    bank = Bank("team", root, limit=folder)
     if os.path.islink(root) and not bank.contains(root):
         raise Refusal(f"{root} is a link out of the project. If you trust it, set MB_PATH to its target.")
     return bank
@@ -193,26 +214,26 @@ def _bank_in(folder: str) -> Bank | None:
 def _key(project: str) -> str:
     """Names the project's private bank. All worktrees of a repository give the same key."""
     checkout = git.find_checkout(project)
-    top = checkout.main_top if checkout else project
-    key = git.first_line(os.path.join(checkout.common_dir, KEY_FILE)) if checkout else ""
-    if not key.replace("-", "").isalnum():
-        name = "".join(filter(str.isalnum, os.path.basename(top)))[:30]
-        key = f"{name}-{derived_id(os.path.normcase(top))}"
-    return (
-        f"{key}-{derived_id(relative(project, checkout.top))}"
-        if checkout and project != checkout.top
-        else key
-    )
+    if checkout is None:
+        return _key_from_path(project)
+    pinned = git.first_line(os.path.join(checkout.common_dir, KEY_FILE))
+    key = pinned if pinned.replace("-", "").isalnum() else _key_from_path(checkout.main_top)
+    if project == checkout.top:
+        return key
+    return f"{key}-{derived_id(relative(project, checkout.top))}"
+
+
+def _key_from_path(top: str) -> str:
+    name = "".join(filter(str.isalnum, os.path.basename(top)))[:30]
+    return f"{name}-{derived_id(os.path.normcase(top))}"
 
 
 def pin_private_key(project: str) -> None:
     """Keep the key inside .git, so that the private bank follows a project that is moved or renamed."""
     if checkout := git.find_checkout(project):
         key = _key(checkout.top)
-        with (
-            suppress(OSError),
-            open(os.path.join(checkout.common_dir, KEY_FILE), "x", encoding="utf-8") as file,
-        ):
+        path = os.path.join(checkout.common_dir, KEY_FILE)
+        with suppress(OSError), open(path, "x", encoding="utf-8") as file:
             file.write(key + "\n")
 
 
@@ -226,6 +247,6 @@ def _mounted(env: Environment) -> tuple[Bank, ...]:
     for name, written in read_mounts(path).items():
         expanded = home_folder(env) + written[1:] if written.startswith("~") else written
         root = os.path.realpath(os.path.join(os.path.dirname(path), expanded))
-        bank = _bank_in(root) or Bank("mounted", root, root)
+        bank = _bank_in(root) or Bank("mounted", root, limit=root)
         banks.append(bank._replace(scope="mounted", mount=name))
     return tuple(banks)

@@ -22,7 +22,7 @@ def run(ws: Workspace, name: str) -> Result[Saved]:
             from memory_bank.review.capture import forget_conversation
 
             forget_conversation(ws, entry.id)
-        writer.cleanup.callback(store.purge_deleted_words, writer.db)
+        writer.on_exit.callback(store.purge_deleted_words, writer.db)
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     history = " If it was committed, git history still has it." if entry.scope == "team" else ""
     return Result(data, f"Deleted {entry.id} ({entry.scope}): {data['path']}.{history}")

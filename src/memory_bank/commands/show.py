@@ -1,6 +1,6 @@
 """`show`: one entry, whole."""
 
-from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.layout import files_named, prose_names
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
@@ -40,7 +40,7 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
 
 def _prose(ws: Workspace, db: Index, role: str) -> list[Entry]:
     """`show rules` gives the hard rules of every scope; `status`, `direction` and `backlog` likewise."""
-    paths = [path for bank in ws.banks for path in files_named(bank, PROSE.get(role, ()))]
+    paths = [path for bank in ws.banks for path in files_named(bank, prose_names(role))]
     return [entry for path in paths for entry in catalog.matching(db, ws, path)]
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Set
 from typing import Literal, NamedTuple
 
 from memory_bank.bank import block
+from memory_bank.bank.layout import ProseRole
 from memory_bank.bank.model import PROJECT_SCOPES, UNFINISHED, Entry, Task
 from memory_bank.bank.prose import RULES_BYTES, prose_of, rule_lines
 from memory_bank.bank.settings import LANGUAGES, Settings
@@ -97,7 +98,7 @@ def _rules(ws: Workspace) -> Section:
     return Section("Hard rules", rule_lines(ws), share=RULES_BYTES, most=BUDGET, rest=rest, whole_lines=True)
 
 
-def _prose(ws: Workspace, role: str, share: int, most: int) -> Section:
+def _prose(ws: Workspace, role: ProseRole, share: int, most: int) -> Section:
     lines = prose_of(ws, ws.project_bank, role)
     return Section(role.title(), lines, share, most, rest=f"More {role}: `memory-bank show {role}`")
 
@@ -179,7 +180,13 @@ def _loose_tasks(tasks: list[Task]) -> Section:
     loose.sort(key=lambda task: UNFINISHED.index(task.state))
     lines = [task_line(task, 160) for task in loose[:20]]
     return Section(
-        "Other tasks", lines, 200, 700, "{} more tasks: `memory-bank tasks`", len(loose) - len(lines), True
+        "Other tasks",
+        lines,
+        share=200,
+        most=700,
+        rest="{} more tasks: `memory-bank tasks`",
+        hidden=len(loose) - len(lines),
+        whole_lines=True,
     )
 
 
@@ -223,8 +230,10 @@ def _upkeep(ws: Workspace, db: Index, settings: Settings, preview: bool) -> Iter
     if ws.project_bank is None:
         yield "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
     yield from ws.notices
-    yield from filter(None, [candidates_waiting(ws, db)])
-    yield from filter(None, [weekly_reminder(ws, db, settings, preview)])
+    if waiting := candidates_waiting(ws, db):
+        yield waiting
+    if reminder := weekly_reminder(ws, db, settings, preview):
+        yield reminder
     if not is_complete(db):
         yield (
             "The index is still catching up, so records may be missing here; `memory-bank start` finishes it."

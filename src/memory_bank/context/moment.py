@@ -13,7 +13,8 @@ class Moment(NamedTuple):
     client: str
     session: str = ""
     agent: str = ""  # a subagent, which has not seen what its parent was told
-    source: str = "startup"  # or resume, clear, fork, compact
+    # The client's own word, so the set is open. The usual others are resume, clear, fork and compact.
+    source: str = "startup"
     transcript: str = ""
     prompt: str = ""
     paths: tuple[str, ...] = ()  # files that a tool read or changed
@@ -23,3 +24,17 @@ class Moment(NamedTuple):
     asks_each_time: bool = False  # a plugin that puts our answer in the system prompt and guards itself
     starts_silently: bool = False  # no hook at the start can reach the model, so a later one must
     can_inject: bool = True
+
+    @property
+    def is_new_conversation(self) -> bool:
+        return self.source in ("startup", "clear")
+
+    @property
+    def forgot_everything(self) -> bool:
+        """Whether what hooks said before has left the model's context."""
+        return self.source in ("compact", "clear")
+
+    @property
+    def remembers_everything(self) -> bool:
+        """Whether it is a resumed conversation that still holds what hooks said."""
+        return self.source == "resume" and self.keeps_history

@@ -17,7 +17,9 @@ def answer(ws: Workspace, moment: Moment) -> str:
         return text
     # The skill's verbs fetch what they need.
     is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in (["/mb"], ["$mb"])
-    return recall_unasked(ws, moment, conversation) if ws.banks and moment.prompt and not is_ours else ""
+    if is_ours or not moment.prompt or not ws.banks:
+        return ""
+    return recall_unasked(ws, moment, conversation)
 
 
 def _dropped_skill(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

@@ -16,7 +16,7 @@ def answer(ws: Workspace, moment: Moment) -> str:
     from memory_bank.install.record import rules_for_hook
 
     conversation = conversation_of(ws, moment.session)
-    if moment.source in ("compact", "clear"):
+    if moment.forgot_everything:
         conversation.clear("seen-", "told-")
     if not moment.can_inject:
         conversation.mark("owed")
@@ -29,16 +29,19 @@ def answer(ws: Workspace, moment: Moment) -> str:
     is_news = conversation.mark(f"told-{gist}")
     if moment.asks_each_time:
         return text
-    if not conversation.mark(f"echo-{moment.source}-{gist}", ECHO_SECONDS):
+    is_echo = not conversation.mark(f"echo-{moment.source}-{gist}", ECHO_SECONDS)
+    if is_echo:
         return ""
-    return "" if moment.source == "resume" and moment.keeps_history and not is_news else text
+    if moment.remembers_everything and not is_news:
+        return ""
+    return text
 
 
 def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
     from memory_bank.bank.prose import rule_lines
     from memory_bank.bank.settings import Settings, load_settings
     from memory_bank.context.opening import open_session
-    from memory_bank.search.reading import Patience
+    from memory_bank.search.reading import Limits
 
     if ws.project_bank is None and not rule_lines(ws):
         return None
@@ -48,8 +51,10 @@ def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
         ws.tell(str(refusal))
         settings = Settings(auto_capture="off")
     forget_old_conversations(ws)
-    patience = Patience(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
-    return open_session(ws, settings, "", patience, moment.source in ("startup", "clear"), moment.session)
+    limits = Limits(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
+    return open_session(
+        ws, settings, limits=limits, new_conversation=moment.is_new_conversation, session=moment.session
+    )
 
 
 def late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
@@ -57,11 +62,16 @@ def late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str
     if "memory-bank start" in moment.command:
         conversation.clear("owed")
         conversation.mark("told-by-command")
-    never_told = (
-        moment.starts_silently
-        and conversation.folder
-        and not any(m.startswith("told-") for m in conversation.marks())
-    )
+    never_told = moment.starts_silently and _was_never_told(conversation)
     if conversation.clear("owed"):
         return answer(ws, moment._replace(source="compact"))
-    return answer(ws, moment._replace(source="startup")) if never_told else ""
+    if never_told:
+        return answer(ws, moment._replace(source="startup"))
+    return ""
+
+
+def _was_never_told(conversation: Conversation) -> bool:
+    """With nowhere to keep marks that is unknown, and the brief must not come with every prompt."""
+    if not conversation.folder:
+        return False
+    return not any(mark.startswith("told-") for mark in conversation.marks())

@@ -22,8 +22,9 @@ def _note_transcript(ws: Workspace, moment: Moment) -> None:
 
     Capture asks the adapters which clients those are, since reading one would cost more than this hook.
     """
-    folder = state_path(ws, "transcripts") if ws.project_bank and moment.transcript else None
-    if folder:
+    if not moment.transcript or not ws.project_bank:
+        return
+    if folder := state_path(ws, "transcripts"):
         path = os.path.join(folder, derived_id(moment.transcript))
         if not os.path.exists(path):
             write_json(path, {"client": moment.client, "id": moment.session, "path": moment.transcript})

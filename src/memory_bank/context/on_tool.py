@@ -15,4 +15,6 @@ def answer(ws: Workspace, moment: Moment) -> str:
     if text := late_start(ws, moment, conversation):
         return text
     has_cue = moment.paths or (moment.command and not moment.command.startswith("memory-bank "))
-    return recall_unasked(ws, moment._replace(prompt=""), conversation) if ws.banks and has_cue else ""
+    if not has_cue or not ws.banks:
+        return ""
+    return recall_unasked(ws, moment._replace(prompt=""), conversation)

@@ -11,14 +11,15 @@ from memory_bank.records.pages import refresh_pages
 from memory_bank.records.progress import begin_work
 from memory_bank.records.settling import settle_pages
 from memory_bank.review.capture import capture_recent
-from memory_bank.search.reading import UNHURRIED, Patience, open_index, recovering
+from memory_bank.search.reading import UNHURRIED, Limits, open_index, recovering
 from memory_bank.search.refresh import is_complete
 
 
 @recovering
 def preview(ws: Workspace) -> str:
     """The brief for a person to look at: it starts no session and uses up no reminder."""
-    capture_recent(ws, settings := load_settings(ws), "auto")
+    settings = load_settings(ws)
+    capture_recent(ws, settings, "auto")
     with closing(open_index(ws)) as db:
         return write_brief(ws, db, settings, preview=True).text
 
@@ -28,13 +29,13 @@ def open_session(
     ws: Workspace,
     settings: Settings,
     topic: str = "",
-    patience: Patience = UNHURRIED,
+    limits: Limits = UNHURRIED,
     new_conversation: bool = False,
     session: str = "",
 ) -> Brief:
     capture_recent(ws, settings, "auto")
-    settle_pages(ws, patience.lock_seconds)
-    with closing(open_index(ws, patience)) as db:
+    settle_pages(ws, limits.lock_seconds)
+    with closing(open_index(ws, limits)) as db:
         if ws.project_bank:
             begin_work(ws, new_conversation=new_conversation)
         # The brief matters more than the pages: it must arrive from a full disk or a broken config too.

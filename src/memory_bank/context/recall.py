@@ -24,6 +24,7 @@ TOOL_BYTES = 600
 MOST_RECORDS = 3
 MOST_CITING = 30  # records looked at for each file or folder
 LEAST_TEXT_BYTES = 60
+MOST_TEXT_BYTES = 600
 MAX_PROMPT_CHARACTERS = 6000
 
 
@@ -45,43 +46,58 @@ def recall(
     """`is_new` is asked once for each record that would be given, by its ID."""
     verdicts = _judge(ws, db, cue, checker)
     # A hook looks only at folders, so a file that was edited in place is noticed here.
-    if refresh_files(db, ws, {each.entry.path for each in verdicts}):
+    if refresh_files(db, ws, {verdict.entry.path for verdict in verdicts}):
         verdicts = _judge(ws, db, cue, checker)
     budget = PROMPT_BYTES if cue.prompt else TOOL_BYTES
     room = budget - size(block.wrap("")) - 1
     hits: list[Hit] = []
     for index, verdict in enumerate(verdicts):
-        if verdict.chosen:
-            hit = to_hit(ws, verdict.entry, verdict.entry.line, verdict.entry.summary, checker)
-            fits = not hits or (
-                len(hits) < MOST_RECORDS
-                and size(hit_heading(hit)) + 3 + LEAST_TEXT_BYTES * (len(hits) + 1) <= room
-            )
-            if fits and is_new(hit["id"]):
-                hits.append(hit)
-                room -= size(hit_heading(hit)) + 3
-            else:
-                verdicts[index] = verdict._replace(
-                    chosen=False, why=f"{verdict.why}; no room, or given before"
-                )
-    lines = []
-    for left, verdict, hit in zip(
-        range(len(hits), 0, -1), (each for each in verdicts if each.chosen), hits, strict=True
-    ):
-        body = one_line(catalog.text_of(db, verdict.entry)[:3000].replace("\n## ", "\n"))
-        said = f": {shorten(body, min(room // left, 600) - 2)}" if body else ""
-        lines.append(f"- {hit_heading(hit)}{said}")
+        if not verdict.chosen:
+            continue
+        hit = to_hit(ws, verdict.entry, verdict.entry.line, verdict.entry.summary, checker)
+        if _fits(hit, len(hits), room) and is_new(hit["id"]):
+            hits.append(hit)
+            room -= _heading_bytes(hit)
+        else:
+            verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
+    if not hits:
+        return Recall(hits, "", verdicts)
+    texts = [catalog.text_of(db, verdict.entry) for verdict in verdicts if verdict.chosen]
+    return Recall(hits, block.wrap("\n".join(_lines(hits, texts, room))), verdicts)
+
+
+def _heading_bytes(hit: Hit) -> int:
+    return size(f"- {hit_heading(hit)}\n")
+
+
+def _fits(hit: Hit, taken: int, room: int) -> bool:
+    """The first always does. Another has to leave room for a little of every record's text."""
+    if not taken:
+        return True
+    return taken < MOST_RECORDS and _heading_bytes(hit) + LEAST_TEXT_BYTES * (taken + 1) <= room
+
+
+def _lines(hits: list[Hit], texts: list[str], room: int) -> Iterator[str]:
+    """The texts share the room equally, and what a short one leaves goes to those after it."""
+    for position, (hit, text) in enumerate(zip(hits, texts, strict=True)):
+        share = min(room // (len(hits) - position), MOST_TEXT_BYTES)
+        body = one_line(text[:3000].replace("\n## ", "\n"))
+        said = f": {shorten(body, share - len(': '))}" if body else ""
+        yield f"- {hit_heading(hit)}{said}"
         room -= size(said)
-    return Recall(hits, block.wrap("\n".join(lines)) if lines else "", verdicts)
 
 
 def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict]:
+    """One verdict for each record, the chosen ones first."""
     prompt = block.without_blocks(cue.prompt)[:MAX_PROMPT_CHARACTERS]
-    verdicts = [*judge_failure(db, block.without_blocks(cue.error))] if cue.error else []
+    verdicts = []
+    if cue.error:
+        verdicts += judge_failure(db, block.without_blocks(cue.error))
     verdicts += _citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
-    verdicts += judge_prompt(db, prompt) if prompt else []
+    if prompt:
+        verdicts += judge_prompt(db, prompt)
     first: dict[str, Verdict] = {}
-    for verdict in sorted(verdicts, key=lambda each: not each.chosen):
+    for verdict in sorted(verdicts, key=lambda verdict: not verdict.chosen):
         first.setdefault(verdict.entry.id, verdict)
     return list(first.values())
 
@@ -110,7 +126,7 @@ def _citing(ws: Workspace, db: Index, paths: Sequence[str], checker: Checker) ->
         if os.path.isabs(path):
             continue
         for entry in linked("code", path):
-            yield Verdict(entry, True, f"cites {path}")
+            yield Verdict(entry, chosen=True, why=f"cites {path}")
         folder, _, name = path.rpartition("/")
         perhaps_moved_here = linked("code-name", name)
         for former in memos.former_paths(db, path):
@@ -118,8 +134,8 @@ def _citing(ws: Workspace, db: Index, paths: Sequence[str], checker: Checker) ->
         for entry in perhaps_moved_here:
             with suppress(OutOfTime):
                 if any(check(checker, citation).path == path for citation in citations_of(entry)):
-                    yield Verdict(entry, True, f"cites {path}")
+                    yield Verdict(entry, chosen=True, why=f"cites {path}")
         while folder:
             for entry in linked("code", folder):
-                yield Verdict(entry, True, f"cites {folder}")
+                yield Verdict(entry, chosen=True, why=f"cites {folder}")
             folder = folder.rpartition("/")[0]

@@ -11,6 +11,7 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_optional, save
 
 MOST_BYTES = 200_000
+KEPT_ROWS = 200  # when the log has outgrown that
 
 
 class Recalled(TypedDict):
@@ -30,11 +31,16 @@ def _encoded(rows: list[Recalled]) -> bytes:
 
 
 def append_log(ws: Workspace, rows: list[Recalled]) -> None:
+    path = _path(ws)
     with suppress(OSError):
-        with open(path := _path(ws), "ab") as file:
+        with open(path, "ab") as file:
             file.write(_encoded(rows))
         if os.path.getsize(path) > MOST_BYTES:
-            save({path: _encoded(read_log(ws)[:200][::-1])}, durable=False)
+            _rewrite(path, read_log(ws)[:KEPT_ROWS])
+
+
+def _rewrite(path: str, newest_first: list[Recalled]) -> None:
+    save({path: _encoded(newest_first[::-1])}, durable=False)
 
 
 def read_log(ws: Workspace) -> list[Recalled]:
@@ -57,8 +63,7 @@ def read_log(ws: Workspace) -> list[Recalled]:
 
 
 def drop_from_log(ws: Workspace, record_id: str) -> None:
-    if any(row["id"] == record_id for row in read_log(ws)):
-        save(
-            {_path(ws): _encoded([row for row in read_log(ws)[::-1] if row["id"] != record_id])},
-            durable=False,
-        )
+    rows = read_log(ws)
+    kept = [row for row in rows if row["id"] != record_id]
+    if len(kept) < len(rows):
+        _rewrite(_path(ws), kept)

@@ -1,9 +1,14 @@
 """Recall for a hook: each record once in a conversation, and logged."""
 
+from typing import TYPE_CHECKING
+
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
+
+if TYPE_CHECKING:
+    from memory_bank.search.relevance import Verdict
 
 
 def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
@@ -11,10 +16,11 @@ def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) ->
 
     from memory_bank.context.recall import Cue, Recall, files_named_in, recall
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
-    from memory_bank.search.reading import Patience, open_index, recovering
+    from memory_bank.search.reading import Limits, open_index, recovering
 
     # Codex has no tool for reading: it names files in shell commands.
-    cue = Cue(moment.prompt, [*moment.paths, *files_named_in(ws, moment.command)], moment.failure)
+    paths = [*moment.paths, *files_named_in(ws, moment.command)]
+    cue = Cue(prompt=moment.prompt, paths=paths, error=moment.failure)
     if not any(cue):
         return ""
 
@@ -23,21 +29,22 @@ def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) ->
 
     @recovering
     def look(ws: Workspace) -> Recall:
-        with closing(open_index(ws, Patience(False, INDEX_SECONDS, LOCK_SECONDS))) as db:
+        limits = Limits(every_file=False, index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
+        with closing(open_index(ws, limits)) as db:
             return recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new)
 
     found = look(ws)
-    if given := [each for each in found.verdicts if each.chosen]:
-        from memory_bank.base.dates import now
-        from memory_bank.context.recall_log import Recalled, append_log
-
-        append_log(
-            ws,
-            [
-                Recalled(
-                    time=now(), client=moment.client, id=each.entry.id, title=each.entry.title, why=each.why
-                )
-                for each in given
-            ],
-        )
+    if given := [verdict for verdict in found.verdicts if verdict.chosen]:
+        _log(ws, moment.client, given)
     return found.text
+
+
+def _log(ws: Workspace, client: str, given: "list[Verdict]") -> None:
+    from memory_bank.base.dates import now
+    from memory_bank.context.recall_log import Recalled, append_log
+
+    rows = [
+        Recalled(time=now(), client=client, id=verdict.entry.id, title=verdict.entry.title, why=verdict.why)
+        for verdict in given
+    ]
+    append_log(ws, rows)

@@ -14,13 +14,16 @@ from memory_bank.search.store import Index
 def active_plan(ws: Workspace, db: Index) -> Entry | None:
     """The open plan most recently worked on in this branch, or the only open plan."""
     plans = {plan.id: plan for plan in open_plans(db)}
-    branch, work = git.branch(ws.project), load_work(ws)
+    branch = git.branch(ws.project)
+    work = load_work(ws)
     # Sessions and plans carry their branch, so a fresh clone comes to the same answer.
-    events = [(plan.time, plan.id) for plan in plans.values() if plan.time and plan.details.branch == branch]
-    events += [(each.time, each.details.plan) for each in timeline.sessions_on(db, branch, 20)]
-    events = [event for event in [*events, (work.touched, work.plan)] if event[1] in plans]
-    if events:
-        return plans[max(events)[1]]
+    touches = [(plan.time, plan.id) for plan in plans.values() if plan.time and plan.details.branch == branch]
+    touches += [(session.time, session.details.plan) for session in timeline.sessions_on(db, branch, 20)]
+    touches.append((work.touched, work.plan))
+    touches = [(time, plan_id) for time, plan_id in touches if plan_id in plans]
+    if touches:
+        _, latest = max(touches)
+        return plans[latest]
     return next(iter(plans.values())) if len(plans) == 1 else None
 
 
@@ -28,15 +31,18 @@ def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
     """The named plan, or else the active one. None means that no plan is open."""
     if name:
         # A plan's topic is often also the title or file name of its experiment or of an earlier plan.
-        titled = [each for each in open_plans(db) if slug(name) == slug(each.title)]
+        titled = [plan for plan in open_plans(db) if slug(name) == slug(plan.title)]
         plan = titled[0] if len(titled) == 1 else catalog.find(db, ws, name)
         if plan.type != "plan":
             raise Refusal(
                 f"{name} is a {plan.type}, not a plan. `memory-bank list --type plan` shows the plans."
             )
         return plan
-    if (active := active_plan(ws, db)) or not (plans := open_plans(db)):
+    if active := active_plan(ws, db):
         return active
+    plans = open_plans(db)
+    if not plans:
+        return None
     choices = "; ".join(f"{plan.id} ({plan.title})" for plan in plans[:10])
     raise Refusal(f"Several plans are open and none was worked on in this branch. Name one: {choices}.")
 

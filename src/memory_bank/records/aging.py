@@ -25,11 +25,15 @@ def due_for_archive(ws: Workspace, db: Index, settings: Settings) -> list[Entry]
 
 
 def weekly_reminder(ws: Workspace, db: Index, settings: Settings, preview: bool) -> str:
-    path = state_path(ws, "reminder.json") if settings.compact_remind else None
+    if not settings.compact_remind:
+        return ""
+    path = state_path(ws, "reminder.json")
     last = read_json(path).get("said")
-    if not path or (isinstance(last, float) and time.time() - last < REMINDER_SECONDS):
+    said_lately = isinstance(last, float) and time.time() - last < REMINDER_SECONDS
+    if not path or said_lately:
         return ""
     if due := due_for_archive(ws, db, settings):
-        write_json(None if preview else path, {"said": time.time()})
+        if not preview:
+            write_json(path, {"said": time.time()})
         return f"{counted(len(due), 'old file')} can be archived: `memory-bank compact` shows them."
     return ""

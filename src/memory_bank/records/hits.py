@@ -39,19 +39,21 @@ class Hits(TypedDict):
 
 
 def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checker) -> Hit:
-    reason, details = why_stale(checker, entry), entry.details
+    reason = why_stale(checker, entry)
+    details = entry.details
+    has_expired = bool(entry.expires) and entry.expires < dates.today()
     return Hit(
         id=entry.id,
         path=ws.shown(entry.path),
         line=line,
         title=entry.title,
         type=entry.type,
-        status="expired" if "" < entry.expires < dates.today() else entry.status,
+        status="expired" if has_expired else entry.status,
         scope=entry.scope_name,
         snippet=snippet,
         stale=bool(reason),
         stale_reason=reason,
-        code=[each.name for each in citations_of(entry)],
+        code=[citation.name for citation in citations_of(entry)],
         label=entry.label,
         tags=entry.tags.split(),
         created=entry.created,
@@ -63,24 +65,20 @@ def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checke
 def hit_heading(hit: Hit) -> str:
     """ID, kind and title. The usual status and the team scope go without saying."""
     facts = [hit["type"], hit["label"]]
-    facts += [hit["status"]] * (hit["status"] not in UNREMARKABLE) + [hit["scope"]] * (hit["scope"] != "team")
+    if hit["status"] not in UNREMARKABLE:
+        facts.append(hit["status"])
+    if hit["scope"] != "team":
+        facts.append(hit["scope"])
     stale = f" (stale: {shorten(hit['stale_reason'], 140)})" if hit["stale"] else ""
     return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{stale}"
 
 
 def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
-    rows = [
-        (
-            hit["id"],
-            f"{hit['type']} {hit['label']}".strip(),
-            "stale" if hit["stale"] else hit["status"],
-            hit["scope"],
-            "\n".join(
-                filter(
-                    None, (hit["title"], hit["snippet"], hit["stale_reason"], f"{hit['path']}:{hit['line']}")
-                )
-            ),
-        )
-        for hit in hits
-    ]
-    return [("ID", "Type", "Status", "Scope", "Record"), *rows]
+    return [("ID", "Type", "Status", "Scope", "Record"), *map(_table_row, hits)]
+
+
+def _table_row(hit: Hit) -> tuple[str, ...]:
+    kind = f"{hit['type']} {hit['label']}".strip()
+    status = "stale" if hit["stale"] else hit["status"]
+    record = [hit["title"], hit["snippet"], hit["stale_reason"], f"{hit['path']}:{hit['line']}"]
+    return hit["id"], kind, status, hit["scope"], "\n".join(filter(None, record))

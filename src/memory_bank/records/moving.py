@@ -16,19 +16,19 @@ def moved(
     """The changes that move each file, with the content in `edited` if it has one there."""
     from memory_bank.base.encoding import decode
 
-    linking = [entry for path in moves for entry in catalog.linking_to(writer.db, "link", path)]
+    edited = edited or {}
+    linking = [entry.path for path in moves for entry in catalog.linking_to(writer.db, "link", path)]
     changes: Changes = {}
-    for path in dict.fromkeys(
-        [*moves, *(each.path for each in linking if any(bank.contains(each.path) for bank in writer.held))]
-    ):
-        data = (edited or {}).get(path) or files.read_bytes(path)
+    for path in dict.fromkeys([*moves, *filter(writer.may_write, linking)]):
+        data = edited.get(path) or files.read_bytes(path)
         file = decode(data)
         text = relink(file.text, path, moves) if file.codec else file.text
         changes[moves.get(path, path)] = data if text == file.text else file.encode(text)
     # Git takes an emptied folder for a renamed one, and a file that another branch adds there would conflict.
     for folder in {os.path.dirname(path) for path in moves}:
-        if all(os.path.join(folder, name) in moves for name in os.listdir(folder)) and not any(
-            path.startswith(folder + os.sep) for path in changes
-        ):
+        all_leave = all(os.path.join(folder, name) in moves for name in os.listdir(folder))
+        some_arrive = any(path.startswith(folder + os.sep) for path in changes)
+        if all_leave and not some_arrive:
             changes[os.path.join(folder, ".gitkeep")] = b""
-    return changes | dict.fromkeys(moves)
+    deletions = dict.fromkeys(moves)
+    return changes | deletions

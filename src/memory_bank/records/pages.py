@@ -17,11 +17,14 @@ from memory_bank.search import catalog, page_lines, store
 from memory_bank.search.filters import Filters
 from memory_bank.search.store import Index
 
+MAX_PAGE_BYTES = 100_000_000
+
 
 def _pages_on_disk(ws: Workspace) -> dict[str, bytes]:
-    return _read_pages(
-        map(ws.project_bank.path, PAGES) if ws.project_bank and ws.project_bank.is_native() else ()
-    )
+    bank = ws.project_bank
+    if bank is None or not bank.is_native():
+        return {}
+    return _read_pages(bank.path(name) for name in PAGES)
 
 
 def _read_pages(paths: Iterable[str]) -> dict[str, bytes]:
@@ -30,32 +33,31 @@ def _read_pages(paths: Iterable[str]) -> dict[str, bytes]:
     for path in paths:
         with suppress(OSError, Refusal):
             if not os.path.islink(path):
-                found[path] = files.read_bytes(path, 100_000_000) if os.path.exists(path) else b""
+                found[path] = files.read_bytes(path, MAX_PAGE_BYTES) if os.path.exists(path) else b""
     return found
 
 
 def edited_pages(ws: Workspace) -> dict[str, bytes]:
     edited = {path: page for path, page in _pages_on_disk(ws).items() if page and not is_untouched(page)}
-    return edited if edited and ws.project_bank and bank_format(ws.project_bank) <= FORMAT else {}
+    if edited and ws.project_bank and bank_format(ws.project_bank) <= FORMAT:
+        return edited
+    return {}
 
 
 def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[str, bytes]) -> None:
     """Render the pages again. One with edits is replaced only if it is in `taken`, just as it is now."""
-    bank, pages = ws.project_bank, _pages_on_disk(ws)
+    bank = ws.project_bank
+    pages = _pages_on_disk(ws)
     if not bank or not pages or bank_format(bank) > FORMAT or not os.access(bank.root, os.W_OK):
         return
-
-    def state(contents: Mapping[str, bytes]) -> str:
-        return repr(
-            (store.fact(db, "generation"), dates.today(), settings, [page[:60] for page in contents.values()])
-        )
-
-    if not taken and store.fact(db, "pages") == state(pages):
+    if not taken and store.fact(db, "pages") == _state(db, settings, pages):
         return
     from memory_bank.bank.wording import words
 
     def link(path: str) -> str:
-        return "" if ws.team and path.startswith(ws.private.root) else link_to(path, bank.root)
+        if ws.team and path.startswith(ws.private.root):
+            return ""
+        return link_to(path, bank.root)
 
     scopes: list[Scope] = [bank.scope] if settings.commit_pages else [bank.scope, "private"]
     rendered = render_pages(_contents(db, scopes, settings, link), words(settings.language), link)
@@ -67,7 +69,13 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
         if not page or page == taken.get(path) or is_untouched(page)
     }
     files.save(changes, durable=False)
-    store.set_fact(db, "pages", state(wanted))
+    store.set_fact(db, "pages", _state(db, settings, wanted))
+
+
+def _state(db: Index, settings: Settings, pages: Mapping[str, bytes]) -> str:
+    """While this stays the same, rendering again would change nothing."""
+    seals = [page[:60] for page in pages.values()]
+    return repr((store.fact(db, "generation"), dates.today(), settings, seals))
 
 
 def _contents(db: Index, scopes: list[Scope], settings: Settings, link: Linker) -> Contents:
@@ -79,9 +87,10 @@ def _contents(db: Index, scopes: list[Scope], settings: Settings, link: Linker) 
         return page_lines.lines(db, Filters(types=[kind], scopes=scopes), long=long)
 
     since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
+    recent = Filters(types=["session", "conversation"], scopes=scopes, since=since)
     return Contents(
-        lines,
-        catalog.entries(db, Filters(types=["plan"], scopes=scopes, statuses=["open"])),
-        catalog.entries(db, Filters(types=["session", "conversation"], scopes=scopes, since=since)),
-        [task for task in catalog.live_tasks(db) if task.scope in scopes],
+        lines=lines,
+        plans=catalog.entries(db, Filters(types=["plan"], scopes=scopes, statuses=["open"])),
+        sessions=catalog.entries(db, recent),
+        tasks=[task for task in catalog.live_tasks(db) if task.scope in scopes],
     )

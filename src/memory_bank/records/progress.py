@@ -27,9 +27,15 @@ def _path(ws: Workspace) -> str | None:
 
 def load_work(ws: Workspace) -> Work:
     saved: dict[str, Any] = read_json(_path(ws))
-    saved["finished"] = tuple(saved["finished"]) if isinstance(saved.get("finished"), list) else ()
-    defaults = Work._field_defaults
-    return Work(**{key: value for key, value in saved.items() if type(value) is type(defaults.get(key, ...))})
+    finished = saved.get("finished")
+    saved["finished"] = tuple(finished) if isinstance(finished, list) else ()
+    # A field that is missing or of the wrong type keeps its default.
+    sound = {
+        name: saved[name]
+        for name, default in Work._field_defaults.items()
+        if type(saved.get(name)) is type(default)
+    }
+    return Work(**sound)
 
 
 def save_work(ws: Workspace, work: Work) -> None:
@@ -48,8 +54,8 @@ def note_progress(ws: Workspace, states: Mapping[Task, TaskState]) -> None:
     work = load_work(ws)
     undone = {task.id for task, state in states.items() if state != "done"}
     ticked = [task.id for task, state in states.items() if state == "done" and task.state != "done"]
-    work = work._replace(
-        finished=tuple(each for each in dict.fromkeys((*work.finished, *ticked)) if each not in undone)
-    )
-    plans = [task.plan for task in states if task.plan]
-    save_work(ws, work._replace(plan=plans[-1], touched=time.time()) if plans else work)
+    finished = [task_id for task_id in dict.fromkeys([*work.finished, *ticked]) if task_id not in undone]
+    work = work._replace(finished=tuple(finished))
+    if plans := [task.plan for task in states if task.plan]:
+        work = work._replace(plan=plans[-1], touched=time.time())
+    save_work(ws, work)

@@ -21,5 +21,6 @@ def checker_for(ws: Workspace, db: Index, seconds: float = float("inf")) -> Chec
 def why_stale(checker: Checker, entry: Entry) -> str:
     """What changed, or nothing. What a hook has no time for, it finishes on a later call."""
     with suppress(OutOfTime):
-        return "; ".join(filter(None, (check(checker, each).problem for each in citations_of(entry))))
+        problems = [check(checker, citation).problem for citation in citations_of(entry)]
+        return "; ".join(filter(None, problems))
     return ""

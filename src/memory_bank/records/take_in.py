@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Set
 
 from memory_bank.bank.inputs import accept_text
 from memory_bank.bank.model import UNFINISHED, RecordType, Task, TaskState
@@ -13,6 +14,7 @@ from memory_bank.base.files import Changes
 from memory_bank.base.markdown import counted, heading, one_line, shorten, strip_comments, summary_of
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
+from memory_bank.records.pages import MAX_PAGE_BYTES
 from memory_bank.records.progress import note_progress
 from memory_bank.records.saving import Draft, changes_for, settle
 from memory_bank.records.tasks import state_changes
@@ -24,7 +26,8 @@ RECORD_TYPE_OF_PAGE: dict[str, RecordType] = {"lessons.md": "lesson"}
 
 def take_in(writer: Writer, path: str, page: bytes) -> bool:
     """Whether the page's edits are now safe in the bank."""
-    ws, name = writer.ws, os.path.basename(path)
+    ws = writer.ws
+    name = os.path.basename(path)
     decoded = decode(page)
     if not decoded.codec:
         ws.tell(f"The edits in {name} were not taken in: {decoded.problem}.")
@@ -33,40 +36,56 @@ def take_in(writer: Writer, path: str, page: bytes) -> bool:
     live = catalog.live_tasks(writer.db)
     by_id = {task.id: task for task in live}
     states = {by_id[task_id]: state for task_id, state in edits.marks.items() if task_id in by_id}
+
+    new_tasks: Changes = {}
+    for box in dict.fromkeys(edits.boxes):
+        same = _task_with_words(live, box.text, box.state)
+        if same is None:
+            new_tasks |= _record(writer, name, Draft(box.text, type="task", status=box.state))
+        elif box.state != "open":
+            states[same] = box.state
+
     # The task of a ticked line may be on another branch. The tick is still someone's word.
-    orphans = [
-        line
-        for line in decoded.text.split("\n")
-        if any(f" {each} " in line for each in edits.marks.keys() - by_id)
-    ]
-    text = "\n".join(filter(None, [edits.text, *(strip_comments(line).rstrip() for line in orphans)]))
-    changes: Changes = {}
-    for state, words in dict.fromkeys(edits.boxes):
-        if same := _task_with_words(live, words, state):
-            states |= {same: state} if state != "open" else {}
-        else:
-            changes |= _record(writer, name, "task", words, "", state)
-    added = len(changes)
+    unknown_ticks = _lines_of_tasks(decoded.text, edits.marks.keys() - by_id)
+    text = "\n".join(filter(None, [edits.text, *unknown_ticks]))
+    new_notes: Changes = {}
     if text:
-        changes |= _record(writer, name, RECORD_TYPE_OF_PAGE.get(name, "note"), _title(text, name), text)
-    saved = [ws.shown(each) for each in list(changes)[added:]]
+        kind = RECORD_TYPE_OF_PAGE.get(name, "note")
+        new_notes = _record(writer, name, Draft(_title(text, name), text, type=kind))
+
     states = {task: state for task, state in states.items() if state != task.state}
-    writer.save(changes | state_changes(writer, states))
+    writer.save(new_tasks | new_notes | state_changes(writer, states))
     note_progress(ws, states)
-    said = [f"{counted(len(states), 'task')} changed"] * bool(states) + [
-        f"{counted(added, 'task')} added"
-    ] * bool(added)
-    if said := said + [f"text saved as {each}" for each in saved]:
-        ws.tell(f"Took in the edits of {name}: {', '.join(said)}.", "edits-taken")
+
+    done = []
+    if states:
+        done.append(f"{counted(len(states), 'task')} changed")
+    if new_tasks:
+        done.append(f"{counted(len(new_tasks), 'task')} added")
+    done += [f"text saved as {ws.shown(note)}" for note in new_notes]
+    if done:
+        ws.tell(f"Took in the edits of {name}: {', '.join(done)}.", "edits-taken")
     return True
+
+
+def _lines_of_tasks(page: str, task_ids: Set[str]) -> list[str]:
+    return [
+        strip_comments(line).rstrip()
+        for line in page.split("\n")
+        if any(f" {task_id} " in line for task_id in task_ids)
+    ]
 
 
 def _task_with_words(tasks: list[Task], words: str, state: TaskState) -> Task | None:
     """A page rewritten without its comments still means the tasks that it repeats."""
     wanted = one_line(clean(words)).removesuffix(f" {PRIVATE}")
     same = [task for task in tasks if task.text == wanted]
-    unfinished = [task for task in same if task.state in UNFINISHED]
-    return next(iter(unfinished or (same if state not in UNFINISHED else [])), None)
+    if unfinished := [task for task in same if task.state in UNFINISHED]:
+        return unfinished[0]
+    # An unticked box with the words of a finished task asks for it to be done again.
+    if same and state not in UNFINISHED:
+        return same[0]
+    return None
 
 
 def _title(text: str, page: str) -> str:
@@ -75,16 +94,22 @@ def _title(text: str, page: str) -> str:
     return shorten(first[1] if first else summary_of(shown), 100) or f"Edit of {page}"
 
 
-def _record(writer: Writer, page: str, kind: RecordType, title: str, text: str, state: str = "") -> Changes:
+def _record(writer: Writer, page: str, unchecked: Draft) -> Changes:
     ws = writer.ws
-    title, text = accept_text(ws, title), accept_text(ws, text, limit=100_000_000)
+    title = accept_text(ws, unchecked.title)
+    text = accept_text(ws, unchecked.text, limit=MAX_PAGE_BYTES)
     # An editor that saves its old buffer again brings the same edit twice. A task may come up again later.
     origin = f"{page}#{derived_id(title, text)}"
     earlier = catalog.linking_to(writer.db, "origin", origin)
-    if any(kind != "task" or each.time > time.time() - dates.DAY for each in earlier):
+    if unchecked.type == "task":
+        earlier = [entry for entry in earlier if entry.time > time.time() - dates.DAY]
+    if earlier:
         return {}
-    is_private = PRIVATE in title + text
-    draft = Draft(
-        title, text, kind, "private" if is_private else None, status=state, origin=origin, names_branch=False
+    draft = unchecked._replace(
+        title=title,
+        text=text,
+        scope="private" if PRIVATE in title + text else None,
+        origin=origin,
+        names_branch=False,
     )
     return changes_for(ws, settle(writer, draft))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import layout_of
-from memory_bank.bank.model import Task, TaskState
+from memory_bank.bank.model import ParsedFile, Task, TaskState
 from memory_bank.bank.tasks import set_mark
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
@@ -17,7 +17,7 @@ from memory_bank.search.store import Index
 
 def find_tasks(db: Index, ids: Sequence[str]) -> list[Task]:
     tasks = []
-    for task_id in dict.fromkeys(part.strip() for each in ids for part in each.split(",")):
+    for task_id in dict.fromkeys(part.strip() for typed in ids for part in typed.split(",")):
         found = catalog.tasks_with_id(db, task_id)
         if not found:
             raise Refusal(f"No task has the ID {task_id!r}. `memory-bank tasks --all` shows the IDs.")
@@ -35,19 +35,31 @@ def state_changes(writer: Writer, states: Mapping[Task, TaskState]) -> Changes:
         bank = writer.lock(scope)
         file = files.read_for_edit(path)
         parsed = parse_file(bank, path, file.text, layout_of(bank))
-        current = {task.id: task for task in parsed.tasks}
         text = file.text
-        for task_id, state in ((task.id, state) for task, state in states.items() if task.path == path):
-            if task_id not in current or parsed.items[0].entry.status == "conflicted":
-                cause = parsed.problem.text if parsed.problem else "it is gone"
-                raise Refusal(f"Task {task_id} cannot be changed in {path}: {cause}.")
-            if current[task_id].state != state:
-                line = current[task_id].line
-                text = set_mark(text, line, state) if line else frontmatter.update(text, {"status": state})
+        for task, state in states.items():
+            if task.path == path:
+                text = _with_state(text, _as_it_is_now(task, parsed), state)
         if text != file.text:
             changes[path] = file.encode(text)
     return changes
 
 
+def _as_it_is_now(task: Task, parsed: ParsedFile) -> Task:
+    current = {found.id: found for found in parsed.tasks}.get(task.id)
+    if current is None or parsed.items[0].entry.status == "conflicted":
+        cause = parsed.problem.text if parsed.problem else "it is gone"
+        raise Refusal(f"Task {task.id} cannot be changed in {task.path}: {cause}.")
+    return current
+
+
+def _with_state(text: str, task: Task, state: TaskState) -> str:
+    if task.state == state:
+        return text
+    if task.line:
+        return set_mark(text, task.line, state)
+    return frontmatter.update(text, {"status": state})
+
+
 def task_line(task: Task, limit: int = 240) -> str:
-    return f"- {task.id} {'' if task.state == 'open' else f'[{task.state}] '}{shorten(task.text, limit)}"
+    state = "" if task.state == "open" else f"[{task.state}] "
+    return f"- {task.id} {state}{shorten(task.text, limit)}"

@@ -17,13 +17,13 @@ class Writer:
     """`records.writing.writing` makes one, and releases its locks when the command ends."""
 
     def __init__(
-        self, ws: Workspace, db: Index, settings: Settings, cleanup: ExitStack, held: set[Bank]
+        self, ws: Workspace, db: Index, settings: Settings, on_exit: ExitStack, locked_banks: set[Bank]
     ) -> None:
         self.ws = ws
         self.db = db
         self.settings = settings
-        self.cleanup = cleanup
-        self.held = held
+        self.on_exit = on_exit  # unwound when the command ends
+        self.locked_banks = locked_banks
         self.written: list[str] = []
 
     def lock(self, scope: Scope | None) -> Bank:
@@ -34,22 +34,25 @@ class Writer:
                 f"MB_PATH names {bank.root}, where there is no bank. Run `memory-bank init` to create it."
             )
         require_known_format(bank)
-        if bank not in self.held:
-            self.cleanup.enter_context(locked(bank))
-            self.held.add(bank)
+        if bank not in self.locked_banks:
+            self.on_exit.enter_context(locked(bank))
+            self.locked_banks.add(bank)
         if bank.scope != "team":
             open_own_bank(self.ws, bank)
         return bank
 
+    def may_write(self, path: str) -> bool:
+        return any(bank.contains(path) for bank in self.locked_banks)
+
     def save(self, changes: Changes, *, link_from_pages: bool = True) -> None:
         """Write every file or none. Each has to lie in a locked bank."""
         team = self.ws.team
-        if link_from_pages and team and team in self.held and not team.is_native():
+        if link_from_pages and team and team in self.locked_banks and not team.is_native():
             from memory_bank.bank.foreign.page_links import link_lines
 
             changes = changes | link_lines(team, changes)
         for path in changes:
-            if not any(bank.contains(path) for bank in self.held):
+            if not self.may_write(path):
                 raise Refusal(
                     f"{self.ws.shown(path)} leads out of the project through a link. Remove the link."
                 )

@@ -27,14 +27,16 @@ def writing(
     if not ws.banks and scope not in ("private", "global"):
         raise Refusal(NO_BANK)
     settings = load_settings(ws)
-    with ExitStack() as cleanup:
-        held: set[Bank] = set()
+    with ExitStack() as on_exit:
+        locked_banks: set[Bank] = set()
         # The project's bank is locked first by everyone. It may be read-only while the write goes elsewhere.
-        if ws.project_bank and ws.project_bank.exists() and os.access(ws.project_bank.root, os.W_OK):
-            cleanup.enter_context(locked(ws.project_bank, lock_seconds))
-            held.add(ws.project_bank)
-        writer = Writer(ws, cleanup.enter_context(closing(open_index(ws))), settings, cleanup, held)
-        taken = _take_edits_in(writer) if held else {}
+        bank = ws.project_bank
+        if bank and bank.exists() and os.access(bank.root, os.W_OK):
+            on_exit.enter_context(locked(bank, lock_seconds))
+            locked_banks.add(bank)
+        db = on_exit.enter_context(closing(open_index(ws)))
+        writer = Writer(ws, db, settings, on_exit, locked_banks)
+        taken = _take_edits_in(writer) if locked_banks else {}
         try:
             yield writer
         finally:
@@ -46,12 +48,12 @@ def _take_edits_in(writer: Writer) -> dict[str, bytes]:
     """Save what people changed in the pages, and return the edited pages as they were found."""
     from memory_bank.records.take_in import take_in
 
-    edited = pages.edited_pages(writer.ws)
-    for path, page in list(edited.items()):
-        if not take_in(writer, path, page):
-            del edited[path]
+    taken = {}
+    for path, page in pages.edited_pages(writer.ws).items():
+        if take_in(writer, path, page):
+            taken[path] = page
         refresh_files(writer.db, writer.ws, writer.written)
-    return edited
+    return taken
 
 
 def _refresh_after(writer: Writer, taken: dict[str, bytes]) -> None:

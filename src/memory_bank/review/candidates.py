@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.settings import load_settings
@@ -24,6 +24,8 @@ SAME = 0.5
 REVIEWED = "reviewed.json"
 COMMIT_LAG_SECONDS = 1800  # a commit this soon after a conversation is part of the same work
 
+Sense = Literal["yes", "no", ""]  # whether a rule demands or forbids; empty for any other lead
+
 
 class Sighting(TypedDict):
     kind: str
@@ -42,93 +44,120 @@ class Group(NamedTuple):
     def evidence(self) -> list[Sighting]:
         return [
             Sighting(
-                kind=each.kind,
-                source=each.source,
-                client=each.client,
-                date=dates.from_seconds(each.time)[:10],
-                text=each.quote,
+                kind=lead.kind,
+                source=lead.source,
+                client=lead.client,
+                date=dates.from_seconds(lead.time)[:10],
+                text=lead.quote,
             )
-            for each in self.leads
+            for lead in self.leads
         ]
+
+
+class _Reviewed(NamedTuple):
+    """A candidate that was promoted or dismissed."""
+
+    keys: set[str]  # of its leads
+    sense: str
+    terms: frozenset[str]
+
+
+class _Span(NamedTuple):
+    """The time in which a commit belongs to a conversation."""
+
+    start: float
+    end: float
 
 
 def gist_terms(text: str) -> frozenset[str]:
     return frozenset(query_terms(text, keep_empty_words=False)) - terms_of(vocabulary.IN_EVERY_RULE)
 
 
-def _sense(kind: str, text: str) -> str:
+def _sense(lead: Lead) -> Sense:
     """A rule and its opposite have the same words."""
-    return ("no" if forbids(text) else "yes") if kind == "rule" else ""
+    if lead.kind != "rule":
+        return ""
+    return "no" if forbids(lead.text) else "yes"
 
 
 def waiting(ws: Workspace, db: Index, more: Iterable[Lead] = ()) -> list[Group]:
     """The candidates that were neither promoted nor dismissed; those with the most sources first."""
-    conversations = timeline.conversations_with_leads(db)
-    spans = {
-        each.id: (dates.seconds(each.details.started), each.time + COMMIT_LAG_SECONDS)
-        for each in conversations
-    }
-    leads = [
-        lead._replace(client=each.details.client, source=each.id)
-        for each in conversations
-        for lead in stored_leads(each.details.leads)
-    ]
-    unique = {each.key: each for each in [*leads, *fix_commits(ws.project), *more]}
-    reviewed = [(set(each["keys"]), each["sense"], gist_terms(each["gist"])) for each in _reviewed(ws)]
+    spans = {}
+    leads = []
+    for conversation in timeline.conversations_with_leads(db):
+        details = conversation.details
+        spans[conversation.id] = _Span(dates.seconds(details.started), conversation.time + COMMIT_LAG_SECONDS)
+        for lead in stored_leads(details.leads):
+            leads.append(lead._replace(client=details.client, source=conversation.id))
+    by_key = {lead.key: lead for lead in [*leads, *fix_commits(ws.project), *more]}
+    oldest_first = sorted(by_key.values(), key=lambda lead: (lead.time, lead.key))
+    reviewed = _reviewed(ws)
     groups = [
-        Group(derived_id("candidate", members[0].key), members, _sources(members, spans))
-        for members in _grouped(sorted(unique.values(), key=lambda each: (each.time, each.key)))
-        for first in [(_sense(members[0].kind, members[0].text), gist_terms(members[0].gist))]
-        if not any(
-            any(each.key in keys for each in members)
-            or (sense == first[0] and likeness(terms, first[1]) >= SAME)
-            for keys, sense, terms in reviewed
-        )
+        Group(derived_id("candidate", members[0].key), members, _count_sources(members, spans))
+        for members in _grouped(oldest_first)
+        if not _was_reviewed(members, reviewed)
     ]
     if not more:
-        write_json(state_path(ws, "candidates.json"), {"waiting": len(groups), "keys": list(unique)})
+        write_json(state_path(ws, "candidates.json"), {"waiting": len(groups), "keys": list(by_key)})
     return sorted(
         groups, key=lambda group: (-group.sources, group.leads[0].kind == "commit", -group.leads[-1].time)
     )
 
 
 def _grouped(leads: list[Lead]) -> Iterator[list[Lead]]:
+    """Each lead joins the group of the earlier one that is most like it."""
     for sense in ("yes", "no", ""):
-        chosen = [each for each in leads if _sense(each.kind, each.text) == sense]
+        chosen = [lead for lead in leads if _sense(lead) == sense]
         groups = {index: [lead] for index, lead in enumerate(chosen)}
-        first = list(range(len(chosen)))
-        for earlier, later in alike([gist_terms(each.gist) for each in chosen], SAME):
-            first[later] = first[earlier]
-            groups[first[earlier]] += groups.pop(later)
+        group_of = list(range(len(chosen)))
+        for earlier, later in alike([gist_terms(lead.gist) for lead in chosen], SAME):
+            group_of[later] = group_of[earlier]
+            groups[group_of[earlier]] += groups.pop(later)
         yield from groups.values()
 
 
-def _sources(leads: list[Lead], spans: dict[str, tuple[float, float]]) -> int:
-    talks = {each.source for each in leads if each.kind != "commit"}
-    apart = {
-        each.source
-        for each in leads
-        if each.kind == "commit" and not any(spans[talk][0] <= each.time <= spans[talk][1] for talk in talks)
-    }
-    return len(talks) + len(apart)
+def _count_sources(leads: list[Lead], spans: dict[str, _Span]) -> int:
+    """A commit that was made during one of the conversations is no second source."""
+    conversations = {lead.source for lead in leads if lead.kind != "commit"}
+
+    def is_apart(commit: Lead) -> bool:
+        return not any(spans[source].start <= commit.time <= spans[source].end for source in conversations)
+
+    commits = {lead.source for lead in leads if lead.kind == "commit" and is_apart(lead)}
+    return len(conversations) + len(commits)
 
 
-def _reviewed(ws: Workspace) -> list[dict[str, str]]:
-    rows = read_json(ws.private.path(REVIEWED)).values()
-    return [each for each in rows if isinstance(each, dict) and each.keys() >= {"keys", "sense", "gist"}]
+def _reviewed(ws: Workspace) -> list[_Reviewed]:
+    return [
+        _Reviewed(keys=set(row["keys"]), sense=row["sense"], terms=gist_terms(row["gist"]))
+        for row in read_json(ws.private.path(REVIEWED)).values()
+        if isinstance(row, dict) and row.keys() >= {"keys", "sense", "gist"}
+    ]
+
+
+def _was_reviewed(leads: list[Lead], reviewed: list[_Reviewed]) -> bool:
+    """Whether one of these leads was reviewed, or a candidate that says the same."""
+    sense = _sense(leads[0])
+    terms = gist_terms(leads[0].gist)
+    for earlier in reviewed:
+        if any(lead.key in earlier.keys for lead in leads):
+            return True
+        if earlier.sense == sense and likeness(earlier.terms, terms) >= SAME:
+            return True
+    return False
 
 
 def as_reviewed(ws: Workspace, groups: Iterable[Group], verdict: str) -> Changes:
     """The change that remembers them, so that neither they nor their repeats come up again."""
-    rows = read_json(path := ws.private.path(REVIEWED))
+    path = ws.private.path(REVIEWED)
+    rows = read_json(path)
     for group in groups:
         first = group.leads[0]
-        keys = [each.key for each in group.leads]
         rows[group.id] = {
             "verdict": verdict,
             "gist": first.gist,
-            "sense": _sense(first.kind, first.text),
-            "keys": keys,
+            "sense": _sense(first),
+            "keys": [lead.key for lead in group.leads],
         }
     return {path: json.dumps(rows, ensure_ascii=False, indent=1).encode()}
 
@@ -144,6 +173,7 @@ def redraft(ws: Workspace) -> int:
 
 
 def find_group(groups: list[Group], name: str) -> Group:
-    if group := next((each for each in groups if each.id == name), None):
-        return group
+    for group in groups:
+        if group.id == name:
+            return group
     raise Refusal(f"No waiting candidate has the ID {name!r}. `memory-bank reconcile` lists them.")

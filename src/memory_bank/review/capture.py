@@ -55,17 +55,20 @@ def _is_known_only_by_hook(client: str) -> bool:
 
 
 def capture(ws: Workspace, since: float = 0, seconds: float = float("inf")) -> history.Captured:
-    started, roots, problems = time.monotonic(), history.project_roots(ws), list[tuple[str, str]]()
+    started = time.monotonic()
+    problems: list[tuple[str, str]] = []
+    roots = history.project_roots(ws)
     # A worktree that is gone still had this project's conversations.
     roots_file = os.path.join(state_folder(ws), "roots.json")
-    earlier = [each for each in read_json(roots_file) if each not in roots and not os.path.exists(each)]
-    found = transcripts_of(ws, search_for(ws, roots + earlier, since, problems), started + seconds / 2)
+    gone = [root for root in read_json(roots_file) if root not in roots and not os.path.exists(root)]
+    roots = roots + gone
+    found = transcripts_of(ws, search_for(ws, roots, since, problems), deadline=started + seconds / 2)
     if not found:
         return history.Captured([], [], problems)
     _open_private_bank(ws)
-    if list(read_json(roots_file)) != roots + earlier:
-        write_json(roots_file, dict.fromkeys(roots + earlier))
-    done = history.capture(ws, found, roots + earlier, state_folder(ws), started + seconds)
+    if list(read_json(roots_file)) != roots:
+        write_json(roots_file, dict.fromkeys(roots))
+    done = history.capture(ws, found, roots, state_folder(ws), started + seconds)
     return done._replace(problems=problems + done.problems)
 
 
@@ -82,6 +85,5 @@ def _open_private_bank(ws: Workspace) -> None:
 
 def forget_conversation(ws: Workspace, record_id: str) -> None:
     """Drop its evidence, and do not capture it again."""
-    files.save(
-        {os.path.join(state_folder(ws), f"{record_id}.json"): json.dumps({"forgotten": True}).encode()}
-    )
+    path = os.path.join(state_folder(ws), f"{record_id}.json")
+    files.save({path: json.dumps({"forgotten": True}).encode()})

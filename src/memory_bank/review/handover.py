@@ -1,6 +1,7 @@
 """What the brief says about captured conversations."""
 
 from collections.abc import Iterator, Set
+from typing import NamedTuple
 
 from memory_bank.bank.local import read_json, state_path
 from memory_bank.bank.model import Entry
@@ -15,30 +16,42 @@ from memory_bank.search.store import Index
 from memory_bank.search.terms import query_terms
 
 
+class _Unfinished(NamedTuple):
+    entry: Entry
+    lines: list[Line]
+
+    @property
+    def acted(self) -> bool:
+        return any(line.part in (Part.FILES, Part.TRIED, Part.RAN) for line in self.lines)
+
+
 def unfinished_conversations(db: Index, branch: str, own_session: Set[str]) -> Iterator[Section]:
     """The last two that no `done` has followed. One that changed or ran something beats a question."""
+    found = list(_unfinished(db, branch, own_session))
+    if not found:
+        return
+    newest, *older = found
+    yield _section(newest, share=600, most=1700)
+    if earlier := next((conversation for conversation in older if conversation.acted), None):
+        yield _section(earlier, share=0, most=500)
+
+
+def _unfinished(db: Index, branch: str, own_session: Set[str]) -> Iterator[_Unfinished]:
+    """Newest first, without those that were only small talk."""
     last = timeline.last_session(db, branch)
-    found = [
-        (entry, lines)
-        for entry in timeline.conversations_after(db, last.time if last else 0, 20)
-        if not entry.details.closed and entry.details.session not in own_session
-        for lines in [read_lines(catalog.text_of(db, entry))]
-        if _acted(lines) or telling_terms(query_terms(entry.title, keep_empty_words=False))
-    ]
-    earlier = next((each for each in found[1:] if _acted(each[1])), None)
-    for (entry, lines), share in zip(filter(None, [*found[:1], earlier]), (600, 0), strict=False):
-        shown = [shorten(line.text, 320) for line in lines if line.part is not Part.ALSO_ASKED]
-        yield Section(
-            _title(entry),
-            shown,
-            share,
-            500 + share * 2,
-            f"More of that conversation: `memory-bank show {entry.id}`",
-        )
+    for entry in timeline.conversations_after(db, last.time if last else 0, 20):
+        details = entry.details
+        if details.closed or details.session in own_session:
+            continue
+        conversation = _Unfinished(entry, read_lines(catalog.text_of(db, entry)))
+        if conversation.acted or telling_terms(query_terms(entry.title, keep_empty_words=False)):
+            yield conversation
 
 
-def _acted(lines: list[Line]) -> bool:
-    return any(line.part in (Part.FILES, Part.TRIED, Part.RAN) for line in lines)
+def _section(conversation: _Unfinished, share: int, most: int) -> Section:
+    lines = [shorten(line.text, 320) for line in conversation.lines if line.part is not Part.ALSO_ASKED]
+    rest = f"More of that conversation: `memory-bank show {conversation.entry.id}`"
+    return Section(_title(conversation.entry), lines, share=share, most=most, rest=rest)
 
 
 def _title(entry: Entry) -> str:
@@ -49,10 +62,11 @@ def _title(entry: Entry) -> str:
 def candidates_waiting(ws: Workspace, db: Index) -> str:
     """The count is from when candidates were last drafted: grouping them takes too long for a hook."""
     drafted = read_json(state_path(ws, "candidates.json"))
-    if isinstance(count := drafted.get("waiting"), int) and count:
+    count = drafted.get("waiting")
+    if isinstance(count, int) and count:
         return f"{counted(count, 'candidate lesson')} to review: `/mb reconcile`."
-    reviewed = drafted.get("keys")
-    seen = set(map(str, reviewed)) if isinstance(reviewed, list) else set()
+    keys = drafted.get("keys")
+    seen = set(map(str, keys)) if isinstance(keys, list) else set()
     recent = timeline.conversations_with_leads(db, 20)
     if any(lead.key not in seen for entry in recent for lead in stored_leads(entry.details.leads)):
         return "There are candidate lessons to review: `/mb reconcile`."

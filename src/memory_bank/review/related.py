@@ -1,11 +1,12 @@
 """Candidates as they are shown, each beside the records that it repeats or may contradict."""
 
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
-from memory_bank.bank.prose import rule_lines
+from memory_bank.bank.prose import rule_texts
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
+from memory_bank.history.leads import Lead
 from memory_bank.history.speech import forbids
 from memory_bank.review.candidates import Group, Sighting, gist_terms
 from memory_bank.search import rank
@@ -15,11 +16,13 @@ from memory_bank.search.store import Index
 REPEATS = 0.75
 TOUCHES = 0.4
 
+Relation = Literal["repeats", "may contradict"]
+
 
 class Related(TypedDict):
     id: str
     title: str
-    relation: str  # repeats, or may contradict
+    relation: Relation
 
 
 class Candidate(TypedDict):
@@ -32,8 +35,16 @@ class Candidate(TypedDict):
     related: list[Related]
 
 
+class _Known(NamedTuple):
+    """A hard rule or a record that the bank already has."""
+
+    id: str
+    title: str
+    summary: str = ""
+
+
 def candidate_rows(ws: Workspace, db: Index, groups: list[Group]) -> list[Candidate]:
-    rules = [("rules", line.removeprefix("- ")) for line in rule_lines(ws) if not line.endswith(":")]
+    rules = [_Known("rules", text) for text in rule_texts(ws)]
     return [
         Candidate(
             id=group.id,
@@ -42,43 +53,49 @@ def candidate_rows(ws: Workspace, db: Index, groups: list[Group]) -> list[Candid
             ready=group.sources > 1,
             kind=group.leads[0].kind,
             sources=group.sources,
-            related=list(_related(db, group, rules))[:3],
+            related=list(_related(db, group.leads[0], rules))[:3],
         )
         for group in groups
     ]
 
 
-def _related(db: Index, group: Group, rules: list[tuple[str, str]]) -> Iterator[Related]:
-    lead = group.leads[0]
-    own = gist_terms(lead.gist)
-    records = [
-        (each.entry.id, each.entry.title, each.entry.summary)
-        for each in rank.search(db, lead.gist, KNOWLEDGE, 3)
-    ]
-    for name, title, summary in [*((*each, "") for each in rules), *records]:
-        titled = gist_terms(title)
-        share = max(
-            len(own & (titled | gist_terms(summary))) / max(len(own), 1),
-            len(own & titled) / max(len(titled), 2),
-        )
-        opposed = lead.kind == "rule" and forbids(lead.text) != forbids(title)
-        if share >= REPEATS or (share >= TOUCHES and lead.kind == "rule"):
-            yield Related(
-                id=name, title=title, relation="may contradict" if opposed or share < REPEATS else "repeats"
-            )
+def _related(db: Index, lead: Lead, rules: list[_Known]) -> Iterator[Related]:
+    entries = [match.entry for match in rank.search(db, lead.gist, KNOWLEDGE, 3)]
+    records = [_Known(entry.id, entry.title, entry.summary) for entry in entries]
+    terms = gist_terms(lead.gist)
+    for known in [*rules, *records]:
+        if relation := _relation(lead, known, _overlap(terms, known)):
+            yield Related(id=known.id, title=known.title, relation=relation)
+
+
+def _overlap(terms: frozenset[str], known: _Known) -> float:
+    """How many of the terms it has, or how much of its title they cover, whichever share is larger."""
+    title = gist_terms(known.title)
+    share_of_terms = len(terms & (title | gist_terms(known.summary))) / max(len(terms), 1)
+    share_of_title = len(terms & title) / max(len(title), 2)
+    return max(share_of_terms, share_of_title)
+
+
+def _relation(lead: Lead, known: _Known, overlap: float) -> Relation | None:
+    if lead.kind != "rule":
+        return "repeats" if overlap >= REPEATS else None
+    if overlap >= REPEATS and forbids(lead.text) == forbids(known.title):
+        return "repeats"
+    return "may contradict" if overlap >= TOUCHES else None
 
 
 def candidate_lines(rows: list[Candidate]) -> Iterator[str]:
     for row in rows:
         state = f"ready, {row['sources']} sources" if row["ready"] else "one source"
         yield f"- {row['id']} [{row['kind']}, {state}] {shorten(row['text'], 300)}"
-        for each in row["evidence"][-3:]:
-            quote = (
-                ""
-                if row["text"] in each["text"] and len(each["text"]) < len(row["text"]) + 30
-                else f": {shorten(each['text'], 200)}"
-            )
-            yield f"  - {each['date']} {each['client']} {each['source']}{quote}"
-        yield from (
-            f"  - {each['relation']} {each['id']}: {shorten(each['title'], 120)}" for each in row["related"]
-        )
+        for sighting in row["evidence"][-3:]:
+            yield _sighting_line(sighting, row["text"])
+        for related in row["related"]:
+            yield f"  - {related['relation']} {related['id']}: {shorten(related['title'], 120)}"
+
+
+def _sighting_line(sighting: Sighting, candidate: str) -> str:
+    line = f"  - {sighting['date']} {sighting['client']} {sighting['source']}"
+    quote = sighting["text"]
+    adds_little = candidate in quote and len(quote) < len(candidate) + 30
+    return line if adds_little else f"{line}: {shorten(quote, 200)}"

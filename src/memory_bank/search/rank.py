@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.base.markdown import one_line, shorten
@@ -43,15 +43,25 @@ class Match(NamedTuple):
     title: Sequence[str] = ()  # its title's terms
 
 
+class _Candidate(NamedTuple):
+    entry: Entry
+    title: list[str]  # its terms, in order
+    body: list[str]
+
+
+Places = list[tuple[int, str]]  # where the query's terms stand in a text, in order
+
+
 def weigh(db: Index, wanted: Sequence[str]) -> Query:
     total = db.execute("SELECT count(*) FROM terms_docsize").fetchone()[0] + IMAGINED_RECORDS
     holders = {}
     for term in wanted[: MAX_TERMS * 4]:
-        last = term + "\U0010ffff" * _is_prefix(term)
+        last = term + "\U0010ffff" if _is_prefix(term) else term
         row = db.execute(
             "SELECT sum(doc) FROM vocabulary WHERE term >= ? AND term <= ?", (term, last)
         ).fetchone()
         holders[term] = min(row[0] or 0, total - IMAGINED_RECORDS)
+    # The rarest are kept. A term that nothing has is the first to go.
     kept = set(sorted(holders, key=lambda term: holders[term] or total)[:MAX_TERMS])
     weights = {
         term: math.log(1 + (total - count + 0.5) / (count + 0.5))
@@ -75,26 +85,32 @@ def ranked(
 ) -> list[Match]:
     present = [term for term in query.weights if query.holders[term]]
     selective = [term for term in present if query.holders[term] <= MOST_POSTINGS]
-    rows = _candidates(db, selective, filters, max(limit, candidates))
+    count = max(limit, candidates)
+    rows = _best_rows(db, selective, filters, count)
     if len(rows) < limit and selective != present and (not rows or limit <= candidates):
-        rows = _candidates(db, present, filters, max(limit, candidates))
-    streams = [
-        db.execute("SELECT title, body FROM terms WHERE rowid = ?", row[-1:]).fetchone() for row in rows
-    ]
-    split = [(title.split(), body.split()) for title, body in streams]
-    usual_length = sum(len(body) for _, body in split) / max(len(split), 1)  # never 0: a body holds its ID
-    matches = [
-        _scored(Entry._make(row[:-1]), *each, query, usual_length)
-        for row, each in zip(rows, split, strict=True)
-    ]
+        rows = _best_rows(db, present, filters, count)
+    if not rows:
+        return []
+    found = [_candidate(db, row) for row in rows]
+    usual_length = sum(len(candidate.body) for candidate in found) / len(
+        found
+    )  # never 0: a body holds its ID
+    matches = [_scored(candidate, query, usual_length) for candidate in found]
     return sorted(matches, key=lambda match: -match.score)[:limit]
 
 
-def _candidates(db: Index, wanted: list[str], filters: Filters, count: int) -> list[tuple[object, ...]]:
+def _candidate(db: Index, row: tuple[Any, ...]) -> _Candidate:
+    *fields, rowid = row
+    title, body = db.execute("SELECT title, body FROM terms WHERE rowid = ?", (rowid,)).fetchone()
+    return _Candidate(Entry._make(fields), title.split(), body.split())
+
+
+def _best_rows(db: Index, wanted: list[str], filters: Filters, count: int) -> list[tuple[Any, ...]]:
+    """By FTS5's own score. A row is an entry's fields and then its rowid."""
     if not wanted:
         return []
     # Quoted, no term is FTS5 syntax.
-    expression = " OR ".join(f'"{term}"' + "*" * _is_prefix(term) for term in wanted)
+    expression = " OR ".join(f'"{term}"*' if _is_prefix(term) else f'"{term}"' for term in wanted)
     clause, values = sql.conditions(filters)
     query = f"""WITH best AS (
             SELECT rowid AS n, bm25(terms, {TITLE_WEIGHT}, 1) AS score FROM terms WHERE terms MATCH ?
@@ -111,45 +127,63 @@ def _candidates(db: Index, wanted: list[str], filters: Filters, count: int) -> l
     return [row[:-2] for row in rows]
 
 
-def _scored(entry: Entry, title: list[str], body: list[str], query: Query, usual_length: float) -> Match:
+def _scored(candidate: _Candidate, query: Query, usual_length: float) -> Match:
     """BM25 of the whole, plus that of the best passage, plus a bonus for words that stand together."""
     weights = query.weights
     prefixes = [term for term in weights if _is_prefix(term)]
+    title_places = _places(candidate.title, weights, prefixes)
+    body_places = _places(candidate.body, weights, prefixes)
+    in_title = [term for _, term in title_places]
+    in_body = [term for _, term in body_places]
 
-    def places(stream: list[str]) -> list[tuple[int, str]]:
-        whole = [(place, term) for place, term in enumerate(stream) if term in weights]
-        started = [
-            (place, each) for each in prefixes for place, term in enumerate(stream) if term[0] == each != term
-        ]
-        return sorted(whole + started)
+    def bm25(in_text: list[str], damping: float = SATURATION) -> float:
+        scores = []
+        for term in {*in_text, *in_title}:
+            count = in_text.count(term) + TITLE_WEIGHT * in_title.count(term)
+            scores.append(weights[term] * count * (SATURATION + 1) / (count + damping))
+        return math.fsum(scores)
 
-    in_title, in_body = places(title), places(body)
-    titled, whole = ([term for _, term in each] for each in (in_title, in_body))
+    length_factor = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(candidate.body) / usual_length
+    best_passage = max(_passages(body_places), key=bm25, default=[])
+    phrases = _phrases([title_places, body_places], weights)
+    score = bm25(in_body, SATURATION * length_factor)
+    score += PASSAGE_WEIGHT * bm25(best_passage)
+    score += PHRASE_WEIGHT * math.fsum(weights[term] for pair in phrases for term in pair)
+    return Match(
+        candidate.entry,
+        score,
+        found=frozenset(in_body + in_title),
+        in_passage=frozenset(best_passage + in_title),
+        title=candidate.title,
+    )
 
-    def bm25(held: list[str], damping: float) -> float:
-        frequencies = (
-            (term, held.count(term) + TITLE_WEIGHT * titled.count(term)) for term in {*held, *titled}
-        )
-        return math.fsum(
-            weights[term] * count * (SATURATION + 1) / (count + damping) for term, count in frequencies
-        )
 
-    score = bm25(whole, SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(body) / usual_length))
+def _places(text: list[str], weights: dict[str, float], prefixes: list[str]) -> Places:
+    places = [(place, term) for place, term in enumerate(text) if term in weights]
+    for prefix in prefixes:
+        places += [(place, prefix) for place, term in enumerate(text) if term[0] == prefix and term != prefix]
+    return sorted(places)
+
+
+def _passages(places: Places) -> list[list[str]]:
+    """The query's terms in each passage that has any. A passage overlaps the next by half."""
     passages: dict[int, list[str]] = {}
-    for place, term in in_body:
-        for half in (0, 1):  # each overlaps the next by half
-            passages.setdefault(place * 2 // PASSAGE_TERMS - half, []).append(term)
-    best = max(passages.values(), key=lambda each: bm25(each, SATURATION), default=[])
+    for place, term in places:
+        later = place * 2 // PASSAGE_TERMS
+        passages.setdefault(later, []).append(term)
+        passages.setdefault(later - 1, []).append(term)
+    return list(passages.values())
+
+
+def _phrases(texts: list[Places], weights: dict[str, float]) -> set[frozenset[str]]:
+    """The pairs of terms that are neighbours in the query and stand close together in one of the texts."""
     order = {term: number for number, term in enumerate(weights)}
-    together = {
+    return {
         frozenset((first, second))
-        for found in (in_title, in_body)
-        for (here, first), (there, second) in pairwise(found)
+        for places in texts
+        for (here, first), (there, second) in pairwise(places)
         if there - here <= PHRASE_SPAN and abs(order[first] - order[second]) == 1
     }
-    score += PASSAGE_WEIGHT * bm25(best, SATURATION)
-    score += PHRASE_WEIGHT * math.fsum(weights[term] for pair in together for term in pair)
-    return Match(entry, score, frozenset(whole + titled), frozenset(best + titled), title)
 
 
 def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:
@@ -158,18 +192,24 @@ def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:
     first, text = catalog.placed_text_of(db, entry)
     # A stem starts like its word, which spares stemming most lines of a long file.
     starts = {term[:3] for term in wanted}
-    lines = [
-        (n, line)
-        for n, line in enumerate(text.split("\n"), first)
-        if not line.isascii() or any(each in line.lower() for each in starts)
-    ]
-    terms(" ".join(line for _, line in lines))  # stems them all at once
-    found, number, line = max(
-        ((len(wanted.intersection(terms(line))), -n, line) for n, line in lines), default=(0, 0, "")
-    )
-    if not found:
+    lines = {
+        number: line
+        for number, line in enumerate(text.split("\n"), first)
+        if not line.isascii() or any(start in line.lower() for start in starts)
+    }
+    terms(" ".join(lines.values()))  # stems them all at once
+    shared = {number: len(wanted.intersection(terms(line))) for number, line in lines.items()}
+    if not any(shared.values()):
         return entry.line, shorten(entry.summary, 200)
-    line = one_line(line)
-    place = min((at for term in wanted if (at := line.lower().find(term)) >= 0), default=0)
-    start = 0 if len(line[:place].encode()) < 150 else line.find(" ", place - 30, place) + 1 or place - 15
-    return -number, "…" * bool(start) + shorten(line[start:], 200)
+    best = max(shared, key=lambda number: shared[number])
+    return best, _from_first_term(one_line(lines[best]), wanted)
+
+
+def _from_first_term(line: str, wanted: set[str]) -> str:
+    lowered = line.lower()
+    place = min((lowered.index(term) for term in wanted if term in lowered), default=0)
+    if len(line[:place].encode()) < 150:
+        return shorten(line, 200)
+    space = line.find(" ", place - 30, place)
+    start = space + 1 if space >= 0 else place - 15
+    return "…" + shorten(line[start:], 200)

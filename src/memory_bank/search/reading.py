@@ -16,32 +16,32 @@ Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
 
 
-class Patience(NamedTuple):
+class Limits(NamedTuple):
     """How much a caller will wait for the index."""
 
-    every_file: bool = True
-    index_seconds: float | None = None
-    lock_seconds: float = 10
+    every_file: bool = True  # or only the folders whose listing changed
+    index_seconds: float | None = None  # for indexing what changed
+    lock_seconds: float = 10  # for another process to let go
 
 
-UNHURRIED = Patience()
+UNHURRIED = Limits()
 
 
-def open_index(ws: Workspace, patience: Patience = UNHURRIED) -> Index:
+def open_index(ws: Workspace, limits: Limits = UNHURRIED) -> Index:
     try:
-        return _refreshed(store.index_path(ws), ws, patience)
+        return _refreshed(store.index_path(ws), ws, limits)
     except sqlite3.Error as error:
         if not store.is_unavailable(error):
             raise
-        if patience != UNHURRIED:
+        if limits != UNHURRIED:
             ws.tell(f"The index could not be used ({error}).", "index")
-    return _refreshed(None, ws, patience)  # locked, read-only or out of space: do without the file
+    return _refreshed(None, ws, limits)  # locked, read-only or out of space: do without the file
 
 
-def _refreshed(path: str | None, ws: Workspace, patience: Patience) -> Index:
-    db = store.connect(path, patience.lock_seconds)
+def _refreshed(path: str | None, ws: Workspace, limits: Limits) -> Index:
+    db = store.connect(path, limits.lock_seconds)
     try:
-        refresh(db, ws, every_file=patience.every_file, seconds=patience.index_seconds)
+        refresh(db, ws, every_file=limits.every_file, seconds=limits.index_seconds)
     except BaseException:
         db.close()
         raise

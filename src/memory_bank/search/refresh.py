@@ -22,7 +22,7 @@ from memory_bank.search.store import Index
 
 MAX_DEPTH = 12
 BATCH = 500  # files for each transaction, so that readers get a turn
-UNSCANNED = 0
+UNSCANNED = 0  # as a folder's stamp: it has to be looked into
 
 
 class IndexedBank(NamedTuple):
@@ -31,10 +31,24 @@ class IndexedBank(NamedTuple):
     salt: int  # the same file reads differently under another scope or layout
 
 
+class File(NamedTuple):
+    source: IndexedBank
+    path: str
+
+
+class Folder(NamedTuple):
+    parent: str  # empty for the top of a bank
+    stamp: int
+
+
 class Scan(NamedTuple):
-    changed: list[tuple[IndexedBank, str]]
+    """One walk over the banks: what the index knew before it, and what it has found so far."""
+
+    known: dict[str, Folder]
+    every_file: bool
+    folders: dict[str, Folder]
+    changed: list[File]
     gone: list[str]
-    folders: dict[str, tuple[str, int]]  # (parent, stamp) of every folder
 
 
 def sources(ws: Workspace) -> list[IndexedBank]:
@@ -43,22 +57,24 @@ def sources(ws: Workspace) -> list[IndexedBank]:
         with suppress(OSError):
             found.append(_source(bank, layout_of(bank)))
     if folder := decisions_folder(ws):
-        found.append(_source(Bank("team", folder, ws.project), Layout(False, False, decisions_only=True)))
+        layout = Layout(native=False, has_checklist=False, decisions_only=True)
+        found.append(_source(Bank("team", folder, limit=ws.project), layout))
     return found
 
 
 def decisions_folder(ws: Workspace) -> str:
     """The project's own ADR folder, which is read and written as part of the team's bank."""
-    folder = find_adr_folder(ws.project) if ws.team else ""
-    return (
-        folder
-        if ws.team and folder and ws.team.contains(folder) and not folder.startswith(ws.team.root)
-        else ""
-    )
+    if ws.team is None:
+        return ""
+    folder = find_adr_folder(ws.project)
+    if folder and ws.team.contains(folder) and not folder.startswith(ws.team.root):
+        return folder
+    return ""
 
 
 def _source(bank: Bank, layout: Layout) -> IndexedBank:
-    return IndexedBank(bank, layout, hash((*bank.scope_name.encode(), *layout)))
+    # Of numbers, since the hash of a text differs from process to process.
+    return IndexedBank(bank, layout, salt=hash((*bank.scope_name.encode(), *layout)))
 
 
 def _stamp(status: os.stat_result, salt: int) -> int:
@@ -72,30 +88,35 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
     and branch switches, but not a file rewritten in place.
     """
     deadline = time.monotonic() + seconds if seconds is not None else float("inf")
-    known = {path: (parent, stamp) for path, parent, stamp in db.execute("SELECT * FROM folders")}
-    scan = Scan([], [], {})
+    known = {path: Folder(parent, stamp) for path, parent, stamp in db.execute("SELECT * FROM folders")}
+    scan = Scan(known, every_file, folders={}, changed=[], gone=[])
     for source in sources(ws):
-        _scan_folder(db, source, source.bank.root, "", known, every_file, scan)
+        _scan_folder(db, scan, source, source.bank.root, parent="")
     for folder in known.keys() - scan.folders.keys():
         scan.gone.extend(os.path.join(folder, name) for name in _stamps_in(db, folder))
     debug("scanned %d folders: %d changed, %d gone", len(scan.folders), len(scan.changed), len(scan.gone))
     if not scan.changed and not scan.gone and scan.folders == known:
         return
-    # Notes go last and newest first, so that a partial index already holds what the brief needs.
-    scan.changed.sort(key=lambda change: change[1], reverse=True)
-    scan.changed.sort(
-        key=lambda change: (f"{os.sep}notes{os.sep}" in change[1]) + 2 * ("archive" in change[1])
-    )
-    left = _apply(db, scan.changed, scan.gone, deadline, scan.folders)
+    left = _apply(db, _most_needed_first(scan.changed), scan.gone, deadline, scan.folders)
     debug("indexed, with %d files left for later", len(left))
-    unfinished = {os.path.dirname(path) for _, path in left}
+    _save_folders(db, scan.folders, unfinished={os.path.dirname(file.path) for file in left})
+
+
+def _most_needed_first(changed: list[File]) -> list[File]:
+    """Notes go last and newest first, so that a partial index already holds what the brief needs."""
+    notes = f"{os.sep}notes{os.sep}"
+    newest_first = sorted(changed, key=lambda file: file.path, reverse=True)
+    return sorted(newest_first, key=lambda file: ("archive" in file.path, notes in file.path))
+
+
+def _save_folders(db: Index, folders: dict[str, Folder], unfinished: set[str]) -> None:
+    rows = [
+        (path, folder.parent, UNSCANNED if path in unfinished else folder.stamp)
+        for path, folder in folders.items()
+    ]
     with db:
         db.execute("BEGIN IMMEDIATE")
         db.execute("DELETE FROM folders")
-        rows = [
-            (path, up, UNSCANNED if path in unfinished else stamp)
-            for path, (up, stamp) in scan.folders.items()
-        ]
         db.executemany("INSERT INTO folders VALUES (?, ?, ?)", rows)
 
 
@@ -103,8 +124,9 @@ def refresh_written(db: Index, ws: Workspace, paths: list[str]) -> None:
     """After a writer's own changes. It has just looked at every file, so their folders need no second
     look."""
     refresh_files(db, ws, paths)
-    for source, path in _owners(ws, paths):
-        if (folder := os.path.dirname(path)) != source.bank.root:
+    for source, path in _bank_files(ws, paths):
+        folder = os.path.dirname(path)
+        if folder != source.bank.root:
             stamp = _stamp(os.stat(folder), source.salt)
             db.execute("UPDATE folders SET stamp = ? WHERE path = ?", (stamp, folder))
     refresh(db, ws, every_file=False)
@@ -119,68 +141,65 @@ def _stamps_in(db: Index, folder: str) -> dict[str, int]:
     return dict(db.execute("SELECT name, stamp FROM files WHERE folder = ?", (folder,)))
 
 
-def _scan_folder(
-    db: Index,
-    source: IndexedBank,
-    folder: str,
-    parent: str,
-    known: dict[str, tuple[str, int]],
-    every_file: bool,
-    scan: Scan,
-) -> None:
-    if folder in scan.folders or folder.count(os.sep) - source.bank.root.count(os.sep) > MAX_DEPTH:
+def _scan_folder(db: Index, scan: Scan, source: IndexedBank, folder: str, parent: str) -> None:
+    depth = folder.count(os.sep) - source.bank.root.count(os.sep)
+    if folder in scan.folders or depth > MAX_DEPTH:
         return
     try:
         # The top folder changes with every page that is written, so it is always looked into.
-        stamp = _stamp(os.stat(folder), source.salt) if parent else UNSCANNED
-        if parent and not every_file and known.get(folder) == (parent, stamp):
-            below = [path for path, (above, _) in known.items() if above == folder]
+        now = Folder(parent, _stamp(os.stat(folder), source.salt) if parent else UNSCANNED)
+        if parent and not scan.every_file and scan.known.get(folder) == now:
+            subfolders = [path for path, known in scan.known.items() if known.parent == folder]
         else:
-            below = _scan_files(db, source, folder, scan)
+            subfolders = _scan_files(db, scan, source, folder)
     except OSError:
         return
-    scan.folders[folder] = parent, stamp
-    for child in below:
-        _scan_folder(db, source, child, folder, known, every_file, scan)
+    scan.folders[folder] = now
+    for subfolder in subfolders:
+        _scan_folder(db, scan, source, subfolder, parent=folder)
 
 
-def _scan_files(db: Index, source: IndexedBank, folder: str, scan: Scan) -> list[str]:
+def _scan_files(db: Index, scan: Scan, source: IndexedBank, folder: str) -> list[str]:
     """Note the folder's changed and vanished files, and return its subfolders."""
-    stamps, below, salt = _stamps_in(db, folder), [], source.salt
+    unseen = _stamps_in(db, folder)
+    subfolders = []
+    salt = source.salt
     generated = (*PAGES, "README.md") if folder == source.bank.root and source.layout.native else ()
     prefix = os.path.join(folder, "")
     with _listing(folder) as listing:
+        # Every hook runs this for each file, so the path of an unchanged one makes as few calls as it can.
         for found in listing:
             name = found.name
             if name in generated or (found.is_symlink() and not _is_safe_link(source.bank, prefix + name)):
                 continue
-            if (old := stamps.pop(name, None)) is not None:
+            old_stamp = unseen.pop(name, None)
+            if old_stamp is not None:
                 try:
-                    if old == _stamp(found.stat(), salt):
-                        continue
+                    has_changed = old_stamp != _stamp(found.stat(), salt)
                 except OSError:
-                    pass
-                scan.changed.append((source, prefix + name))
-            elif (not name.isprintable() and _is_undecodable(name)) or (
-                source.layout.decisions_only and not is_adr(name)
-            ):
+                    has_changed = True
+                if has_changed:
+                    scan.changed.append(File(source, prefix + name))
+            elif _is_undecodable(name) or (source.layout.decisions_only and not is_adr(name)):
                 continue
             elif found.is_dir():
-                below += [prefix + name] * (name[0] != "." and name not in NOT_MEMORY)
+                if not name.startswith(".") and name not in NOT_MEMORY:
+                    subfolders.append(prefix + name)
             elif is_markdown(name):
-                scan.changed.append((source, prefix + name))
-    scan.gone.extend(os.path.join(folder, name) for name in stamps)
-    return below
+                scan.changed.append(File(source, prefix + name))
+    scan.gone.extend(os.path.join(folder, name) for name in unseen)
+    return subfolders
 
 
 @contextmanager
 def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
     """Through the open folder where the system can, so that it walks no whole path for each file."""
-    with ExitStack() as cleanup:
+    with ExitStack() as on_exit:
         place: int | str = folder
         if os.scandir in os.supports_fd:
-            cleanup.callback(os.close, place := os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
-        yield cleanup.enter_context(os.scandir(place))
+            place = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            on_exit.callback(os.close, place)
+        yield on_exit.enter_context(os.scandir(place))
 
 
 def _is_safe_link(bank: Bank, path: str) -> bool:
@@ -189,16 +208,12 @@ def _is_safe_link(bank: Bank, path: str) -> bool:
 
 
 def _is_undecodable(name: str) -> bool:
-    return any("\ud800" <= char <= "\udfff" for char in name)
+    return not name.isprintable() and any("\ud800" <= char <= "\udfff" for char in name)
 
 
 def _apply(
-    db: Index,
-    changed: list[tuple[IndexedBank, str]],
-    gone: list[str],
-    deadline: float,
-    folders: dict[str, tuple[str, int]],
-) -> list[tuple[IndexedBank, str]]:
+    db: Index, changed: list[File], gone: list[str], deadline: float, folders: dict[str, Folder]
+) -> list[File]:
     """Index the changes until the deadline, and return those that are left."""
     if not changed and not gone:
         return []
@@ -209,7 +224,7 @@ def _apply(
             store.set_fact(db, "generation", os.urandom(8).hex())
             if not done:
                 # Known from the first batch on, so that a kill cannot leave files of a forgotten folder.
-                rows = [(path, parent, UNSCANNED) for path, (parent, _) in folders.items()]
+                rows = [(path, folder.parent, UNSCANNED) for path, folder in folders.items()]
                 db.executemany("INSERT OR IGNORE INTO folders VALUES (?, ?, ?)", rows)
                 for path in gone:
                     store.remove_file(db, path)
@@ -228,10 +243,10 @@ def _index_file(db: Index, source: IndexedBank, path: str) -> None:
     try:
         stamp = _stamp(os.stat(path), source.salt)
     except OSError:
-        return store.remove_file(db, path)
+        store.remove_file(db, path)
+        return
     if _stored_stamp(db, path) != stamp:  # another process may have got here first
         store.put_file(db, path, stamp, read_file(source.bank, path, source.layout))
-    return None
 
 
 def _stored_stamp(db: Index, path: str) -> int | None:
@@ -239,22 +254,24 @@ def _stored_stamp(db: Index, path: str) -> int | None:
     return int(row[0]) if row else None
 
 
-def _owners(ws: Workspace, paths: Iterable[str]) -> Iterator[tuple[IndexedBank, str]]:
+def _bank_files(ws: Workspace, paths: Iterable[str]) -> Iterator[File]:
+    """Those of the paths that are Markdown files of a bank."""
     everything = sources(ws)
     for path in paths:
-        source = next((each for each in everything if path.startswith(each.bank.root + os.sep)), None)
+        source = next((source for source in everything if path.startswith(source.bank.root + os.sep)), None)
         if source and is_markdown(os.path.basename(path)):
-            yield source, path
+            yield File(source, path)
 
 
 def refresh_files(db: Index, ws: Workspace, paths: Iterable[str]) -> bool:
     """Check just these files, such as the hits of a query, and say whether any had changed."""
     changed = []
-    for source, path in _owners(ws, paths):
+    for source, path in _bank_files(ws, paths):
         with suppress(OSError):
             if _stored_stamp(db, path) == _stamp(os.stat(path), source.salt):
                 continue
-        changed.append((source, path))
+        changed.append(File(source, path))
     unsafe = [path for source, path in changed if not source.bank.contains(path)]
-    _apply(db, [change for change in changed if change[1] not in unsafe], unsafe, float("inf"), {})
+    safe = [file for file in changed if file.path not in unsafe]
+    _apply(db, safe, gone=unsafe, deadline=float("inf"), folders={})
     return bool(changed)

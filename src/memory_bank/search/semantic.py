@@ -49,13 +49,13 @@ def load(folder: str) -> Embedder:
 
     def embed(texts: Sequence[str]) -> Any:
         encoded = tokenizer.encode_batch(list(texts))
-        mask = np.array([each.attention_mask for each in encoded], np.int64)
+        mask = np.array([encoding.attention_mask for encoding in encoded], np.int64)
         inputs = {
-            "input_ids": np.array([each.ids for each in encoded], np.int64),
+            "input_ids": np.array([encoding.ids for encoding in encoded], np.int64),
             "attention_mask": mask,
-            "token_type_ids": mask * 0,
+            "token_type_ids": np.zeros_like(mask),
         }
-        states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
+        states = session.run(None, {wanted.name: inputs[wanted.name] for wanted in session.get_inputs()})[0]
         pooled = (states * mask[:, :, None]).sum(1) if states.ndim == 3 else states
         return (pooled / np.linalg.norm(pooled, axis=1, keepdims=True)).astype(np.float32)
 
@@ -78,12 +78,10 @@ def blended(ws: Workspace, db: Index, model: str, query: str, filters: Filters, 
     similarity = dict(zip((Entry._make(row[:-1]) for row in rows), best, strict=True))
     lexical = {match.entry: match.score for match in rank.search(db, query, filters, max(limit, CANDIDATES))}
     nearest = sorted(similarity, key=lambda entry: -similarity[entry])[: max(limit, CANDIDATES)]
-    pool = list(
-        dict.fromkeys([*lexical, *(each for each in nearest if similarity[each] >= LEAST_SIMILARITY)])
-    )
-    by_words, by_meaning = (
-        _spread([scores.get(each, 0.0) for each in pool]) for scores in (lexical, similarity)
-    )
+    near_enough = [entry for entry in nearest if similarity[entry] >= LEAST_SIMILARITY]
+    pool = list(dict.fromkeys([*lexical, *near_enough]))
+    by_words = _spread([lexical.get(entry, 0.0) for entry in pool])
+    by_meaning = _spread([similarity.get(entry, 0.0) for entry in pool])
     scores = [
         (1 - MEANING_WEIGHT) * words + MEANING_WEIGHT * meaning
         for words, meaning in zip(by_words, by_meaning, strict=True)
@@ -106,7 +104,7 @@ def _embed_new(ws: Workspace, db: Index, model: str, embed: Embedder) -> None:
     for start in range(0, len(missing), BATCH):
         batch = {n: _passages(title, text) for n, title, text in missing[start : start + BATCH]}
         ws.announce("Embedding records", start / len(missing))
-        vectors = iter(embed([each for passages in batch.values() for each in passages]))
+        vectors = iter(embed([passage for passages in batch.values() for passage in passages]))
         rows = [
             (n, name, b"".join(next(vectors).tobytes() for _ in passages)) for n, passages in batch.items()
         ]

@@ -20,12 +20,13 @@ def alike(texts: Sequence[Set[str]], least: float) -> Iterator[tuple[int, int]]:
     frequency = Counter(term for text in texts for term in text)
     holders: defaultdict[str, list[int]] = defaultdict(list)
     for index, text in enumerate(texts):
-        rarest = sorted(text, key=lambda term: (frequency[term], term))[
-            : len(text) - math.ceil(least * len(text)) + 1
-        ]
-        earlier = {each for term in rarest for each in holders[term][:MOST_COMPARED]}
-        score, best = max(((likeness(text, texts[each]), -each) for each in earlier), default=(0.0, 0))
-        if score >= least:
-            yield -best, index
+        by_rarity = sorted(text, key=lambda term: (frequency[term], term))
+        rarest = by_rarity[: len(text) - math.ceil(least * len(text)) + 1]
+        earlier = {other for term in rarest for other in holders[term][:MOST_COMPARED]}
+        scores = {other: likeness(text, texts[other]) for other in sorted(earlier)}
+        if scores:
+            best = max(scores, key=scores.__getitem__)
+            if scores[best] >= least:
+                yield best, index
         for term in rarest:
             holders[term].append(index)

@@ -60,16 +60,17 @@ def connect(path: str | None, wait_seconds: float) -> Index:
         db.execute("PRAGMA secure_delete = ON")  # `forget` leaves no copy behind
         if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
             db.executescript(SCHEMA)
-            _remove_other_indexes(path)
+            if path:
+                _remove_other_indexes(path)
     except BaseException:
         db.close()
         raise
     return db
 
 
-def _remove_other_indexes(path: str | None) -> None:
-    folder, current = os.path.split(path or "")
-    for name in os.listdir(folder) if path else []:
+def _remove_other_indexes(path: str) -> None:
+    folder, current = os.path.split(path)
+    for name in os.listdir(folder):
         if name.startswith("index-") and not name.startswith(current):
             with suppress(OSError):
                 os.unlink(os.path.join(folder, name))
@@ -108,7 +109,9 @@ def _is_sound(path: str) -> bool:
 
 
 def discard(path: str | None) -> None:
-    for suffix in ("", "-journal") if path else ():
+    if not path:
+        return
+    for suffix in ("", "-journal"):
         with suppress(OSError):
             os.unlink(f"{path}{suffix}")
 
@@ -142,11 +145,13 @@ def put_file(db: Index, path: str, stamp: int, parsed: ParsedFile) -> None:
     db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*os.path.split(path), stamp, *problem))
     db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
     for entry, raw, line, links in parsed.items:
-        text, cited = strip_comments(raw), " ".join(each.name for each in citations_of(entry))
+        text = strip_comments(raw)
+        cited = " ".join(citation.name for citation in citations_of(entry))
         n = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", (n, line, text))
         db.executemany("INSERT INTO links VALUES (?, ?, ?)", [(n, *link) for link in links])
-        title, body = terms(f"{entry.name} {entry.tags}"), [*terms(f"{text} {cited}"), entry.id.lower()]
+        title = terms(f"{entry.name} {entry.tags}")
+        body = [*terms(f"{text} {cited}"), entry.id.lower()]
         db.execute(
             "INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)", (n, " ".join(title), " ".join(body))
         )

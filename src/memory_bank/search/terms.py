@@ -46,8 +46,9 @@ def _spaced(token: str) -> tuple[str, ...]:
         parts = token.split(".")
         return tuple("v".join(parts[:count])[:MAX_WORD] for count in range(1, min(len(parts), 4) + 1))
     parts = re.split(r"[_-]|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", token)
-    whole = ["".join(parts)] if len(parts) > 1 else []
-    return tuple(part.casefold()[:MAX_WORD] for part in parts + whole)
+    if len(parts) > 1:
+        parts.append("".join(parts))
+    return tuple(part.casefold()[:MAX_WORD] for part in parts)
 
 
 def is_unspaced(word: str) -> bool:
@@ -66,9 +67,10 @@ def stemmed(found: list[str]) -> list[str]:
 
 
 def _russian_stem(word: str) -> str:
-    return next(
-        (word[:-size] for size in (3, 2, 1) if len(word) - size > 2 and word[-size:] in RUSSIAN_ENDINGS), word
-    )
+    for size in (3, 2, 1):
+        if len(word) - size > 2 and word[-size:] in RUSSIAN_ENDINGS:
+            return word[:-size]
+    return word
 
 
 def _porter(english: list[str]) -> dict[str, str]:
@@ -102,9 +104,16 @@ def query_terms(text: str, *, keep_empty_words: bool = True) -> list[str]:
     kept = [
         word
         for before, word in zip(["", *found], found, strict=False)
-        if word not in STOP_WORDS and not (len(before) == 2 and word == before[1] and is_unspaced(word))
+        if word not in STOP_WORDS and not _ends_pair(before, word)
     ]
-    return list(dict.fromkeys(stemmed(kept or (words(text) if keep_empty_words else []))))
+    if not kept and keep_empty_words:
+        kept = words(text)
+    return list(dict.fromkeys(stemmed(kept)))
+
+
+def _ends_pair(before: str, word: str) -> bool:
+    """Whether it is the lone last character of an unspaced run, which the pair before it already has."""
+    return len(before) == 2 and word == before[1] and is_unspaced(word)
 
 
 @cache

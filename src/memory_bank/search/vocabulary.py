@@ -64,21 +64,24 @@ IRREGULAR = """
     written:write wrote:write
 """
 SIGNS_OF_FAILURE = (
-    *(
-        "error",
-        "fail",
-        "fatal",
-        "exception",
-        "traceback",
-        "panic",
-        "denied",
-        "refused",
-        "invalid",
-        "cannot",
-        "can't",
-        "unable",
-    ),
-    *("not found", "no such", "timed out", "could not", "错误", "失败"),
+    "error",
+    "fail",
+    "fatal",
+    "exception",
+    "traceback",
+    "panic",
+    "denied",
+    "refused",
+    "invalid",
+    "cannot",
+    "can't",
+    "unable",
+    "not found",
+    "no such",
+    "timed out",
+    "could not",
+    "错误",
+    "失败",
 )
 
 
