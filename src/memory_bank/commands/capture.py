@@ -7,7 +7,10 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Result
+from memory_bank.review.candidates import redraft
 from memory_bank.review.capture import capture
+
+MOST_PROBLEMS = 10
 
 
 class Capture(TypedDict):
@@ -19,8 +22,6 @@ class Capture(TypedDict):
 
 
 def run(ws: Workspace) -> Result[Capture]:
-    from memory_bank.review.candidates import redraft
-
     ws.require_bank()
     if load_settings(ws).auto_capture == "off":
         raise Refusal("Capture is turned off (auto_capture, or MB_AUTO_CAPTURE). Set it to auto or strict.")
@@ -32,13 +33,16 @@ def run(ws: Workspace) -> Result[Capture]:
         candidates=redraft(ws),
         problems=[{"path": path, "message": message} for path, message in done.problems],
     )
-    lines = [
-        f"Captured {counted(data['captured'], 'conversation')} (private): {data['path']}"
-        if done.paths
-        else "Nothing new to capture."
-    ]
-    lines += [f"Could not read all of {path}: {message}." for path, message in done.problems[:10]]
-    lines += [f"{counted(data['candidates'], 'candidate')} to review: `memory-bank reconcile`"] * bool(
-        data["candidates"]
-    )
-    return Result(data, "\n".join(lines))
+    return Result(data, _text(data))
+
+
+def _text(data: Capture) -> str:
+    if data["captured"]:
+        lines = [f"Captured {counted(data['captured'], 'conversation')} (private): {data['path']}"]
+    else:
+        lines = ["Nothing new to capture."]
+    for problem in data["problems"][:MOST_PROBLEMS]:
+        lines.append(f"Could not read all of {problem['path']}: {problem['message']}.")
+    if data["candidates"]:
+        lines.append(f"{counted(data['candidates'], 'candidate')} to review: `memory-bank reconcile`")
+    return "\n".join(lines)

@@ -6,9 +6,10 @@ from typing import TypedDict
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Result
-from memory_bank.health.bank import check_bank, fix_bank
-from memory_bank.health.findings import SEVERITIES, FindingRow, finding_rows
+from memory_bank.health.bank import check_bank
+from memory_bank.health.findings import FindingRow, finding_rows
 from memory_bank.health.install import Client, check_install, fix_install
+from memory_bank.health.repair import fix_bank
 
 MOST_OF_A_KIND = 10
 
@@ -21,15 +22,21 @@ class Health(TypedDict):
 
 
 def run(ws: Workspace, fix: bool = False, strict: bool = False, since: str | None = None) -> Result[Health]:
-    fixed = [ws.shown(path) for path in fix_install(ws) + fix_bank(ws)] if fix else []
+    fixed = []
+    if fix:
+        fixed = [ws.shown(path) for path in fix_install(ws) + fix_bank(ws)]
     clients, findings = check_install(ws)
     rows = finding_rows(ws, findings + check_bank(ws, since))
     counts = Counter(row["severity"] for row in rows)
     ok = not counts["error"] and not (strict and counts["warning"])
-    tally = ", ".join(counted(counts[each], each) for each in SEVERITIES[:2] if counts[each])
-    lines = [*map(_client_line, clients), *(f"fixed {path}" for path in fixed), *_finding_lines(rows)]
-    text = "\n".join([*lines, f"{tally}." if tally else "No problems found."])
-    return Result(Health(ok=ok, findings=rows, clients=clients, fixed=fixed), text, ok=ok)
+    tally = ", ".join(
+        counted(counts[severity], severity) for severity in ("error", "warning") if counts[severity]
+    )
+    lines = [_client_line(client) for client in clients]
+    lines += [f"fixed {path}" for path in fixed]
+    lines += _finding_lines(rows)
+    lines.append(f"{tally}." if tally else "No problems found.")
+    return Result(Health(ok=ok, findings=rows, clients=clients, fixed=fixed), "\n".join(lines), ok=ok)
 
 
 def _client_line(client: Client) -> str:
@@ -40,11 +47,19 @@ def _client_line(client: Client) -> str:
 
 
 def _finding_lines(rows: list[FindingRow]) -> list[str]:
-    lines, seen = [], Counter[str]()
+    lines = []
+    seen = Counter[str]()
     for row in rows:
         seen[row["code"]] += 1
-        place = row["path"] + (f":{row['line']}" if row["line"] else "")
         if seen[row["code"]] <= MOST_OF_A_KIND:
-            lines.append(f"{row['severity']} [{row['code']}] {place + ': ' if place else ''}{row['message']}")
-    more = {code: count - MOST_OF_A_KIND for code, count in seen.items() if count > MOST_OF_A_KIND}
-    return lines + [f"{count} more [{code}]: --json lists them all." for code, count in more.items()]
+            lines.append(_finding_line(row))
+    for code, count in seen.items():
+        if count > MOST_OF_A_KIND:
+            lines.append(f"{count - MOST_OF_A_KIND} more [{code}]: --json lists them all.")
+    return lines
+
+
+def _finding_line(row: FindingRow) -> str:
+    place = f"{row['path']}:{row['line']}" if row["line"] else row["path"]
+    message = f"{place}: {row['message']}" if place else row["message"]
+    return f"{row['severity']} [{row['code']}] {message}"

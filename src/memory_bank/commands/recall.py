@@ -1,6 +1,7 @@
 """`recall`: the few records that bear on a prompt, a file or an error, within the hooks' budgets."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from memory_bank.bank import block
 from memory_bank.bank.workspace import Workspace
@@ -11,10 +12,19 @@ from memory_bank.records.hits import NO_MATCH, Hits
 from memory_bank.records.staleness import checker_for
 from memory_bank.search.reading import reading, recovering
 
+MOST_LOGGED_IN_TEXT = 40
+
+
+class VerdictRow(TypedDict):
+    id: str
+    title: str
+    chosen: bool
+    why: str
+
 
 class Explained(Hits):
     text: str
-    explain: list[dict[str, object]]
+    explain: list[VerdictRow]
     log: list[Recalled]
 
 
@@ -28,34 +38,40 @@ def run(
     log: bool = False,
 ) -> Result[Explained]:
     if log:
-        logged = read_log(ws)
-        lines = [
-            f"{each['time'][:16]} {each['client']} {each['id']} {each['title']} ({each['why']})"
-            for each in logged[:40]
-        ]
-        return Result(
-            Explained(hits=[], text="", explain=[], log=logged),
-            "\n".join(lines) or "Hooks have recalled nothing yet.",
-            recalled=bool(lines),
-        )
+        return _log_result(read_log(ws))
     with reading(ws) as db:
         found = recall(ws, db, Cue(text, paths, error or ""), checker_for(ws, db))
-    reasons: list[dict[str, object]] = [
-        {"id": each.entry.id, "title": each.entry.title, "chosen": each.chosen, "why": each.why}
-        for each in found.verdicts
-        if explain
-    ]
+    data = Explained(hits=found.hits, text=found.text, explain=[], log=[])
+    footer = ""
+    if explain:
+        data["explain"] = [
+            VerdictRow(id=verdict.entry.id, title=verdict.entry.title, chosen=verdict.chosen, why=verdict.why)
+            for verdict in found.verdicts
+        ]
+        footer = block.defuse(_explanation(data["explain"], only_an_error=bool(error) and not text))
+    return Result(data, found.text or NO_MATCH, footer=footer)
+
+
+def _explanation(rows: list[VerdictRow], only_an_error: bool) -> str:
+    if not rows:
+        sought = "obstacle or lesson" if only_an_error else "record"
+        return (
+            f"No current {sought} shares a telling word with it or cites that file. "
+            "Superseded and expired ones never count."
+        )
+    lines = []
+    for row in rows:
+        outcome = "chosen" if row["chosen"] else "left out"
+        lines.append(f"{outcome}: {row['id']} {row['title']} ({row['why']})")
+    return "\n".join(lines)
+
+
+def _log_result(logged: list[Recalled]) -> Result[Explained]:
+    data = Explained(hits=[], text="", explain=[], log=logged)
+    if not logged:
+        return Result(data, "Hooks have recalled nothing yet.")
     lines = [
-        f"{'chosen' if each['chosen'] else 'left out'}: {each['id']} {each['title']} ({each['why']})"
-        for each in reasons
+        f"{row['time'][:16]} {row['client']} {row['id']} {row['title']} ({row['why']})"
+        for row in logged[:MOST_LOGGED_IN_TEXT]
     ]
-    nothing = (
-        f"No current {'obstacle or lesson' if error and not text else 'record'} shares a telling word "
-        "with it or cites that file. Superseded and expired ones never count."
-    )
-    footer = block.defuse("\n".join(lines) or nothing) if explain else ""
-    return Result(
-        Explained(hits=found.hits, text=found.text, explain=reasons, log=[]),
-        found.text or NO_MATCH,
-        footer=footer,
-    )
+    return Result(data, "\n".join(lines), recalled=True)

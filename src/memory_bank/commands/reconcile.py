@@ -25,15 +25,17 @@ def run(ws: Workspace, dismiss: Sequence[str] = ()) -> Result[Candidates]:
         with writing(ws) as writer:
             writer.lock("private")
             groups = waiting(ws, writer.db)
-            writer.save(as_reviewed(ws, [find_group(groups, each) for each in dismiss], "dismissed"))
+            writer.save(as_reviewed(ws, [find_group(groups, name) for name in dismiss], "dismissed"))
         ws.tell(f"Dismissed {', '.join(dismiss)}. {redraft(ws)} left.")
     capture_recent(ws, load_settings(ws), "auto")
     with reading(ws) as db:
         rows = candidate_rows(ws, db, waiting(ws, db))
-    if dismiss or not rows:
-        return Result({"candidates": rows}, "" if dismiss else "No candidates are waiting.")
-    more = f"{len(rows) - MOST_IN_TEXT} more follow once these are reviewed. " * (len(rows) > MOST_IN_TEXT)
-    footer = f'{more}Next: `memory-bank promote ID "title"`, or `memory-bank reconcile --dismiss ID`.'
-    return Result(
-        {"candidates": rows}, "\n".join(candidate_lines(rows[:MOST_IN_TEXT])), footer=footer, recalled=True
-    )
+    data = Candidates(candidates=rows)
+    if dismiss:
+        return Result(data, "")
+    if not rows:
+        return Result(data, "No candidates are waiting.")
+    footer = 'Next: `memory-bank promote ID "title"`, or `memory-bank reconcile --dismiss ID`.'
+    if len(rows) > MOST_IN_TEXT:
+        footer = f"{len(rows) - MOST_IN_TEXT} more follow once these are reviewed. {footer}"
+    return Result(data, "\n".join(candidate_lines(rows[:MOST_IN_TEXT])), footer=footer, recalled=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypedDict, TypeVar
 
 from memory_bank.bank import block
-from memory_bank.bank.model import Task
+from memory_bank.bank.model import Scope, Task, TaskState
 from memory_bank.bank.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Result(NamedTuple, Generic[Data]):
 class Saved(TypedDict):
     id: str
     path: str
-    scope: str
+    scope: Scope
 
 
 class SavedRecord(Saved):
@@ -54,11 +54,11 @@ def record_result(ws: Workspace, record: "Record") -> Result[SavedRecord]:
 class TaskRow(TypedDict):
     id: str
     text: str
-    state: str
+    state: TaskState
     path: str
     stage: str
     plan: str
-    scope: str
+    scope: Scope
 
 
 class Tasks(TypedDict):
@@ -66,20 +66,19 @@ class Tasks(TypedDict):
 
 
 def task_rows(ws: Workspace, tasks: Sequence[Task]) -> Tasks:
-    return {
-        "tasks": [
-            TaskRow(
-                id=t.id,
-                text=t.text,
-                state=t.state,
-                path=ws.shown(t.path),
-                stage=t.stage,
-                plan=t.plan,
-                scope=t.scope,
-            )
-            for t in tasks
-        ]
-    }
+    return Tasks(tasks=[_task_row(ws, task) for task in tasks])
+
+
+def _task_row(ws: Workspace, task: Task) -> TaskRow:
+    return TaskRow(
+        id=task.id,
+        text=task.text,
+        state=task.state,
+        path=ws.shown(task.path),
+        stage=task.stage,
+        plan=task.plan,
+        scope=task.scope,
+    )
 
 
 def task_result(ws: Workspace, added: Task) -> Result[Tasks]:

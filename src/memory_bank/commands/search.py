@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
-from memory_bank.bank.model import ENTRY_TYPES, SCOPES, Entry
+from memory_bank.bank.model import ENTRY_TYPES, SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
-from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.base.errors import BadUsage
 from memory_bank.base.markdown import shorten
 from memory_bank.commands.result import Result
-from memory_bank.records.hits import NO_MATCH, Hits, hit_heading, hit_table, to_hit
+from memory_bank.records.hits import NO_MATCH, Hit, Hits, hit_heading, hit_table, to_hit
 from memory_bank.records.staleness import checker_for
 from memory_bank.search import catalog, rank
 from memory_bank.search.filters import Filters
-from memory_bank.search.models import chosen_model
+from memory_bank.search.finding import find_entries
 from memory_bank.search.reading import reading, recovering, tell_problems
-from memory_bank.search.store import Index
 
 DEFAULT_HITS = 8
 MAX_QUERY_CHARACTERS = 8000
@@ -40,35 +39,23 @@ def run(
     ws: Workspace, query: str, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
 ) -> Result[Hits]:
     filters = _filters(wanted)
+    query = query[:MAX_QUERY_CHARACTERS]
+    end = offset + (limit or DEFAULT_HITS)
     with reading(ws) as db:
-        query, checker = query[:MAX_QUERY_CHARACTERS], checker_for(ws, db)
-        end = offset + (limit or DEFAULT_HITS)
-        found = list(dict.fromkeys(_citing(db, query, filters) + _best(ws, db, query, filters, end + 1)))
+        checker = checker_for(ws, db)
+        found = find_entries(ws, db, query, filters, end + 1)  # one more, to learn whether there are more
         hits = [to_hit(ws, entry, *rank.snippet(db, entry, query), checker) for entry in found[offset:end]]
         tell_problems(ws, db)
     if not hits:
         return Result({"hits": []}, NO_MATCH)
-    lines = [[hit_heading(hit), hit["snippet"], f"{hit['path']}:{hit['line']}"] for hit in hits]
-    text = "\n".join("\n  ".join(filter(None, each)) for each in lines)
-    footer = "More match: add words, a filter or --limit." * (len(found) > end and not limit)
+    text = "\n".join(_hit_text(hit) for hit in hits)
+    footer = "More match: add words, a filter or --limit." if len(found) > end and not limit else ""
     return Result({"hits": hits}, text, table=hit_table(hits), footer=footer, recalled=True)
 
 
-def _citing(db: Index, query: str, filters: Filters) -> list[Entry]:
-    """Whoever searches for a file or a definition by name wants the records that cite it first."""
-    name = query.strip().encode(errors="replace").decode().casefold()
-    return catalog.linking_to(db, "code-word", name, filters)
-
-
-def _best(ws: Workspace, db: Index, query: str, filters: Filters, limit: int) -> list[Entry]:
-    if model := chosen_model(ws):
-        try:
-            from memory_bank.search.semantic import blended
-
-            return blended(ws, db, model, query, filters, limit)
-        except (ImportError, Refusal) as error:
-            ws.tell(f"Searched by words alone: {error}. `memory-bank semantic on` sets it up again.")
-    return [match.entry for match in rank.search(db, query, filters, limit)]
+def _hit_text(hit: Hit) -> str:
+    lines = [hit_heading(hit), hit["snippet"], f"{hit['path']}:{hit['line']}"]
+    return "\n  ".join(line for line in lines if line)
 
 
 @recovering
@@ -77,7 +64,8 @@ def list_entries(
 ) -> Result[Hits]:
     """Newest first. Without a limit the JSON has them all, and the text says how many more there are."""
     filters = _filters(wanted)
-    filters = filters if filters.types else filters._replace(without_types=("page", "map"))
+    if not filters.types:
+        filters = filters._replace(without_types=("page", "map"))
     with reading(ws) as db:
         found = catalog.entries(db, filters, limit or -1, offset)
         checker = checker_for(ws, db)
@@ -109,7 +97,7 @@ def _filters(wanted: Wanted) -> Filters:
 
 
 def _values(given: Sequence[str], flag: str, choices: Sequence[str] = ()) -> list[str]:
-    values = [value for each in given for value in each.lower().replace(",", " ").split()]
+    values = [value for typed in given for value in typed.lower().replace(",", " ").split()]
     if choices and (unknown := [value for value in values if value not in choices]):
         raise BadUsage(f"{flag} {unknown[0]} is not known. Choose from {', '.join(choices)}.")
     return values

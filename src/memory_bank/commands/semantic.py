@@ -22,8 +22,9 @@ def run(ws: Workspace, action: str, model: str | None = None) -> Result[Chosen]:
     require_extra("semantic", "onnxruntime", "tokenizers", "huggingface_hub")
     from memory_bank.search.semantic import load
 
-    folder = fetch(ws, model := model or DEFAULT_MODEL)
-    load(folder)
+    model = model or DEFAULT_MODEL
+    folder = fetch(ws, model)
+    load(folder)  # a model that does not load is not chosen
     files.save({choice_file(ws): json.dumps({"folder": folder}).encode()})
     return Result(
         Chosen(model=model, path=folder), f"Search now also goes by meaning, with the model in {folder}."

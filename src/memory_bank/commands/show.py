@@ -21,20 +21,20 @@ class Shown(Hit):
 def run(ws: Workspace, name: str) -> Result[Shown]:
     with reading(ws) as db:
         entries = _prose(ws, db, name) or [_entry(ws, db, name)]
-        replacements = catalog.linking_to(db, "supersedes", entries[0].id)
-        hit = to_hit(ws, entries[0], entries[0].line, entries[0].summary, checker_for(ws, db))
+        first = entries[0]
+        replacements = catalog.linking_to(db, "supersedes", first.id)
+        hit = to_hit(ws, first, first.line, first.summary, checker_for(ws, db))
         for path, problem in catalog.problems(db):
-            if path == entries[0].path:
+            if path == first.path:
                 ws.tell(f"{ws.shown(path)}: {problem.text}.")
     texts = [full_text(entry) for entry in entries]
     parts = [
         f"{ws.shown(entry.path)} ({entry.scope_name})\n{text}"
         for entry, text in zip(entries, texts, strict=True)
     ]
-    parts += [f"Superseded by {each.id}: {each.title}" for each in replacements]
-    parts += [f"Stale: {hit['stale_reason']}. If it still holds: `memory-bank confirm {hit['id']}`"] * hit[
-        "stale"
-    ]
+    parts += [f"Superseded by {entry.id}: {entry.title}" for entry in replacements]
+    if hit["stale"]:
+        parts.append(f"Stale: {hit['stale_reason']}. If it still holds: `memory-bank confirm {hit['id']}`")
     return Result(Shown(**hit, text="\n\n".join(texts)), "\n\n".join(parts), recalled=True)
 
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from memory_bank.bank.model import UNFINISHED
+from memory_bank.bank.model import UNFINISHED, Entry, Task
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, task_rows
 from memory_bank.records.active_plan import active_plan
@@ -17,27 +17,41 @@ MOST_IN_TEXT = 60
 @recovering
 def run(ws: Workspace, everything: bool = False) -> Result[Tasks]:
     with reading(ws) as db:
-        found = (
-            catalog.all_tasks(db)
-            if everything
-            else [t for t in catalog.live_tasks(db) if t.state in UNFINISHED]
-        )
+        if everything:
+            found = catalog.all_tasks(db)
+        else:
+            found = [task for task in catalog.live_tasks(db) if task.state in UNFINISHED]
         active = active_plan(ws, db)
         tell_problems(ws, db)
     if edited_pages(ws):
         ws.tell("A page has edits that are not counted yet: `memory-bank start` takes them in.")
     found = [task for task in found if task.scope != "mounted"]
-    found.sort(key=lambda task: 0 if active and task.path == active.path else 2 if task.plan else 1)
+    found.sort(key=lambda task: _rank(task, active))
     if not found:
         return Result(task_rows(ws, []), 'No open tasks. `memory-bank task add "…"` adds one.')
     shown = found if everything else found[:MOST_IN_TEXT]
-    lines: list[str] = []
-    for place, group in groupby(
-        shown, lambda task: ws.shown(task.path) if task.plan else f"Loose ({task.scope})"
-    ):
-        lines.append(place)
-        for stage, tasks in groupby(group, lambda task: task.stage):
-            lines += [f"{stage}:"] * bool(stage) + [task_line(task) for task in tasks]
     footer = f"{len(found) - len(shown)} more: `memory-bank tasks --all`" if len(found) > len(shown) else ""
-    table = [("ID", "State", "Task", "Stage"), *((t.id, t.state, t.text, t.stage) for t in shown)]
-    return Result(task_rows(ws, found), "\n".join(lines), table=table, footer=footer, recalled=True)
+    table = [("ID", "State", "Task", "Stage")]
+    table += [(task.id, task.state, task.text, task.stage) for task in shown]
+    return Result(task_rows(ws, found), _text(ws, shown), table=table, footer=footer, recalled=True)
+
+
+def _rank(task: Task, active: Entry | None) -> int:
+    """The active plan's tasks, then the loose ones, then those of other plans."""
+    if active and task.path == active.path:
+        return 0
+    return 2 if task.plan else 1
+
+
+def _text(ws: Workspace, tasks: list[Task]) -> str:
+    def place_of(task: Task) -> str:
+        return ws.shown(task.path) if task.plan else f"Loose ({task.scope})"
+
+    lines = []
+    for place, in_place in groupby(tasks, place_of):
+        lines.append(place)
+        for stage, in_stage in groupby(in_place, lambda task: task.stage):
+            if stage:
+                lines.append(f"{stage}:")
+            lines += [task_line(task) for task in in_stage]
+    return "\n".join(lines)

@@ -23,7 +23,8 @@ MAP_LEAST_FILES = 10
 
 
 def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
-    checker, base = checker_for(ws, db), _fork_point(ws, since) if since else ""
+    checker = checker_for(ws, db)
+    base = _fork_point(ws, since) if since else ""
     changed = git.changed_since(ws.project, base) if base else []
     for entry in catalog.citing_code(db, Filters(without_statuses=("deprecated", "rejected"))):
         for citation in citations_of(entry):
@@ -43,37 +44,45 @@ def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Findi
 
 def outdated_map(ws: Workspace, db: Index) -> Iterator[Finding]:
     """By the page that is furthest behind. A map of one folder is not expected to follow the whole."""
-    folder = ws.project_bank.path("codebase") if ws.project_bank else ""
+    if not ws.project_bank:
+        return
+    folder = ws.project_bank.path("codebase")
     paths = [path for path in audit.map_paths(db) if os.path.dirname(path) == folder]
     if not paths:
         return
-    from memory_bank.codebase.map.churn import ONLY_CODE
-    from memory_bank.codebase.map.kinds import language_name
     from memory_bank.codebase.map.measured_section import stamp_of
 
-    for stamp, path in {stamp: path for path in paths if (stamp := stamp_of(read_text(path)))}.items():
-        if base := git.commit_of(ws.project, stamp.commit):
-            commits = int(
-                git.output(ws.project, "rev-list", "--count", "--no-merges", f"{base}..HEAD", *ONLY_CODE) or 0
+    path_by_stamp = {}
+    for path in paths:
+        if stamp := stamp_of(read_text(path)):
+            path_by_stamp[stamp] = path
+    for stamp, path in path_by_stamp.items():
+        base = git.commit_of(ws.project, stamp.commit)
+        if not base:
+            continue
+        commits, changed_files = _code_changes_since(ws, base)
+        if commits >= MAP_COMMITS or changed_files >= max(MAP_LEAST_FILES, stamp.files * MAP_SHARE):
+            message = (
+                f"{counted(commits, 'commit')} changed {counted(changed_files, 'code file')} since "
+                "it was measured. Run `memory-bank map`."
             )
-            changed = [
-                each
-                for each in git.paths(
-                    ws.project, "diff", "--name-only", "--relative", base, "HEAD", *ONLY_CODE
-                )
-                if language_name(each)
-            ]
-            if commits >= MAP_COMMITS or len(changed) >= max(MAP_LEAST_FILES, stamp.files * MAP_SHARE):
-                message = (
-                    f"{counted(commits, 'commit')} changed {counted(len(changed), 'code file')} since "
-                    "it was measured. Run `memory-bank map`."
-                )
-                yield Finding("map-outdated", "warning", path, message)
-                return
+            yield Finding("map-outdated", "warning", path, message)
+            return
+
+
+def _code_changes_since(ws: Workspace, base: str) -> tuple[int, int]:
+    """How many commits, and how many code files."""
+    from memory_bank.codebase.map.churn import ONLY_CODE
+    from memory_bank.codebase.map.kinds import language_name
+
+    commits = git.output(ws.project, "rev-list", "--count", "--no-merges", f"{base}..HEAD", *ONLY_CODE)
+    changed = git.paths(ws.project, "diff", "--name-only", "--relative", base, "HEAD", *ONLY_CODE)
+    return int(commits or 0), sum(1 for path in changed if language_name(path))
 
 
 def _fork_point(ws: Workspace, since: str) -> str:
-    if not (commit := git.commit_of(ws.project, since)):
+    commit = git.commit_of(ws.project, since)
+    if not commit:
         raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
     return git.output(ws.project, "merge-base", commit, "HEAD").strip() or commit
 
@@ -82,6 +91,7 @@ def _changed_since(checker: Checker, citation: Citation, base: str, changed: lis
     if citation.path not in changed:
         return any(path.startswith(f"{citation.path}/") for path in changed)
     existed, old = git.run(checker.project, "cat-file", "blob", f"{base}:{os.curdir}/{citation.path}")
-    return not existed or content_checksum(old, citation.path, citation.symbol) != checksum(
-        checker, citation.path, citation.symbol
-    )
+    if not existed:
+        return True
+    before = content_checksum(old, citation.path, citation.symbol)
+    return before != checksum(checker, citation.path, citation.symbol)

@@ -7,6 +7,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.redact import redact
 
 SEVERITIES = ("error", "warning", "info")
+FIX = "Run `memory-bank doctor --fix`."
 
 
 class FindingRow(TypedDict):
@@ -18,13 +19,14 @@ class FindingRow(TypedDict):
 
 
 def finding_rows(ws: Workspace, findings: list[Finding]) -> list[FindingRow]:
+    worst_first = sorted(dict.fromkeys(findings), key=lambda finding: SEVERITIES.index(finding.severity))
     return [
         FindingRow(
-            code=each.code,
-            severity=each.severity,
-            path=redact(ws.shown(each.path)),
-            line=each.line or None,
-            message=redact(each.message),
+            code=finding.code,
+            severity=finding.severity,
+            path=redact(ws.shown(finding.path)),
+            line=finding.line or None,
+            message=redact(finding.message),
         )
-        for each in sorted(dict.fromkeys(findings), key=lambda each: SEVERITIES.index(each.severity))
+        for finding in worst_first
     ]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
@@ -35,26 +36,39 @@ class Conflict(Refusal):
         self.theirs = theirs
 
 
-def _masked(text: str) -> tuple[str, dict[str, str]]:
+def masked(text: str) -> tuple[str, dict[str, str]]:
     """Lines with private text or a secret become a placeholder, by which saving puts them back."""
     shown: list[str] = []
     hidden: dict[str, str] = {}
-    flagged: list[tuple[bool, str]] = []
-    for raw, safe in zip_longest(text.split("\n"), clean(text).split("\n"), fillvalue=""):
-        # A blank line inside a private part must not split it in two.
-        flagged.append((raw != safe or (not raw and bool(flagged) and flagged[-1][0]), raw))
-    for flag, group in groupby(flagged, lambda each: each[0]):
-        run = "\n".join(raw for _, raw in group)
-        if flag:
-            hidden[key := str(len(hidden) + 1)] = run.rstrip("\n")
-            run = f"<!-- hidden lines {key} -->" + run[len(run.rstrip("\n")) :]
-        shown.append(run)
+    for is_hidden, marked in groupby(_marked_lines(text), lambda pair: pair[0]):
+        passage = "\n".join(line for _, line in marked)
+        if is_hidden:
+            key = str(len(hidden) + 1)
+            hidden[key] = passage.rstrip("\n")
+            blank_lines = passage.removeprefix(hidden[key])
+            shown.append(f"<!-- hidden lines {key} -->{blank_lines}")
+        else:
+            shown.append(passage)
     return "\n".join(shown), hidden
+
+
+def _marked_lines(text: str) -> Iterator[tuple[bool, str]]:
+    """Each line, after whether it has to be hidden."""
+    is_hidden = False
+    for line, cleaned in zip_longest(text.split("\n"), clean(text).split("\n"), fillvalue=""):
+        # A blank line inside a private part must not split it in two.
+        is_hidden = line != cleaned or (is_hidden and not line)
+        yield is_hidden, line
+
+
+def unmasked(text: str, hidden: dict[str, str]) -> str:
+    return re.sub(PLACEHOLDER, lambda placeholder: hidden.get(placeholder[1], placeholder[0]), text)
 
 
 def _draft(ws: Workspace, path: str) -> Editable:
     text = plain_newlines(files.read_for_edit(path).text)
-    return Editable(ws.shown(path), _masked(text)[0], derived_id(text))
+    shown, _ = masked(text)
+    return Editable(path=ws.shown(path), text=shown, version=derived_id(text))
 
 
 @recovering
@@ -65,17 +79,18 @@ def open_draft(ws: Workspace, name: str) -> Editable:
 
 @recovering
 def save_draft(ws: Workspace, name: str, text: str, version: str) -> None:
-    if not (text := accept_text(ws, text)):
+    text = accept_text(ws, text)
+    if not text:
         raise Refusal("The text is empty. `memory-bank forget` deletes a record.")
     with writing(ws) as writer:
         entry = catalog.find(writer.db, ws, name)
         bank = writer.lock(entry.scope)
-        if (current := _draft(ws, entry.path)).version != version:
-            files.save(
-                {(kept := os.path.join(local_folder(bank), f"unsaved-{random_id()}.md")): text.encode()}
-            )
-            raise Conflict(current, ws.shown(kept))
+        current = _draft(ws, entry.path)
+        if current.version != version:
+            kept_at = os.path.join(local_folder(bank), f"unsaved-{random_id()}.md")
+            files.save({kept_at: text.encode()})
+            raise Conflict(current, ws.shown(kept_at))
         file = files.read_for_edit(entry.path)
-        hidden = _masked(plain_newlines(file.text))[1]
-        text = re.sub(PLACEHOLDER, lambda found: hidden.get(found[1], found[0]), text) + "\n"
+        _, hidden = masked(plain_newlines(file.text))
+        text = unmasked(text, hidden) + "\n"
         writer.save({entry.path: file.encode(text.replace("\n", newline_of(file.text)))})

@@ -48,21 +48,24 @@ def run(ws: Workspace) -> Overview:
     branch = git.branch(ws.project)
     with reading(ws) as db:
         return Overview(
-            "\n".join(prose_of(ws, ws.project_bank, "status")),
-            ws.shown(
-                max(
-                    files_named(ws.project_bank, PROSE["status"]) if ws.project_bank else [],
-                    key=os.path.getsize,
-                    default="",
-                )
-            ),
-            timeline.last_session(db, branch),
-            [each.lines[0] for each in unfinished_conversations(db, branch, set())],
-            _progress(ws, db),
-            catalog.count(db, KNOWLEDGE),
-            _activity(db),
-            quick_checks(ws, db),
+            status="\n".join(prose_of(ws, ws.project_bank, "status")),
+            status_path=ws.shown(_status_path(ws)),
+            last=timeline.last_session(db, branch),
+            unfinished=[
+                conversation.lines[0] for conversation in unfinished_conversations(db, branch, set())
+            ],
+            plans=_progress(ws, db),
+            records=catalog.count(db, KNOWLEDGE),
+            activity=_activity(db),
+            findings=quick_checks(ws, db),
         )
+
+
+def _status_path(ws: Workspace) -> str:
+    """Another tool's bank may have several such files; the longest is the one to edit."""
+    if not ws.project_bank:
+        return ""
+    return max(files_named(ws.project_bank, PROSE["status"]), key=os.path.getsize, default="")
 
 
 @recovering
@@ -73,18 +76,22 @@ def plans(ws: Workspace) -> list[Progress]:
 
 def _progress(ws: Workspace, db: Index) -> list[Progress]:
     """The active plan first, and the loose tasks last."""
-    by_path: dict[str, list[Task]] = {}
-    for task in (each for each in catalog.live_tasks(db) if each.scope != "mounted"):
-        by_path.setdefault(task.path if task.plan else "", []).append(task)
-    active, loose = (
-        active_plan(ws, db),
-        sorted(by_path.get("", []), key=lambda task: task.state not in UNFINISHED),
-    )
-    found = [
-        Progress(plan, by_path.get(plan.path, []))
-        for plan in sorted(open_plans(db), key=lambda plan: plan != active)
-    ]
-    return found + [Progress(None, loose)] * bool(loose)
+    by_plan_path: dict[str, list[Task]] = {}
+    loose = []
+    for task in catalog.live_tasks(db):
+        if task.scope == "mounted":
+            continue
+        if task.plan:
+            by_plan_path.setdefault(task.path, []).append(task)
+        else:
+            loose.append(task)
+    active = active_plan(ws, db)
+    active_first = sorted(open_plans(db), key=lambda plan: plan != active)
+    progress = [Progress(plan, by_plan_path.get(plan.path, [])) for plan in active_first]
+    if loose:
+        unfinished_first = sorted(loose, key=lambda task: task.state not in UNFINISHED)
+        progress.append(Progress(None, unfinished_first))
+    return progress
 
 
 def _activity(db: Index) -> dict[str, Counter[str]]:
@@ -93,9 +100,10 @@ def _activity(db: Index) -> dict[str, Counter[str]]:
     end = min(timeline.last_work_time(db) or now, now)
     days = {
         dates.from_seconds(end - back * dates.DAY)[:10]: Counter[str]()
-        for back in range(ACTIVITY_DAYS - 1, -1, -1)
+        for back in reversed(range(ACTIVITY_DAYS))
     }
     for entry in timeline.work_after(db, end - (ACTIVITY_DAYS + 1) * dates.DAY):
-        if (day := entry.created[:10]) in days:
+        day = entry.created[:10]
+        if day in days:
             days[day][entry.details.client or "other"] += 1
     return days

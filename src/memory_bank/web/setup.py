@@ -37,26 +37,31 @@ class Setup(NamedTuple):
 
 @recovering
 def run(ws: Workspace) -> Setup:
-    report, places = check_install(ws, run_hooks=False), dict[str, set[str]]()
-    for each in find_transcripts(
-        search_for(ws, project_roots(ws), 0, []), time.monotonic() + LOOKING_SECONDS
-    ):
-        places.setdefault(each.client, set()).add(os.path.dirname(each.path))
+    report = check_install(ws, run_hooks=False)
+    folders = _transcript_folders(ws)
     with reading(ws) as db:
         captured = timeline.conversations_by_client(db)
     clients = [
         ClientState(
-            adapter.title,
-            is_detected(adapter, ws.env),
-            [each for each in report.clients if each["name"] == name],
-            os.path.commonpath(list(places[name])).replace(home_folder(ws.env), "~")
-            if name in places
-            else adapter.transcripts,
-            captured.get(name, 0),
+            title=adapter.title,
+            detected=is_detected(adapter, ws.env),
+            installs=[client for client in report.clients if client["name"] == name],
+            source=folders.get(name, adapter.transcripts),
+            captured=captured.get(name, 0),
         )
         for name, adapter in all_adapters().items()
     ]
     return Setup(clients, report.findings, load_settings(ws).auto_capture)
+
+
+def _transcript_folders(ws: Workspace) -> dict[str, str]:
+    """For each client that has transcripts of this project, the folder that holds them all."""
+    search = search_for(ws, project_roots(ws), 0, [])
+    by_client: dict[str, list[str]] = {}
+    for transcript in find_transcripts(search, time.monotonic() + LOOKING_SECONDS):
+        by_client.setdefault(transcript.client, []).append(os.path.dirname(transcript.path))
+    home = home_folder(ws.env)
+    return {client: os.path.commonpath(folders).replace(home, "~") for client, folders in by_client.items()}
 
 
 def set_capture(ws: Workspace, mode: str) -> None:
@@ -64,5 +69,6 @@ def set_capture(ws: Workspace, mode: str) -> None:
     if mode not in CHOICES["auto_capture"]:
         raise BadUsage(f"Choose from {', '.join(CHOICES['auto_capture'])}.")
     files.save(with_settings(config_file(ws.env), {"auto_capture": mode}))
-    if (effective := load_settings(ws).auto_capture) != mode:
+    effective = load_settings(ws).auto_capture
+    if effective != mode:
         ws.tell(f"Here it stays {effective}: the environment, .env or the bank's config.toml says so.")

@@ -49,13 +49,21 @@ def run(ws: Workspace, name: str) -> Surroundings:
 
 
 def _excerpt(ws: Workspace, checker: Checker, citation: Citation) -> Excerpt:
-    """Anyone's note can cite any file, so only source code that git does not ignore is shown."""
     path, problem = check(checker, citation)
-    real = ws.shown(os.path.realpath(os.path.join(ws.project, path)))
-    is_shown = language_name(real) and not git.run(ws.project, "check-ignore", "-q", "--", f"./{real}")[0]
-    text = plain_newlines(project_text(ws.project, path)) if is_shown else ""
+    text = plain_newlines(project_text(ws.project, path)) if _may_be_shown(ws, path) else ""
     lines = list(enumerate(clean(text).rstrip("\n").split("\n"), 1)) if text else []
     if citation.symbol:
-        found = symbols.named(symbols.definitions(text, language_of(path)), citation.symbol)
-        lines = [line for each in found for line in lines[each.first_line - 1 : each.last_line]]
+        cited_lines = []
+        for definition in symbols.named(symbols.definitions(text, language_of(path)), citation.symbol):
+            cited_lines += lines[definition.first_line - 1 : definition.last_line]
+        lines = cited_lines
     return Excerpt(citation._replace(path=path).name, problem, lines[:MOST_LINES])
+
+
+def _may_be_shown(ws: Workspace, path: str) -> bool:
+    """Anyone's note can cite any file, so only source code that git does not ignore is shown."""
+    real = ws.shown(os.path.realpath(os.path.join(ws.project, path)))
+    if not language_name(real):
+        return False
+    is_ignored, _ = git.run(ws.project, "check-ignore", "-q", "--", f"./{real}")
+    return not is_ignored

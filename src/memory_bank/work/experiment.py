@@ -20,9 +20,11 @@ from memory_bank.search.filters import Filters
 
 def tested_hypothesis(writer: Writer, name: str | None, plan_text: str) -> Entry | None:
     """The one that is named, or that the plan mentions, or else the only open one."""
-    ws, db = writer.ws, writer.db
-    mentioned = (each for each in re.findall(r"\bH-\d+", plan_text) if catalog.matching(db, ws, each))
-    if name := name or next(mentioned, None):
+    ws = writer.ws
+    db = writer.db
+    mentioned = (label for label in re.findall(r"\bH-\d+", plan_text) if catalog.matching(db, ws, label))
+    name = name or next(mentioned, None)
+    if name:
         entry = catalog.find(db, ws, name)
         if entry.type != "hypothesis":
             raise Refusal(
@@ -30,7 +32,8 @@ def tested_hypothesis(writer: Writer, name: str | None, plan_text: str) -> Entry
             )
         return entry
     untested = Filters(types=["hypothesis"], statuses=["open", "testing"], scopes=[ws.bank(None).scope])
-    if len(candidates := catalog.entries(db, untested, 2)) == 1:
+    candidates = catalog.entries(db, untested, 2)
+    if len(candidates) == 1:
         ws.tell(f"It tests {candidates[0].name}, the only open hypothesis.")
         return candidates[0]
     ws.tell("The experiment is linked to no hypothesis; --hypothesis H-NNN does that.")
@@ -40,7 +43,8 @@ def tested_hypothesis(writer: Writer, name: str | None, plan_text: str) -> Entry
 def new_experiment(
     writer: Writer, bank: Bank, topic: str, tested: Entry | None, plan_id: str, plan_path: str
 ) -> NewFile:
-    record_id, label = random_id(), next_label(writer.db, "experiment", bank.scope)
+    record_id = random_id()
+    label = next_label(writer.db, "experiment", bank.scope)
     folder = unused_path(bank.path("experiments", f"{label}_{slug(hide_private(topic))}"))
     words = wording.words(writer.settings.language)
     header: NewFields = {
@@ -52,6 +56,9 @@ def new_experiment(
         "hypothesis": tested.id if tested else "",
         "plan": plan_id,
     }
-    parts = [f"{words['tests_hypothesis']} [{tested.name}]({link_to(tested.path, folder)})"] if tested else []
-    parts += [f"[{words['method']}]({link_to(plan_path, folder)})", f"## {words['results']}"]
+    parts = []
+    if tested:
+        parts.append(f"{words['tests_hypothesis']} [{tested.name}]({link_to(tested.path, folder)})")
+    parts.append(f"[{words['method']}]({link_to(plan_path, folder)})")
+    parts.append(f"## {words['results']}")
     return NewFile(record_id, os.path.join(folder, "README.md"), compose(header, topic, "\n\n".join(parts)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from memory_bank.bank.local import read_json, state_path
 from memory_bank.bank.model import UNFINISHED, Entry
@@ -13,8 +13,13 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 
+RunState = Literal["passed", "failed", "never-ran", "other-code"]
+CriterionState = Literal[RunState, "judged", "no-evidence"]
+ProofProblemCode = Literal["open-task", "tests-failed", "failed", "never-ran", "other-code", "no-evidence"]
+
 SUITE = "suite"  # the key under which the results name the project's own test command
-UNPROVEN = {
+JUDGED_CODE_LENGTH = 8  # how much of the code's fingerprint a judgement notes
+UNPROVEN: dict[CriterionState, str] = {
     "failed": "failed",
     "never-ran": "never ran",
     "other-code": "ran on other code",
@@ -22,8 +27,8 @@ UNPROVEN = {
 }
 
 
-class Problem(TypedDict):
-    code: str  # open-task, tests-failed, or a key of UNPROVEN
+class ProofProblem(TypedDict):
+    code: ProofProblemCode
     id: str
     message: str
 
@@ -32,14 +37,18 @@ class CriterionRow(TypedDict):
     id: str
     text: str
     check: str
-    state: str  # passed, judged, or a key of UNPROVEN
+    state: CriterionState
     evidence: str
 
 
 class Proof(NamedTuple):
     criteria: list[CriterionRow]
-    problems: list[Problem]
-    suite: str  # the state of the project's own tests
+    problems: list[ProofProblem]
+    suite: RunState  # of the project's own tests
+
+
+def result_key(command: str) -> str:
+    return f"$ {command}"
 
 
 def results_path(ws: Workspace) -> str | None:
@@ -59,39 +68,51 @@ def current_code(ws: Workspace) -> str:
 
 
 def prove(ws: Workspace, body: PlanBody) -> Proof:
-    results, code = read_json(results_path(ws)), cache(lambda: current_code(ws))
-    rows = [_row(each, results, code) for each in body.criteria]
+    # The fingerprint reads the whole project, so it is taken only if there is something to compare it with.
+    return proof_from(body, read_json(results_path(ws)), cache(lambda: current_code(ws)))
+
+
+def proof_from(body: PlanBody, results: dict[str, Any], code: Callable[[], str]) -> Proof:
     problems = [
-        Problem(code="open-task", id=task.id, message=f"task is {task.state}: {task.text}")
+        ProofProblem(code="open-task", id=task.id, message=f"task is {task.state}: {task.text}")
         for task in body.tasks
         if task.state in UNFINISHED
     ]
-    problems += [
-        Problem(code=row["state"], id=row["id"], message=f"criterion {UNPROVEN[row['state']]}: {row['text']}")
-        for row in rows
-        if row["state"] in UNPROVEN
-    ]
+    rows = [_row(criterion, results, code) for criterion in body.criteria]
+    for row in rows:
+        state = row["state"]
+        if state != "passed" and state != "judged":
+            message = f"criterion {UNPROVEN[state]}: {row['text']}"
+            problems.append(ProofProblem(code=state, id=row["id"], message=message))
     # The plan's criteria decide, but no plan is done while the project's tests are known to fail.
-    last = results.get(SUITE)
-    if isinstance(last, dict) and not last.get("ok"):
+    suite_result = results.get(SUITE)
+    if isinstance(suite_result, dict) and not suite_result.get("ok"):
         problems.append(
-            Problem(code="tests-failed", id="", message="the project's tests failed when last run")
+            ProofProblem(code="tests-failed", id="", message="the project's tests failed when last run")
         )
-    return Proof(rows, problems, _state(last, code))
+    return Proof(rows, problems, _run_state(suite_result, code))
 
 
 def _row(criterion: Criterion, results: dict[str, Any], code: Callable[[], str]) -> CriterionRow:
+    state: CriterionState
+    evidence = ""
     if criterion.check:
-        state, evidence = _state(results.get(f"$ {criterion.check}"), code), ""
+        state = _run_state(results.get(result_key(criterion.check)), code)
+    elif criterion.evidence:
+        state = "judged"
+        evidence = criterion.evidence
+        if code()[:JUDGED_CODE_LENGTH] not in criterion.judged:
+            evidence += " (the code has changed since)"
     else:
-        state, evidence = "judged" if criterion.evidence else "no-evidence", criterion.evidence
-        evidence += " (the code has changed since)" if evidence and code()[:8] not in criterion.judged else ""
+        state = "no-evidence"
     return CriterionRow(
         id=criterion.id, text=criterion.text, check=criterion.check, state=state, evidence=evidence
     )
 
 
-def _state(result: object, code: Callable[[], str]) -> str:
+def _run_state(result: object, code: Callable[[], str]) -> RunState:
     if not isinstance(result, dict):
         return "never-ran"
-    return "other-code" if result.get("code") != code() else "passed" if result.get("ok") else "failed"
+    if result.get("code") != code():
+        return "other-code"
+    return "passed" if result.get("ok") else "failed"

@@ -25,20 +25,21 @@ def status_section(bank: Bank, heading: str, status: str) -> Changes:
     file = files.read_for_edit(path)
     body = f"## {heading} ({dates.today()})\n\n{status.replace('<!--', '&lt;!--')}"
     section = f"<!-- memory-bank status -->\n{body}\n<!-- /memory-bank status -->"
-    text, replaced = re.subn(
-        STATUS_SECTION, lambda _: section.replace("\n", newline_of(file.text)), file.text, count=1
-    )
-    return {path: file.encode(text if replaced else append_paragraph(text, section))}
+    if old := re.search(STATUS_SECTION, file.text):
+        section = section.replace("\n", newline_of(file.text))
+        text = file.text[: old.start()] + section + file.text[old.end() :]
+    else:
+        text = append_paragraph(file.text, section)
+    return {path: file.encode(text)}
 
 
 def why_status_is_stale(writer: Writer, status_sum: str, plan: Entry | None, finished: Sequence[Task]) -> str:
     """Each session notes a checksum of STATUS.md, so its age needs neither git nor a file time."""
     sessions = timeline.sessions(writer.db, 50)
-    unchanged = list(takewhile(lambda each: each.details.status_sum == status_sum, sessions))
-    if plan and (unchanged or not sessions) and any(task.plan == plan.id for task in finished):
-        left = {task.id for task in catalog.tasks_of_plan(writer.db, plan.path) if task.state in UNFINISHED}
-        if not left - {task.id for task in finished}:
-            return f"every task of “{plan.title}” is finished"
+    unchanged = list(takewhile(lambda session: session.details.status_sum == status_sum, sessions))
+    just_edited = bool(sessions) and not unchanged
+    if plan and not just_edited and _finishes_plan(writer, plan, finished):
+        return f"every task of “{plan.title}” is finished"
     if len(unchanged) >= STATUS_AGE_SESSIONS:
         return f"it has not changed in {len(unchanged)} sessions"
     if unchanged and time.time() - unchanged[-1].time > STATUS_AGE_DAYS * dates.DAY:
@@ -46,7 +47,17 @@ def why_status_is_stale(writer: Writer, status_sum: str, plan: Entry | None, fin
     return ""
 
 
+def _finishes_plan(writer: Writer, plan: Entry, finished: Sequence[Task]) -> bool:
+    if not any(task.plan == plan.id for task in finished):
+        return False
+    unfinished = {task.id for task in catalog.tasks_of_plan(writer.db, plan.path) if task.state in UNFINISHED}
+    return unfinished <= {task.id for task in finished}
+
+
 def status_checksum(bank: Bank, pending: Changes) -> str:
     path = prose_path(bank, "status")
-    data = pending.get(path) or (files.read_optional(path) if bank.contains(path) else None) or b""
-    return derived_id(one_line(data.decode(errors="replace")))
+    data = pending.get(path)
+    if not data and bank.contains(path):
+        data = files.read_optional(path)
+    text = data.decode(errors="replace") if data else ""
+    return derived_id(one_line(text))

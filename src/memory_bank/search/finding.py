@@ -1,0 +1,27 @@
+"""The entries that answer a query: by the code that they cite, by words and, if set up, by meaning."""
+
+from memory_bank.bank.model import Entry
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.search import catalog, rank
+from memory_bank.search.filters import Filters
+from memory_bank.search.models import chosen_model
+from memory_bank.search.store import Index
+
+
+def find_entries(ws: Workspace, db: Index, query: str, filters: Filters, most_ranked: int) -> list[Entry]:
+    """Whoever searches for a file or a definition by name wants the records that cite it first."""
+    name = query.strip().encode(errors="replace").decode().casefold()
+    citing = catalog.linking_to(db, "code-word", name, filters)
+    return list(dict.fromkeys(citing + _ranked(ws, db, query, filters, most_ranked)))
+
+
+def _ranked(ws: Workspace, db: Index, query: str, filters: Filters, limit: int) -> list[Entry]:
+    if model := chosen_model(ws):
+        try:
+            from memory_bank.search.semantic import blended
+
+            return blended(ws, db, model, query, filters, limit)
+        except (ImportError, Refusal) as error:
+            ws.tell(f"Searched by words alone: {error}. `memory-bank semantic on` sets it up again.")
+    return [match.entry for match in rank.search(db, query, filters, limit)]

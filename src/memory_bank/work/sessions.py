@@ -1,0 +1,215 @@
+"""Ending a piece of work: its session file, with the ticks, lessons and status that go with it."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from memory_bank.bank import wording
+from memory_bank.bank.compose import NewFields, compose
+from memory_bank.bank.inputs import accept_line, accept_text
+from memory_bank.bank.model import Entry, Task
+from memory_bank.bank.plans import PlanBody
+from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base import dates, git
+from memory_bank.base.files import Changes
+from memory_bank.base.markdown import shorten
+from memory_bank.base.names import random_id
+from memory_bank.base.redact import clean
+from memory_bank.install.adapters import client_in
+from memory_bank.records.active_plan import active_plan
+from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work, load_work, save_work
+from memory_bank.records.saving import Draft, changes_for, settle
+from memory_bank.records.tasks import find_tasks, state_changes
+from memory_bank.records.writer import Writer
+from memory_bank.records.writing import writing
+from memory_bank.search import catalog
+from memory_bank.work.activity import Activity, activity_of, commit_bank
+from memory_bank.work.proof import UNPROVEN, prove, read_plan
+from memory_bank.work.status_file import status_checksum, status_section, why_status_is_stale
+
+MOST_LISTED = 40
+LONGEST_HEADLINE = 160
+LONGEST_NEXT_STEP = 4000
+
+
+class Account(NamedTuple):
+    """What the agent says of its work."""
+
+    title: str
+    summary: str
+    next_step: str
+    task_ids: Sequence[str]
+    lessons: Sequence[str]
+    status: str
+
+
+class Session(NamedTuple):
+    id: str
+    path: str
+    bank: Bank
+    branch: str
+    minutes: int | None
+    plan: Entry | None
+    finished: list[Task]
+    activity: Activity
+    warnings: list[str]
+    bank_committed: bool = False
+
+
+def typed_account(
+    ws: Workspace,
+    summary: str,
+    next_step: str | None,
+    task_ids: Sequence[str],
+    lessons: Sequence[str],
+    status: str | None,
+) -> Account:
+    summary = accept_text(ws, summary, "summary").strip()
+    return Account(
+        summary=summary,
+        next_step=accept_text(ws, next_step, "next step", LONGEST_NEXT_STEP),
+        title=accept_line(ws, headline(summary), "summary"),
+        task_ids=task_ids,
+        lessons=[accept_text(ws, lesson, "lesson").strip() for lesson in lessons],
+        status=accept_text(ws, status, "status"),
+    )
+
+
+def end_session(ws: Workspace, account: Account) -> Session:
+    with writing(ws) as writer:
+        session = _save_session(writer, account)
+    has_work_to_prove = session.finished or session.activity.files
+    if has_work_to_prove and (warning := _unverified(ws, session.plan)):
+        session.warnings.append(warning)
+    if writer.settings.auto_commit and session.bank.scope == "team":
+        return session._replace(bank_committed=commit_bank(ws, session.bank, account.title))
+    return session
+
+
+def _save_session(writer: Writer, account: Account) -> Session:
+    ws = writer.ws
+    bank = writer.lock(None)
+    work = load_work(ws)
+    words = wording.words(writer.settings.language)
+
+    ticked = find_tasks(writer.db, account.task_ids)
+    changes = state_changes(writer, dict.fromkeys(ticked, "done"))
+    finished = _finished(writer, work, ticked)
+    plan = _plan_worked_on(writer, ticked)
+    changes |= _lesson_records(writer, account.lessons)
+    if account.status:
+        changes |= status_section(bank, words["current"], account.status)
+    status_sum = status_checksum(bank, changes)
+
+    branch = git.branch(ws.project)
+    head = git.head_commit(ws.project)
+    minutes = _minutes_since(work.started)
+    activity = activity_of(writer, bank, work, branch, head)
+    session_id = random_id()
+    created = dates.now()
+    header: NewFields = {
+        "id": session_id,
+        "type": "session",
+        "created": created,
+        "client": client_in(ws.env),
+        "branch": branch,
+        "duration": "" if minutes is None else f"{minutes} min",
+        "plan": plan.id if plan else "",
+        "commit": head,
+        "status_sum": status_sum,
+    }
+    path = bank.path("sessions", f"{created[:10]}_{created[11:13]}{created[14:16]}_{session_id}.md")
+    changes[path] = compose(header, account.title, _body(words, account, finished, activity))
+
+    warnings = []
+    if not account.next_step:
+        warnings.append("No next step was given; the next agent has to guess. Use --next.")
+    if not account.status and (reason := why_status_is_stale(writer, status_sum, plan, finished)):
+        warnings.append(f"STATUS.md looks out of date: {reason}. Edit it, or give --status next time.")
+
+    writer.save(changes)
+    save_work(ws, Work(started=time.time(), commit=head))
+    return Session(
+        id=session_id,
+        path=path,
+        bank=bank,
+        branch=branch,
+        minutes=minutes,
+        plan=plan,
+        finished=finished,
+        activity=activity,
+        warnings=warnings,
+    )
+
+
+def _finished(writer: Writer, work: Work, ticked: list[Task]) -> list[Task]:
+    """Those ticked now, and those ticked earlier in this piece of work that still are."""
+    earlier = [
+        task
+        for task_id in work.finished
+        for task in catalog.tasks_with_id(writer.db, task_id)
+        if task.state == "done"
+    ]
+    return list({task.id: task for task in earlier + ticked}.values())
+
+
+def _plan_worked_on(writer: Writer, ticked: list[Task]) -> Entry | None:
+    for task in reversed(ticked):
+        if task.plan:
+            return catalog.matching(writer.db, writer.ws, task.path)[0]
+    return active_plan(writer.ws, writer.db)
+
+
+def _lesson_records(writer: Writer, lessons: Sequence[str]) -> Changes:
+    changes: Changes = {}
+    for lesson in lessons:
+        title = accept_line(writer.ws, headline(lesson), "lesson")
+        draft = Draft(title, "" if lesson == title else lesson, type="lesson")
+        changes |= changes_for(writer.ws, settle(writer, draft))
+    return changes
+
+
+def _minutes_since(started: float) -> int | None:
+    elapsed = time.time() - started
+    return round(elapsed / 60) if 0 <= elapsed < LONGEST_SESSION_SECONDS else None
+
+
+def _body(words: Mapping[str, str], account: Account, finished: list[Task], activity: Activity) -> str:
+    sections = {
+        "next": account.next_step,
+        "tasks_finished": bullets([f"{task.text} (`{task.id}`)" for task in finished]),
+        "commits": bullets(activity.commits),
+        "files_changed": bullets([f"`{path}`" for path in activity.files]),
+    }
+    parts = [] if account.summary == account.title else [account.summary]
+    parts += [f"## {words[name]}\n\n{text}" for name, text in sections.items() if text]
+    return "\n\n".join(parts)
+
+
+def _unverified(ws: Workspace, plan: Entry | None) -> str:
+    """A warning, unless what was done has been proved."""
+    body = read_plan(ws, plan) if plan and plan.status == "open" else PlanBody(goal="", criteria=[], tasks=[])
+    proof = prove(ws, body)
+    if unproven := sum(row["state"] in UNPROVEN for row in proof.criteria):
+        return (
+            f"Unverified: {unproven} of the plan's {len(proof.criteria)} criteria. See `memory-bank verify`."
+        )
+    if proof.suite == "passed" or (proof.criteria and proof.suite == "never-ran"):
+        return ""
+    return f"Unverified: the project's tests {UNPROVEN[proof.suite]}. `memory-bank test` records a result."
+
+
+def headline(text: str) -> str:
+    """A title for a longer text."""
+    if len(text) <= LONGEST_HEADLINE and "\n" not in text:
+        return text
+    # Cleaned first: cutting must not open a private part and leave its end behind.
+    first_line = clean(text).strip().split("\n")[0]
+    return shorten(first_line, LONGEST_HEADLINE)
+
+
+def bullets(items: Sequence[str]) -> str:
+    lines = [f"- {item}" for item in items[:MOST_LISTED]]
+    if len(items) > MOST_LISTED:
+        lines.append(f"- … and {len(items) - MOST_LISTED} more")
+    return "\n".join(lines)
