@@ -4,7 +4,8 @@ import pytest
 
 from memory_bank.bank.model import Task
 from memory_bank.bank.page_edits import PageEdits, find_edits
-from memory_bank.bank.page_text import Contents, is_untouched, render_pages
+from memory_bank.bank.page_files import is_untouched
+from memory_bank.bank.page_text import Contents, render_pages
 from memory_bank.bank.wording import words
 
 NOTHING = PageEdits(marks={}, boxes=[], text="")

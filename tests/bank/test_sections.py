@@ -1,6 +1,7 @@
 """Splitting logs and backlogs into their entries."""
 
-from memory_bank.bank.model import Entry, Item
+from memory_bank.bank.model import Entry
+from memory_bank.bank.parsed import Item
 from memory_bank.bank.sections import OUR_LINK, split_entries
 
 

@@ -15,9 +15,7 @@ from memory_bank.bank.model import (
     Details,
     Entry,
     EntryType,
-    Item,
     Link,
-    ParsedFile,
     Problem,
     Task,
     TaskState,
@@ -25,6 +23,7 @@ from memory_bank.bank.model import (
     record_type,
     task_state,
 )
+from memory_bank.bank.parsed import Item, ParsedFile
 from memory_bank.bank.plans import parse_plan
 from memory_bank.bank.sections import COLLECTIONS, split_entries
 from memory_bank.bank.workspace import Bank

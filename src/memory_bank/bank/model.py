@@ -156,21 +156,8 @@ class Task(NamedTuple):
     scope: Scope = "team"
 
 
-class Item(NamedTuple):
-    entry: Entry
-    text: str  # cleaned for showing
-    text_line: int  # the line of the file at which the text starts
-    links: list[Link]
-
-
 class Problem(NamedTuple):
     """What is wrong with a file of the bank."""
 
     code: ProblemCode
     text: str  # a clause about "it", and the cure
-
-
-class ParsedFile(NamedTuple):
-    items: list[Item]
-    tasks: list[Task]
-    problem: Problem | None = None

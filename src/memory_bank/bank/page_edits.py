@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from memory_bank.bank.model import TaskState
-from memory_bank.bank.page_text import SEAL, checksum
+from memory_bank.bank.page_files import SEAL
+from memory_bank.bank.page_text import checksum
 from memory_bank.bank.tasks import BULLET, ITEM, Box, read_box
 from memory_bank.base.markdown import plain_newlines, prose_lines
 

@@ -6,7 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from memory_bank.bank.links import links_in
-from memory_bank.bank.model import LABEL, OUTDATED, Details, Entry, EntryType, Item, first_status
+from memory_bank.bank.model import LABEL, OUTDATED, Details, Entry, EntryType, first_status
+from memory_bank.bank.parsed import Item
 from memory_bank.base import dates
 from memory_bank.base.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
 from memory_bank.base.names import derived_id

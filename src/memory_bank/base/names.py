@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 import zlib
 
 LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without i, l and o, which pass for digits
@@ -17,7 +16,12 @@ def random_id() -> str:
 
 def derived_id(*parts: str) -> str:
     """An ID for something that carries none, the same on every branch and machine."""
-    data = unicodedata.normalize("NFC", "\0".join(parts)).encode(errors="replace")
+    text = "\0".join(parts)
+    if not text.isascii():
+        import unicodedata
+
+        text = unicodedata.normalize("NFC", text)
+    data = text.encode(errors="replace")
     return _spell(zlib.crc32(data[::-1]) << 32 | zlib.crc32(data))
 
 
@@ -32,6 +36,8 @@ def _spell(number: int) -> str:
 
 def slug(title: str) -> str:
     """A piece of a file name that keeps every script and is valid on every system."""
+    import unicodedata
+
     text = unicodedata.normalize("NFC", title).lower()
     kept = "".join(char if unicodedata.category(char)[0] in "LNM" else "-" for char in text)
     short = re.sub("-+", "-", kept).strip("-").encode()[:SLUG_BYTES].decode(errors="ignore")

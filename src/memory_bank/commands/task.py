@@ -6,8 +6,9 @@ from memory_bank.bank.model import UNFINISHED, Scope, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, task_result, task_rows
 from memory_bank.records.adding import add_task
+from memory_bank.records.hits import task_line
 from memory_bank.records.progress import note_progress
-from memory_bank.records.tasks import find_tasks, state_changes, task_line
+from memory_bank.records.tasks import find_tasks, state_changes
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import recovering

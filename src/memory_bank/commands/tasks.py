@@ -3,11 +3,11 @@
 from itertools import groupby
 
 from memory_bank.bank.model import UNFINISHED, Entry, Task
+from memory_bank.bank.page_files import edited_pages
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, task_rows
 from memory_bank.records.active_plan import active_plan
-from memory_bank.records.pages import edited_pages
-from memory_bank.records.tasks import task_line
+from memory_bank.records.hits import task_line
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering, tell_problems
 

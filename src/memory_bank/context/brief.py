@@ -20,10 +20,9 @@ from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.aging import weekly_reminder
-from memory_bank.records.hits import hit_heading, to_hit
+from memory_bank.records.hits import hit_heading, task_line, to_hit
 from memory_bank.records.staleness import HOOK_SECONDS, checker_for
-from memory_bank.records.tasks import task_line
-from memory_bank.review.handover import candidates_waiting, unfinished_conversations
+from memory_bank.review.reminder import candidates_waiting
 from memory_bank.search import catalog, rank, timeline
 from memory_bank.search.catalog import open_plans
 from memory_bank.search.filters import KNOWLEDGE
@@ -65,7 +64,7 @@ def write_brief(
     upkeep = [shorten(line, 300) for line in _upkeep(ws, db, settings, preview)]
     sections: dict[SectionCode, list[Section]] = {
         "rules": [_rules(ws)],
-        "conversations": list(unfinished_conversations(db, branch, own_session)) if is_capturing else [],
+        "conversations": _conversations(db, branch, own_session) if is_capturing else [],
         "session": [_last_session(db, last, branch)] if last else [],
         "status": [_prose(ws, "status", share=400, most=1400)],
         "plan": [_active_plan(ws, db, plan, tasks) if plan else _plans_to_choose_from(db)],
@@ -96,6 +95,14 @@ def _label(branch: str, settings: Settings) -> str:
 def _rules(ws: Workspace) -> Section:
     rest = "{} more lines of hard rules. Read them first: `memory-bank show rules`"
     return Section("Hard rules", rule_lines(ws), share=RULES_BYTES, most=BUDGET, rest=rest, whole_lines=True)
+
+
+def _conversations(db: Index, branch: str, own_session: Set[str]) -> list[Section]:
+    if not timeline.conversations_after(db, 0, limit=1):
+        return []
+    from memory_bank.review.handover import unfinished_conversations
+
+    return list(unfinished_conversations(db, branch, own_session))
 
 
 def _prose(ws: Workspace, role: ProseRole, share: int, most: int) -> Section:

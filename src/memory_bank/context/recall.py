@@ -16,8 +16,8 @@ from memory_bank.records.hits import Hit, hit_heading, to_hit
 from memory_bank.search import catalog, memos
 from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.refresh import refresh_files
-from memory_bank.search.relevance import Verdict, judge_failure, judge_prompt
 from memory_bank.search.store import Index
+from memory_bank.search.verdict import Verdict
 
 PROMPT_BYTES = 1500
 TOOL_BYTES = 600
@@ -88,13 +88,17 @@ def _lines(hits: list[Hit], texts: list[str], room: int) -> Iterator[str]:
 
 
 def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict]:
-    """One verdict for each record, the chosen ones first."""
+    """One verdict for each record, the chosen ones first. A cue of files alone loads no ranking."""
     prompt = block.without_blocks(cue.prompt)[:MAX_PROMPT_CHARACTERS]
     verdicts = []
     if cue.error:
+        from memory_bank.search.relevance import judge_failure
+
         verdicts += judge_failure(db, block.without_blocks(cue.error))
     verdicts += _citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
     if prompt:
+        from memory_bank.search.relevance import judge_prompt
+
         verdicts += judge_prompt(db, prompt)
     first: dict[str, Verdict] = {}
     for verdict in sorted(verdicts, key=lambda verdict: not verdict.chosen):

@@ -8,7 +8,7 @@ from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
 
 if TYPE_CHECKING:
-    from memory_bank.search.relevance import Verdict
+    from memory_bank.search.verdict import Verdict
 
 
 def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.layout import PAGES, prose_path
+from memory_bank.bank.page_files import edited_pages
 from memory_bank.bank.prose import RULES_BYTES, rule_lines
 from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
@@ -14,7 +15,6 @@ from memory_bank.base.markdown import conflict_line, size
 from memory_bank.base.redact import redact
 from memory_bank.health.file_lines import file_text
 from memory_bank.health.findings import FIX
-from memory_bank.records.pages import edited_pages
 from memory_bank.search import audit, catalog
 from memory_bank.search.store import Index
 

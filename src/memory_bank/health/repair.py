@@ -1,17 +1,16 @@
 """`doctor --fix`, for the banks."""
 
 import os
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from memory_bank.bank.layout import PAGES
 from memory_bank.bank.local import locked
-from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
-from memory_bank.records.pages import refresh_pages
+from memory_bank.records.pages import render_pages_now
 from memory_bank.records.settling import settle_pages
-from memory_bank.search.reading import UNHURRIED, open_index, recovering
+from memory_bank.search.reading import UNHURRIED, recovering
 
 
 @recovering
@@ -26,8 +25,7 @@ def fix_bank(ws: Workspace) -> list[str]:
         for bank in ws.banks:
             if bank not in ws.mounted:
                 removed += _remove_staged_files(bank)
-        with closing(open_index(ws)) as db:
-            refresh_pages(ws, db, load_settings(ws), {})
+        render_pages_now(ws)
         rewritten = [path for path in pages if files.read_optional(path) != before[path]]
         return removed + rewritten
     return []

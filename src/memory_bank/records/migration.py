@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from contextlib import closing
 from typing import NamedTuple
 
 from memory_bank.bank.layout import MIGRATED, hand_kept_role
@@ -16,8 +15,7 @@ from memory_bank.base.files import Changes
 from memory_bank.base.markdown import append_paragraph
 from memory_bank.base.names import unused_path
 from memory_bank.codebase.project import describe
-from memory_bank.records.pages import refresh_pages
-from memory_bank.search.reading import open_index
+from memory_bank.records.pages import render_pages_now
 
 
 class Migration(NamedTuple):
@@ -69,8 +67,7 @@ def carry_out(ws: Workspace, bank: Bank, migration: Migration) -> None:
             os.rename(old, new)
         _move_in_git(bank)
         files.save({config: migration.additions[config]})
-    with closing(open_index(ws)) as db:
-        refresh_pages(ws, db, load_settings(ws), {})
+    render_pages_now(ws)
 
 
 def _move_in_git(bank: Bank) -> None:

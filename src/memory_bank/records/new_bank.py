@@ -1,7 +1,6 @@
 """Creating a project's bank, or adding what an existing one lacks."""
 
 import os
-from contextlib import closing
 from typing import NamedTuple
 
 from memory_bank.bank.configfile import with_settings
@@ -16,10 +15,10 @@ from memory_bank.base.folders import home_folder
 from memory_bank.base.markdown import split_lines
 from memory_bank.codebase.project import describe
 from memory_bank.install.record import installed_language
-from memory_bank.records.pages import refresh_pages
+from memory_bank.records.pages import render_pages_now
 from memory_bank.records.progress import begin_work
 from memory_bank.records.settling import settle_pages
-from memory_bank.search.reading import UNHURRIED, open_index
+from memory_bank.search.reading import UNHURRIED
 
 
 class Written(NamedTuple):
@@ -58,8 +57,7 @@ def set_up_bank(ws: Workspace, bank: Bank, language: str | None, commit_pages: b
     else:
         ws = ws._replace(team=bank)
     settle_pages(ws, UNHURRIED.lock_seconds)
-    with closing(open_index(ws)) as db:
-        refresh_pages(ws, db, load_settings(ws), {})
+    render_pages_now(ws)
     begin_work(ws)
     return Written(list(changes), created)
 

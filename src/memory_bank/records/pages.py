@@ -2,52 +2,36 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
+from contextlib import closing
 
-from memory_bank.bank.layout import PAGES
 from memory_bank.bank.links import link_to
 from memory_bank.bank.model import EntryType, Scope
-from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, is_untouched, render_pages
-from memory_bank.bank.settings import FORMAT, Settings, bank_format
+from memory_bank.bank.page_files import (
+    is_untouched,
+    pages_on_disk,
+    read_pages,
+)
+from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, render_pages
+from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, files
-from memory_bank.base.errors import Refusal
 from memory_bank.search import catalog, page_lines, store
 from memory_bank.search.filters import Filters
+from memory_bank.search.reading import open_index
 from memory_bank.search.store import Index
 
-MAX_PAGE_BYTES = 100_000_000
 
-
-def _pages_on_disk(ws: Workspace) -> dict[str, bytes]:
-    bank = ws.project_bank
-    if bank is None or not bank.is_native():
-        return {}
-    return _read_pages(bank.path(name) for name in PAGES)
-
-
-def _read_pages(paths: Iterable[str]) -> dict[str, bytes]:
-    """Each page's content by path, empty if it is missing. One that is not a plain file is left alone."""
-    found = {}
-    for path in paths:
-        with suppress(OSError, Refusal):
-            if not os.path.islink(path):
-                found[path] = files.read_bytes(path, MAX_PAGE_BYTES) if os.path.exists(path) else b""
-    return found
-
-
-def edited_pages(ws: Workspace) -> dict[str, bytes]:
-    edited = {path: page for path, page in _pages_on_disk(ws).items() if page and not is_untouched(page)}
-    if edited and ws.project_bank and bank_format(ws.project_bank) <= FORMAT:
-        return edited
-    return {}
+def render_pages_now(ws: Workspace) -> None:
+    """For a command that changed the bank without a Writer."""
+    with closing(open_index(ws)) as db:
+        refresh_pages(ws, db, load_settings(ws), {})
 
 
 def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[str, bytes]) -> None:
     """Render the pages again. One with edits is replaced only if it is in `taken`, just as it is now."""
     bank = ws.project_bank
-    pages = _pages_on_disk(ws)
+    pages = pages_on_disk(ws)
     if not bank or not pages or bank_format(bank) > FORMAT or not os.access(bank.root, os.W_OK):
         return
     if not taken and store.fact(db, "pages") == _state(db, settings, pages):
@@ -65,7 +49,7 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
     outdated = [path for path in pages if pages[path] != wanted[path]]
     changes = {
         path: wanted[path]
-        for path, page in _read_pages(outdated).items()  # again: rendering takes long enough for an edit
+        for path, page in read_pages(outdated).items()  # again: rendering takes long enough for an edit
         if not page or page == taken.get(path) or is_untouched(page)
     }
     files.save(changes, durable=False)

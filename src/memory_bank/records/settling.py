@@ -1,8 +1,8 @@
 """Taking page edits in for commands that otherwise only read."""
 
+from memory_bank.bank.page_files import edited_pages
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.records.pages import edited_pages
 
 
 def settle_pages(ws: Workspace, lock_seconds: float) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Set
 from memory_bank.bank.inputs import accept_text
 from memory_bank.bank.model import UNFINISHED, RecordType, Task, TaskState
 from memory_bank.bank.page_edits import find_edits
+from memory_bank.bank.page_files import MAX_PAGE_BYTES
 from memory_bank.bank.page_text import PRIVATE
 from memory_bank.base import dates
 from memory_bank.base.encoding import decode
@@ -14,7 +15,6 @@ from memory_bank.base.files import Changes
 from memory_bank.base.markdown import counted, heading, one_line, shorten, strip_comments, summary_of
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
-from memory_bank.records.pages import MAX_PAGE_BYTES
 from memory_bank.records.progress import note_progress
 from memory_bank.records.saving import Draft, changes_for, settle
 from memory_bank.records.tasks import state_changes

@@ -1,15 +1,15 @@
-"""Finding, showing and ticking tasks."""
+"""Finding and ticking tasks."""
 
 from collections.abc import Mapping, Sequence
 
 from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import layout_of
-from memory_bank.bank.model import ParsedFile, Task, TaskState
+from memory_bank.bank.model import Task, TaskState
+from memory_bank.bank.parsed import ParsedFile
 from memory_bank.bank.tasks import set_mark
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
-from memory_bank.base.markdown import shorten
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
 from memory_bank.search.store import Index
@@ -58,8 +58,3 @@ def _with_state(text: str, task: Task, state: TaskState) -> str:
     if task.line:
         return set_mark(text, task.line, state)
     return frontmatter.update(text, {"status": state})
-
-
-def task_line(task: Task, limit: int = 240) -> str:
-    state = "" if task.state == "open" else f"[{task.state}] "
-    return f"- {task.id} {state}{shorten(task.text, limit)}"

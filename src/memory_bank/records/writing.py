@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from memory_bank.bank.local import LOCK_SECONDS, locked
 from memory_bank.bank.model import Scope
+from memory_bank.bank.page_files import edited_pages
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import NO_BANK, Bank, Workspace
 from memory_bank.base.errors import Refusal
@@ -49,7 +50,7 @@ def _take_edits_in(writer: Writer) -> dict[str, bytes]:
     from memory_bank.records.take_in import take_in
 
     taken = {}
-    for path, page in pages.edited_pages(writer.ws).items():
+    for path, page in edited_pages(writer.ws).items():
         if take_in(writer, path, page):
             taken[path] = page
         refresh_files(writer.db, writer.ws, writer.written)

@@ -3,13 +3,10 @@
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from memory_bank.bank.local import read_json, state_path
 from memory_bank.bank.model import Entry
-from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
-from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.markdown import shorten
 from memory_bank.history.conversations import Line, Part, read_lines
-from memory_bank.history.leads import stored_leads
 from memory_bank.search import catalog, timeline
 from memory_bank.search.relevance import telling_terms
 from memory_bank.search.store import Index
@@ -57,17 +54,3 @@ def _section(conversation: _Unfinished, share: int, most: int) -> Section:
 def _title(entry: Entry) -> str:
     facts = (entry.details.client, entry.created[:16].replace("T", " "), entry.details.branch)
     return f"Unfinished conversation, unreviewed ({shorten(', '.join(filter(None, facts)), 120)}; no `done`)"
-
-
-def candidates_waiting(ws: Workspace, db: Index) -> str:
-    """The count is from when candidates were last drafted: grouping them takes too long for a hook."""
-    drafted = read_json(state_path(ws, "candidates.json"))
-    count = drafted.get("waiting")
-    if isinstance(count, int) and count:
-        return f"{counted(count, 'candidate lesson')} to review: `/mb reconcile`."
-    keys = drafted.get("keys")
-    seen = set(map(str, keys)) if isinstance(keys, list) else set()
-    recent = timeline.conversations_with_leads(db, 20)
-    if any(lead.key not in seen for entry in recent for lead in stored_leads(entry.details.leads)):
-        return "There are candidate lessons to review: `/mb reconcile`."
-    return ""

@@ -3,7 +3,6 @@
 import os
 import re
 
-from memory_bank.bank.links import wiki_name
 from memory_bank.bank.model import PROJECT_SCOPES, Entry, EntryType, LinkKind, Problem, Task
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
@@ -116,6 +115,8 @@ def _in_file(db: Index, ws: Workspace, name: str) -> list[Entry]:
 def _wikilinked(db: Index, link: str) -> list[Entry]:
     if not (link.startswith("[[") and link.endswith("]]")):
         return []
+    from memory_bank.bank.links import wiki_name
+
     name = wiki_name(re.split("[|#]", link[2:-2])[0])
     return select(db, "id = ?", (wiki_names(db).get(name),), 1)
 

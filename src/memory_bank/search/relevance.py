@@ -3,14 +3,13 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from memory_bank.bank.model import Entry
 from memory_bank.search import rank, vocabulary
 from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.rank import Match, Query
 from memory_bank.search.store import Index
 from memory_bank.search.terms import STOP_WORDS, is_unspaced, query_terms, terms_of
+from memory_bank.search.verdict import Verdict
 
 CONSIDERED = 6
 EVERYDAY_WEIGHT = 0.2
@@ -26,12 +25,6 @@ ERROR_CANDIDATES = 10  # for each line. A match needs most of its words, so it i
 # ECONNREFUSED, TS2345, E0502, ORA-00942
 ERROR_CODE = r"\b(?:E(?!RROR|XCEPTION|XPECT)[A-Z_]{5,30}|[A-Z]{1,5}-?\d{4,5})\b"
 ERROR_NOISE = r"(?:[\w.:~-]*[/\\])+|\b0x\w+|:\d+:\d+|\bline \d+|\b\w*(?:Error|Exception)\b"
-
-
-class Verdict(NamedTuple):
-    entry: Entry
-    chosen: bool
-    why: str  # it quotes only terms that the record has too, so a log of it holds nothing of the prompt
 
 
 def _everyday() -> frozenset[str]:

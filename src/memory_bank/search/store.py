@@ -3,14 +3,18 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from memory_bank.bank.citations import citations_of
 from memory_bank.bank.local import state_path
-from memory_bank.bank.model import Entry, ParsedFile
+from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import strip_comments
 from memory_bank.package import VERSION
 from memory_bank.search.terms import terms
+
+if TYPE_CHECKING:
+    from memory_bank.bank.parsed import ParsedFile
 
 Index = sqlite3.Connection
 
@@ -139,7 +143,7 @@ def remove_file(db: Index, path: str) -> None:
     db.execute("DELETE FROM files WHERE folder = ? AND name = ?", os.path.split(path))
 
 
-def put_file(db: Index, path: str, stamp: int, parsed: ParsedFile) -> None:
+def put_file(db: Index, path: str, stamp: int, parsed: "ParsedFile") -> None:
     remove_file(db, path)
     problem = parsed.problem or ("", "")
     db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*os.path.split(path), stamp, *problem))

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import unicodedata
 from _thread import get_ident
 from functools import cache
 
@@ -22,6 +21,8 @@ def words(text: str) -> list[str]:
     text = text.replace("++", "pp ").replace("C#", "csharp").replace("c#", "csharp")
     if text.isascii():
         return _spaced_words(text)
+    import unicodedata
+
     # Accents go, but NFC afterwards puts kana and Hangul together again.
     text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
     found: list[str] = []

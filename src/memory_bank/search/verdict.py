@@ -1,0 +1,11 @@
+"""Whether a record is given to the model, and why."""
+
+from typing import NamedTuple
+
+from memory_bank.bank.model import Entry
+
+
+class Verdict(NamedTuple):
+    entry: Entry
+    chosen: bool
+    why: str  # it quotes only terms that the record has too, so a log of it holds nothing of the prompt
