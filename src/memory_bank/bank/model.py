@@ -90,6 +90,11 @@ class Details(NamedTuple):
     started: str = ""
     days: str = ""
     leads: str = ""  # JSON
+    folder: str = ""  # where in the project it took place, with forward slashes
+    worktree: str = ""  # a conversation's: the project's folder in its checkout
+    scripted: bool = False  # a conversation that a script started
+    files: Sequence[str] = ()  # that it changed, the latest last
+    commits: Sequence[str] = ()  # that a conversation made, as short hashes
     # Plans
     goal: str = ""
     criteria: Sequence[str] = ()

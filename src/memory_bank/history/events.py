@@ -32,14 +32,36 @@ EDIT_TOOLS = (
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 
 
+EventKind = Literal[
+    "user",  # what stands in the user's turn, with whatever the client put around it
+    "answer",  # the user's reply to a question that the agent asked through a tool; `output` is the question
+    "assistant",
+    "command",
+    "edit",  # the text is a path
+    "todos",  # the agent's whole to-do list as it now stands, in `todos`
+    "plan",  # a plan that the agent wrote, and that the user approved
+    "interrupt",  # the user stopped the agent, or refused a tool call
+    "branch",  # the git branch
+    "scripted",  # a script started the conversation, with nobody at the keyboard
+    "restart",  # forget what came before
+    "skipped",  # a record could not be read
+    "gap",  # there was no time to read a stretch of the transcript
+]
+
+
+class Todo(NamedTuple):
+    state: Literal["open", "doing", "done"]
+    text: str
+
+
 class Event(NamedTuple):
-    # restart: forget what came before. skipped: a record could not be read. branch: the git branch.
-    kind: Literal["user", "assistant", "command", "edit", "branch", "restart", "skipped"]
+    kind: EventKind
     text: str = ""
     time: float = 0.0
-    failed: bool | None = None  # None where the format does not say
+    failed: bool | None = None  # by the exit status alone; None where the format does not say
     output: str = ""
     id: str = ""  # the same in a fork of the conversation
+    todos: Sequence[Todo] = ()
 
 
 class Transcript(NamedTuple):
