@@ -13,56 +13,92 @@ from support import write
 
 FIXTURES = Path(__file__).with_name("transcripts")
 ERROR = "Traceback (most recent call last):\nModuleNotFoundError: No module named 'psycopg2'"
+REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
 
 def slug(folder):
     return re.sub("[^A-Za-z0-9]", "-", str(folder))
 
 
-def claude_lines(folder, steps, ago=60):
-    """A step is the user's text, ("say", text), ("edit", path), ("pass", command) or ("fail", command,
-    output)."""
-    when = time.time() - ago
+def claude_lines(folder, steps, ago=60, session=None, branch="main", scripted=False):
+    """A step is the user's text, or one of:
 
-    def record(role, content):
-        stamp = datetime.fromtimestamp(when, UTC).isoformat()
-        fields = {
-            "type": role,
-            "uuid": str(uuid.uuid4()),
-            "timestamp": stamp,
-            "cwd": str(folder),
-            "gitBranch": "main",
-        }
-        return json.dumps(fields | {"message": {"role": role, "content": content}}) + "\n"
-
+    ("say", text), ("edit", path), ("pass", command[, output]), ("fail", command, output),
+    ("queued", text), ("todos", {text: "pending" | "in_progress" | "completed"}), ("plan", text),
+    ("answer", question, answer), ("refuse", command[, the user's words]), ("interrupt",), ("compact",),
+    ("tool", name, input, output[, is_error]).
+    """
+    shared = {
+        "timestamp": datetime.fromtimestamp(time.time() - ago, UTC).isoformat(),
+        "cwd": str(folder),
+        "gitBranch": branch,
+        "entrypoint": "sdk-cli" if scripted else "cli",
+    }
+    if session:
+        shared["sessionId"] = session
     for step in steps:
-        if isinstance(step, str):
-            yield record("user", step)
-        elif step[0] == "say":
-            yield record("assistant", [{"type": "text", "text": step[1]}])
-        else:
-            name, key = ("Edit", "file_path") if step[0] == "edit" else ("Bash", "command")
-            output = "Exit code 1\n" * (step[0] == "fail") + "".join(step[2:])
-            yield record(
-                "assistant", [{"type": "tool_use", "id": "t", "name": name, "input": {key: step[1]}}]
-            )
-            yield record(
-                "user",
-                [
-                    {
-                        "type": "tool_result",
-                        "tool_use_id": "t",
-                        "content": output,
-                        "is_error": step[0] == "fail",
-                    }
-                ],
-            )
+        for record in claude_records(step):
+            yield json.dumps({"uuid": str(uuid.uuid4())} | shared | record) + "\n"
 
 
-def converse(project, *steps, ago=60, folder=None):
+def claude_records(step):
+    match step:
+        case str():
+            return [claude_message("user", step)]
+        case "say", text:
+            return [claude_message("assistant", [{"type": "text", "text": text}])]
+        case "queued", text:
+            queued = {"type": "queued_command", "prompt": text, "commandMode": "prompt"}
+            return [{"type": "attachment", "attachment": queued}]
+        case ("interrupt",):
+            return [claude_message("user", [{"type": "text", "text": "[Request interrupted by user]"}])]
+        case ("compact",):
+            summary = claude_message("user", "This session is being continued from a previous conversation.")
+            return [{"type": "system", "subtype": "compact_boundary"}, summary | {"isCompactSummary": True}]
+    return claude_call(*_as_call(step))
+
+
+def _as_call(step):
+    match step:
+        case "edit", path:
+            return "Edit", {"file_path": path}, ""
+        case "pass", command, *output:
+            return "Bash", {"command": command}, "".join(output)
+        case "fail", command, *output:
+            return "Bash", {"command": command}, "Exit code 1\n" + "".join(output), True
+        case "refuse", command, *words:
+            reason = f" To tell you how to proceed, the user said:\n{words[0]}" if words else ""
+            return "Bash", {"command": command}, REFUSAL + reason, True
+        case "todos", todos:
+            items = [{"content": text, "status": status} for text, status in todos.items()]
+            return "TodoWrite", {"todos": items}, "Todos have been modified successfully."
+        case "plan", text:
+            return "ExitPlanMode", {"plan": text}, "User has approved your plan."
+        case "answer", question, answer:
+            output = f'User has answered your questions: "{question}"="{answer}". You can now continue.'
+            return "AskUserQuestion", {"questions": [{"question": question}]}, output
+        case "tool", *call:
+            return call
+    raise ValueError(f"not a step: {step}")
+
+
+def claude_message(role, content):
+    return {"type": role, "message": {"role": role, "content": content}}
+
+
+def claude_call(name, given, output, is_error=False):
+    result = {"type": "tool_result", "tool_use_id": "t", "content": output, "is_error": is_error}
+    return [
+        claude_message("assistant", [{"type": "tool_use", "id": "t", "name": name, "input": given}]),
+        claude_message("user", [result]),
+    ]
+
+
+def converse(project, *steps, ago=60, folder=None, session=None, branch="main", scripted=False):
     folder = folder or project.root
-    path = project.home / ".claude/projects" / slug(folder) / f"{uuid.uuid4()}.jsonl"
-    return write(path, "".join(claude_lines(folder, steps, ago)))
+    session = session or str(uuid.uuid4())
+    path = project.home / ".claude/projects" / slug(folder) / f"{session}.jsonl"
+    return write(path, "".join(claude_lines(folder, steps, ago, session, branch, scripted)))
 
 
 def place(project, fixture):

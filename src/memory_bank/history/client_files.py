@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from typing import BinaryIO
@@ -11,14 +11,21 @@ from typing import BinaryIO
 from memory_bank.history.events import Cursor, Event, Record
 
 MAX_LINE_BYTES = 8_000_000  # longer ones hold images
-GLANCE_BYTES = 600_000
+GLANCE_HEAD_BYTES = 300_000
+GLANCE_TAIL_BYTES = 3_000_000
 SKIPPED: Record = {"type": "memory-bank could not read this"}
+GAP: Record = {"type": "memory-bank had no time to read this"}
+
+# Turns one record into events.
+Translator = Callable[[Record, Cursor], Iterable[Event]]
+# Records that the user took back: those that end between these two offsets, and at neither.
+Span = tuple[int, int]
 
 
 def lines(path: str, cursor: Cursor) -> Iterator[bytes]:
     """Whole lines from the cursor's offset on, which follows them. One that is too long comes as b"?".
 
-    With "glance" in the cursor, only the beginning and the end of a long file are read.
+    With "glance" in the cursor, the middle of a long file is left out, and comes as b"".
     """
     with open(path, "rb") as file:
         size = os.fstat(file.fileno()).st_size
@@ -28,10 +35,11 @@ def lines(path: str, cursor: Cursor) -> Iterator[bytes]:
             cursor["offset"] = file.tell()
             if line.strip():
                 yield line
-            if cursor.get("glance") and start + GLANCE_BYTES < file.tell() < size - GLANCE_BYTES:
+            if cursor.get("glance") and start + GLANCE_HEAD_BYTES < file.tell() < size - GLANCE_TAIL_BYTES:
                 cursor["partial"] = True
-                file.seek(size - GLANCE_BYTES)
+                file.seek(size - GLANCE_TAIL_BYTES)
                 file.readline(MAX_LINE_BYTES)
+                yield b""
 
 
 def _next_line(file: BinaryIO) -> bytes:
@@ -40,13 +48,15 @@ def _next_line(file: BinaryIO) -> bytes:
     if line.endswith(b"\n"):
         return line
     if len(line) < MAX_LINE_BYTES:
-        return b"" if _parsed(line) is SKIPPED else line
+        return b"" if parsed(line) is SKIPPED else line
     while len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
         line = file.readline(MAX_LINE_BYTES)
     return b"?" if line.endswith(b"\n") else b""
 
 
-def _parsed(line: bytes) -> Record:
+def parsed(line: bytes) -> Record:
+    if not line:
+        return GAP
     try:
         record = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
@@ -55,7 +65,7 @@ def _parsed(line: bytes) -> Record:
 
 
 def records(path: str, cursor: Cursor) -> Iterator[Record]:
-    return map(_parsed, lines(path, cursor))
+    return map(parsed, lines(path, cursor))
 
 
 def first_value(path: str, key: str) -> str:
@@ -68,15 +78,40 @@ def first_value(path: str, key: str) -> str:
     return ""
 
 
-def opening(path: str, cursor: Cursor) -> list[Event]:
-    """Start again if the file is no longer the one that was read: a client may rewrite or shorten it."""
+def read(
+    path: str,
+    cursor: Cursor,
+    translate: Translator,
+    taken_back: Callable[[str, Cursor], list[Span]] | None = None,
+) -> Iterator[Event]:
+    """The events of the records that are new. If there is a restart, it is the first."""
+    starts_again = _was_rewritten(path, cursor)
+    if starts_again:
+        restart(cursor)
+    spans = taken_back(path, cursor) if taken_back else []
+    offset = cursor.get("offset", 0)
+    if starts_again or any(start < offset < end for start, end in spans):
+        yield from restart(cursor)
+    for record in records(path, cursor):
+        if record is SKIPPED:
+            yield Event("skipped")
+        elif record is GAP:
+            cursor.pop("todos", None)  # it may have changed meanwhile
+            cursor.pop("proposed", None)
+            yield Event("gap")
+        elif not any(start < cursor["offset"] < end for start, end in spans):
+            yield from translate(record, cursor)
+
+
+def _was_rewritten(path: str, cursor: Cursor) -> bool:
+    """Whether the file is no longer the one that was read: a client may rewrite or shorten it."""
     offset = cursor.get("offset", 0)
     with open(path, "rb") as file:
         is_long_enough = offset <= os.fstat(file.fileno()).st_size
         file.seek(max(offset - 1, 0))
         around = file.read(2)
     is_between_lines = not offset or b"\n" in around or len(around) < 2
-    return [] if is_long_enough and is_between_lines else restart(cursor)
+    return not (is_long_enough and is_between_lines)
 
 
 def restart(cursor: Cursor) -> list[Event]:

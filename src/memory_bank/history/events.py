@@ -14,24 +14,6 @@ Record = dict[str, Any]
 # Where a reader got to, kept between runs. It must be JSON, and hold nothing that is not redacted.
 Cursor = dict[str, Any]
 
-SHELL_TOOLS = ("bash", "shell", "powershell", "exec", "exec_command", "run_terminal_cmd", "execute_command")
-EDIT_TOOLS = (
-    "edit",
-    "write",
-    "multiedit",
-    "notebookedit",
-    "editor",
-    "strreplace",
-    "apply_patch",
-    "applypatch",
-    "patch",
-    "edit_file",
-    "write_to_file",
-    "replace_in_file",
-)
-PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
-
-
 EventKind = Literal[
     "user",  # what stands in the user's turn, with whatever the client put around it
     "answer",  # the user's reply to a question that the agent asked through a tool; `output` is the question
@@ -71,6 +53,7 @@ class Transcript(NamedTuple):
     stamp: str  # changes when there is more to read
     time: float
     folder: str = ""  # where it took place, if finding it showed that
+    subagents: Sequence[str] = ()  # the paths of its subagents' own transcripts
 
 
 class Search(NamedTuple):
@@ -173,51 +156,3 @@ def moment(value: object) -> float:
     if 1e11 < value < 1e13:
         return value / 1000
     return value if 0 < value < 1e10 else 0.0
-
-
-def tool_events(
-    name: object, arguments: object, time: float, failed: bool | None = None, output: str = ""
-) -> list[Event]:
-    """A tool call as a command or as edits. Other tools say nothing about the work."""
-    tool = str(name).lower()
-    given = table(arguments)
-    if re.search("memory.bank_+done$", tool):
-        return [Event("command", "memory-bank done", time, failed=failed)]
-    if tool in SHELL_TOOLS:
-        command = command_text(given.get("command") or given.get("cmd"))
-        return [Event("command", command, time, failed=failed, output=output)]
-    if tool not in EDIT_TOOLS or failed:
-        return []
-    paths = [given[key] for key in PATH_KEYS if given.get(key)]
-    patch = (given.get("patchText") or given.get("patch") or given.get("input")) if given else arguments
-    paths += re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", str(patch))
-    return [Event("edit", str(path), time) for path in paths]
-
-
-def command_text(command: object) -> str:
-    if not isinstance(command, list):
-        return str(command or "")
-    runs_a_shell = command[1:2] in (["-lc"], ["-c"], ["-Command"])
-    return str(command[-1]) if runs_a_shell else " ".join(map(str, command))
-
-
-def await_result(cursor: Cursor, call_id: object, name: object, arguments: object) -> None:
-    """Keep a call until its result is read, which may be in a later run."""
-    from memory_bank.base.redact import clean
-
-    waiting = cursor.setdefault("waiting", {})
-    if events := tool_events(name, arguments, 0):
-        waiting[str(call_id)] = [[event.kind, clean(event.text[:4000])] for event in events]
-    if len(waiting) > 50:
-        del waiting[next(iter(waiting))]
-
-
-def with_result(
-    cursor: Cursor, call_id: object, time: float, failed: bool | None, output: str, key: str = ""
-) -> list[Event]:
-    waiting = cursor.get("waiting", {}).pop(str(call_id), [])
-    return [
-        Event(kind, text, time, failed=failed, output=output, id=key)
-        for kind, text in waiting
-        if kind == "command" or not failed
-    ]

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from memory_bank.bank.local import read_json
-from memory_bank.history import client_files, events
+from memory_bank.history import client_files, events, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 CHUNK = 1_000_000
@@ -45,7 +46,7 @@ def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
 
 def _tool(block: Record, time: float, cursor: Cursor) -> Iterator[Event]:
     if block.get("type") == "tool_use":
-        events.await_result(cursor, block.get("id"), block.get("name"), block.get("input"))
+        tool_calls.await_result(cursor, block.get("id"), block.get("name"), block.get("input"))
     elif block.get("type") == "tool_result" and block.get("name") == "run_commands":
         for run in events.blocks(block.get("content")):
             if "query" in run:
@@ -53,7 +54,7 @@ def _tool(block: Record, time: float, cursor: Cursor) -> Iterator[Event]:
                 yield Event("command", str(run["query"]), time, failed=not run.get("success"), output=output)
     elif block.get("type") == "tool_result":
         failed = events.table(block.get("content")).get("success") is False
-        yield from events.with_result(cursor, block.get("tool_use_id"), time, failed, "")
+        yield from tool_calls.with_result(cursor, block.get("tool_use_id"), Result(time, failed))
 
 
 def _messages(path: str) -> Iterator[Record]:

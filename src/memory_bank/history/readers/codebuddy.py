@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from memory_bank.history import client_files, events
+from memory_bank.history import client_files, events, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 
@@ -19,17 +20,17 @@ def folder_of(transcript: Transcript) -> str:
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from client_files.opening(transcript.path, cursor)
-    for record in client_files.records(transcript.path, cursor):
-        time = events.moment(record.get("timestamp"))
-        if record is client_files.SKIPPED:
-            yield Event("skipped")
-        elif record.get("type") == "message" and record.get("role") in ("user", "assistant"):
-            yield Event(record["role"], _typed(record) or events.text_of(record.get("content")), time)
-        elif record.get("type") == "function_call":
-            events.await_result(cursor, record.get("callId"), record.get("name"), record.get("arguments"))
-        elif record.get("type") == "function_call_result":
-            yield from _result(record, time, cursor)
+    return client_files.read(transcript.path, cursor, _record)
+
+
+def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
+    time = events.moment(record.get("timestamp"))
+    if record.get("type") == "message" and record.get("role") in ("user", "assistant"):
+        yield Event(record["role"], _typed(record) or events.text_of(record.get("content")), time)
+    elif record.get("type") == "function_call":
+        tool_calls.await_result(cursor, record.get("callId"), record.get("name"), record.get("arguments"))
+    elif record.get("type") == "function_call_result":
+        yield from _result(record, time, cursor)
 
 
 def _result(record: Record, time: float, cursor: Cursor) -> list[Event]:
@@ -38,7 +39,7 @@ def _result(record: Record, time: float, cursor: Cursor) -> list[Event]:
     failed = None if code is None else code != 0
     report = str(events.table(record.get("output")).get("text"))
     output = report.partition("\nStdout: ")[2].partition("\nExit Code: ")[0].replace("Stderr: ", "")
-    return events.with_result(cursor, record.get("callId"), time, failed, output)
+    return tool_calls.with_result(cursor, record.get("callId"), Result(time, failed, output))
 
 
 def _typed(message: Record) -> str:

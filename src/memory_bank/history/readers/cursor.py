@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from memory_bank.history import client_files, events
-from memory_bank.history.events import Cursor, Event, Search, Transcript
+from memory_bank.history import client_files, events, tool_calls
+from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 
@@ -49,15 +50,15 @@ def folder_of(transcript: Transcript) -> str:
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from client_files.opening(transcript.path, cursor)
-    for record in client_files.records(transcript.path, cursor):
-        content = events.table(record.get("message")).get("content")
-        if record is client_files.SKIPPED:
-            yield Event("skipped")
-        elif record.get("role") in ("user", "assistant"):
-            text = events.text_of(content).removesuffix("[REDACTED]")
-            query = re.search(r"(?s)<user_query>(.*)</user_query>", text)
-            yield Event(record["role"], query[1] if query else text)
-            for block in events.blocks(content):
-                if block.get("type") == "tool_use":
-                    yield from events.tool_events(block.get("name"), block.get("input"), 0)
+    return client_files.read(transcript.path, cursor, _record)
+
+
+def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
+    content = events.table(record.get("message")).get("content")
+    if record.get("role") in ("user", "assistant"):
+        text = events.text_of(content).removesuffix("[REDACTED]")
+        query = re.search(r"(?s)<user_query>(.*)</user_query>", text)
+        yield Event(record["role"], query[1] if query else text)
+        for block in events.blocks(content):
+            if block.get("type") == "tool_use":
+                yield from tool_calls.events_of(cursor, block.get("name"), block.get("input"), Result())

@@ -6,8 +6,9 @@ import re
 import sqlite3
 from collections.abc import Iterator
 
-from memory_bank.history import client_files, events
+from memory_bank.history import client_files, events, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 # OpenCode 2 copies old sessions into its own tables under the same IDs, so those come first.
@@ -98,6 +99,6 @@ def _part(from_user: bool, part: Record, time: float) -> Iterator[Event]:
     elif part.get("type") == "tool" and state.get("status") == "completed":
         output = str(state.get("output") or events.text_of(state.get("content")))
         failed = bool(events.table(state.get("metadata")).get("exit"))
-        yield from events.tool_events(
-            part.get("tool") or part.get("name"), state.get("input"), time, failed, output
+        yield from tool_calls.events_of(
+            {}, part.get("tool") or part.get("name"), state.get("input"), Result(time, failed, output)
         )

@@ -1,11 +1,12 @@
 """Pi: JSON lines that form a tree. Only the path to the last entry is the conversation."""
 
 import os
-import re
 from collections.abc import Iterator
+from functools import partial
 
-from memory_bank.history import client_files, events
+from memory_bank.history import client_files, events, rewinds, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 
@@ -22,43 +23,41 @@ def folder_of(transcript: Transcript) -> str:
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from client_files.opening(transcript.path, cursor)
-    abandoned, attached_to = _abandoned(transcript.path, cursor)
-    if cursor.get("last") and attached_to not in (cursor["last"], None) and not cursor.get("glance"):
-        yield from client_files.restart(cursor)  # the user went back to before what was read
-        abandoned, _ = _abandoned(transcript.path, cursor)
-    for record in client_files.records(transcript.path, cursor):
-        if record is client_files.SKIPPED:
-            yield Event("skipped")
-        elif "parentId" in record and str(record.get("id")) not in abandoned:
-            cursor["last"] = record.get("id")
-            yield from _message(
-                events.table(record.get("message")), events.moment(record.get("timestamp")), cursor
-            )
+    return client_files.read(transcript.path, cursor, _record, partial(rewinds.abandoned, link_of=_link))
 
 
-def _abandoned(path: str, cursor: Cursor) -> tuple[set[str], str | None]:
-    """Among the entries not read yet, those off the path; and the entry that the path starts from."""
-    parents: dict[str, str] = {}
-    for line in client_files.lines(path, dict(cursor)):  # a copy, so that the cursor stays where it is
-        if found := re.search(rb'"id": ?"([^"]*)", ?"parentId": ?(?:"([^"]*)"|null)', line[:400]):
-            parents[found[1].decode(errors="replace")] = (found[2] or b"").decode(errors="replace")
-    entry = next(reversed(parents), None)
-    while entry in parents:
-        entry = parents.pop(entry)
-    if entry not in ("", cursor.get("last")):
-        # A path that ends nowhere has lost an entry, and says nothing about those before it.
-        return set(), entry
-    return set(parents), entry
+def _link(record: Record) -> rewinds.Link | None:
+    if "parentId" not in record:
+        return None
+    return rewinds.Link(str(record.get("id")), str(record["parentId"] or rewinds.ROOT))
 
 
-def _message(message: Record, time: float, cursor: Cursor) -> Iterator[Event]:
+def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
+    if "parentId" in record:
+        cursor["last"] = str(record.get("id"))
+    message = events.table(record.get("message"))
+    time = events.moment(record.get("timestamp"))
     text = events.text_of(message.get("content"))
-    if message.get("role") in ("user", "assistant"):
-        yield Event(message["role"], text, time)
-    elif message.get("role") == "toolResult":
-        failed = bool(message.get("isError"))
-        yield from events.with_result(cursor, message.get("toolCallId"), time, failed, text)
+    match message.get("role"):
+        case "user" if text:
+            yield Event("user", text, time)
+        case "assistant":
+            yield from _reply(message, text, time, cursor)
+        case "toolResult":
+            failed = None if text.endswith("Command aborted") else bool(message.get("isError"))
+            yield from tool_calls.with_result(cursor, message.get("toolCallId"), Result(time, failed, text))
+        case "bashExecution" if not message.get("excludeFromContext"):  # the user ran it, with "!"
+            code = message.get("exitCode")
+            result = Result(time, None if code is None else code != 0, str(message.get("output") or ""))
+            yield from tool_calls.events_of(cursor, "bash", message, result)
+
+
+def _reply(message: Record, text: str, time: float, cursor: Cursor) -> Iterator[Event]:
+    if text:
+        yield Event("assistant", text, time)
+    if message.get("stopReason") == "aborted":  # its calls were never made
+        yield Event("interrupt", time=time)
+        return
     for block in events.blocks(message.get("content")):
         if block.get("type") == "toolCall":
-            events.await_result(cursor, block.get("id"), block.get("name"), block.get("arguments"))
+            tool_calls.await_result(cursor, block.get("id"), block.get("name"), block.get("arguments"))

@@ -4,8 +4,9 @@ import os
 import sqlite3
 from collections.abc import Iterator
 
-from memory_bank.history import client_files, events
-from memory_bank.history.events import Cursor, Event, Search, Transcript
+from memory_bank.history import client_files, events, tool_calls
+from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
+from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 
@@ -62,18 +63,18 @@ def _devin(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
             elif events.table(message.get("metadata")).get("is_user_input"):
                 yield Event("user", text, time)
             for call in events.blocks(message.get("tool_calls")):  # results are not known to mark a failure
-                yield from events.tool_events(call.get("name"), call.get("arguments"), time)
+                yield from tool_calls.events_of(cursor, call.get("name"), call.get("arguments"), Result(time))
 
 
 def _cascade(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    yield from client_files.opening(transcript.path, cursor)
-    for record in client_files.records(transcript.path, cursor):
-        step = events.table(record.get(str(record.get("type"))))
-        if record is client_files.SKIPPED:
-            yield Event("skipped")
-        elif record.get("type") == "user_input":
-            yield Event("user", str(step.get("user_response") or ""))
-        elif record.get("type") == "planner_response":
-            yield Event("assistant", str(step.get("response") or ""))
-        elif record.get("type") == "code_action":
-            yield from events.tool_events("edit", step, 0)
+    return client_files.read(transcript.path, cursor, _record)
+
+
+def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
+    step = events.table(record.get(str(record.get("type"))))
+    if record.get("type") == "user_input":
+        yield Event("user", str(step.get("user_response") or ""))
+    elif record.get("type") == "planner_response":
+        yield Event("assistant", str(step.get("response") or ""))
+    elif record.get("type") == "code_action":
+        yield from tool_calls.events_of(cursor, "edit", step, Result())
