@@ -10,15 +10,21 @@ from memory_bank.bank.workspace import locate
 SETS = ("locomo", "git-commits", "bug-duplicates", "cmrc-zh")
 
 
+def data_folder(name):
+    if "MB_TEST_DATA" not in os.environ:
+        sys.exit(f"Set MB_TEST_DATA to the folder that holds {name}/.")
+    return Path(os.environ["MB_TEST_DATA"], name)
+
+
+def rows_of(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
 def groups(name):
     """(documents, queries) for each separate haystack of the set."""
-    if "MB_TEST_DATA" not in os.environ:
-        sys.exit("Set MB_TEST_DATA to the folder that holds retrieval/.")
-    folder = Path(os.environ["MB_TEST_DATA"], "retrieval", name)
-    documents, queries = (
-        [json.loads(line) for line in (folder / f"{part}.jsonl").read_bytes().splitlines()]
-        for part in ("corpus", "queries")
-    )
+    folder = data_folder("retrieval") / name
+    documents = rows_of(folder / "corpus.jsonl")
+    queries = rows_of(folder / "queries.jsonl")
     for group in dict.fromkeys(each.get("group") for each in documents):
         yield tuple([each for each in rows if each.get("group") == group] for rows in (documents, queries))
 

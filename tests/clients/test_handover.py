@@ -36,7 +36,7 @@ def test_a_killed_conversation_reaches_the_next_client(installed):
         )
         assert (
             brief.startswith(f"({earlier},")
-            and f"Goal: Migrate the {table} table" in brief.partition("##")[0]
+            and f"Latest request: Migrate the {table} table" in brief.partition("##")[0]
         )
         assert "`sh migrate.sh` failed with `error: cannot reach" in brief.partition("##")[0]
         assert PASSWORD not in brief
@@ -54,5 +54,8 @@ def test_each_reader_on_its_real_clients_output(installed, client):
     work(installed, client, "orders")
     assert installed.json("capture")["problems"] == []
     [text] = conversations(installed)
-    assert "- Goal: Migrate the orders table. The password is [REDACTED]\n- Stopped at: Finished.\n" in text
+    assert (
+        "- Latest request: Migrate the orders table. The password is [REDACTED]\n- Stopped at: Finished.\n"
+        in text
+    )
     assert "`sh migrate.sh` failed with `error: cannot reach" in text and "Walrus" not in text

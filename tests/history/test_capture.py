@@ -19,7 +19,7 @@ def test_an_unfinished_conversation_is_handed_over_until_a_done(bank):
     brief = bank.hook("session-start")
     for part in (
         "unreviewed (claude-code",
-        "Goal: Move the orders",
+        "Latest request: Move the orders",
         "Stopped at: The driver is next.",
         "src/db.py",
         "No module named 'psycopg2'",
@@ -86,7 +86,7 @@ def test_reading_resumes_at_the_last_whole_line(bank):
     assert bank.json("capture")["problems"] == []
     [text] = conversations(bank)
     assert (
-        text.count("- Tried:") == 1
+        text.count("- Cured:") == 1
         and "it passed after running `pip install psycopg2`" in text
         and "invoices" in text
     )
@@ -101,7 +101,7 @@ def test_500_megabytes_are_streamed(bank):
         file.write(json.dumps({"type": "image", "data": "x" * 100_000_000}) + "\n")
         file.writelines(claude_lines(bank.root, [("say", "At the very end.")]))
     brief = bank.hook("session-start")
-    assert "Goal: Move the orders" in brief and "At the very end." in brief
+    assert "Latest request: Move the orders" in brief and "At the very end." in brief
     peak = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
         "print(resource.getrusage(-1).ru_maxrss)"

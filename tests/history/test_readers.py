@@ -19,9 +19,11 @@ def test_a_real_clients_log(bank, fixture):
     [text] = conversations(bank)
     assert f'client: "{fixture.split("/")[0]}"' in text
     assert re.search(
-        r"- Goal: The cart .*\n- Stopped at: Fixed: total\(\).*\n- Files changed: cart.py\n", text
+        r"- Latest request: The cart .*\n(- The agent .*\n)*"
+        r"- Stopped at: Fixed: total\(\).*\n- Files changed: cart.py\n",
+        text,
     )
-    assert re.search(r"- Tried: `python3 .*` failed with `AssertionError", text)
+    assert re.search(r": `python3 .*` failed with `AssertionError", text)
     assert before.items() <= snapshot(bank.home).items() and not list(bank.home.rglob("*.db-*"))
     assert bank.git("status", "--porcelain") == ""
     assert bank.json("capture")["captured"] == 0
@@ -88,7 +90,10 @@ def test_cursor(bank):
         )
     bank.mb("capture")
     [text] = conversations(bank)
-    assert "- Goal: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py\n- Ran: `pytest`" in text
+    assert (
+        "- Latest request: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py\n"
+        "- Last test: `pytest` ran, with no clear result" in text
+    )
 
 
 def test_devin(bank):
@@ -114,7 +119,7 @@ def test_devin(bank):
         db.executemany("INSERT INTO message_nodes VALUES ('s', ?, ?, ?)", rows)
     bank.mb("capture")
     assert conversations(bank)[0].endswith(
-        "- Goal: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py"
+        "- Latest request: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py"
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 from history.samples import ERROR, converse
 from support import Project, posix_only, snapshot, write
 
-from memory_bank.history.speech import rules_in
+from memory_bank.history.stated_rules import rules_in
 
 FIXED = [("fail", "pytest", ERROR), ("pass", "pip install psycopg2-binary"), ("pass", "pytest")]
 

@@ -130,7 +130,8 @@ class _Run:
 
     def _read(self, number: int, key: str, transcript: Transcript) -> str:
         """Bring one conversation's record up to date, and return the stamp that says how far that went."""
-        from memory_bank.history.evidence import Gatherer, no_evidence
+        from memory_bank.history.evidence import no_evidence
+        from memory_bank.history.gathering import Gatherer
 
         saved = read_json(self._state_path(key))
         if saved.get("forgotten"):
@@ -180,7 +181,7 @@ class _Run:
             saved.setdefault("name", conversations.file_name(key, transcript, evidence))
             name = os.path.basename(saved["name"])
             path = self.ws.private.path("conversations", name)
-            changes[path] = conversations.as_record(key, transcript, evidence)
+            changes[path] = conversations.as_record(key, transcript, evidence, self.roots)
             changes[self.ws.private.path("archive", "conversations", name)] = None
             self.captured.paths.append(path)
         changes[self._state_path(key)] = json.dumps(saved).encode()

@@ -13,7 +13,7 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
 from memory_bank.base.names import derived_id
 from memory_bank.history.leads import Lead, fix_commits, stored_leads
-from memory_bank.history.speech import forbids
+from memory_bank.history.stated_rules import forbids
 from memory_bank.search import timeline, vocabulary
 from memory_bank.search.reading import open_index, recovering
 from memory_bank.search.similar import alike, likeness

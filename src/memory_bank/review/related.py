@@ -7,7 +7,7 @@ from memory_bank.bank.prose import rule_texts
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
 from memory_bank.history.leads import Lead
-from memory_bank.history.speech import forbids
+from memory_bank.history.stated_rules import forbids
 from memory_bank.review.candidates import Group, Sighting, gist_terms
 from memory_bank.search import rank
 from memory_bank.search.filters import KNOWLEDGE

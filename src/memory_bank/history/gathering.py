@@ -1,0 +1,221 @@
+"""Boiling a conversation's events down to evidence."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from memory_bank.bank.block import without_blocks
+from memory_bank.base import dates
+from memory_bank.base.files import relative
+from memory_bank.base.markdown import one_line, shorten
+from memory_bank.base.names import derived_id
+from memory_bank.base.redact import REDACTED, clean, hide_private, redact, secrets_in
+from memory_bank.history import excerpts, failures, outcomes, speech
+from memory_bank.history.events import Event
+from memory_bank.history.evidence import Evidence, Message, Said, keep_last, no_evidence
+from memory_bank.history.stated_rules import rules_in
+
+MOST_MESSAGES = 120
+MOST_FINDINGS = 8
+MOST_RULES = 20
+MOST_FILES = 100
+MOST_COMMITS = 40
+MOST_TODOS = 40
+MESSAGE_BYTES = 2000
+FINDING_BYTES = 1200
+PLAN_BYTES = 4000
+END_CHARACTERS = 50_000  # of a longer text, this much of each end is looked at
+QUARTER_HOUR = 900
+OUR_COMMAND = r"(?:^|[\s;&|(/\\])memory-bank(?:\.exe)? ([a-z]+)"
+LONG_FOLDER = r"(?<![^\s=])/[^\s\"']{50,400}/"  # would crowd the rest of a command out
+MADE_A_COMMIT = r"(?m)^\[[^\n\]]{1,200} ([0-9a-f]{7,40})\] "
+PULL_REQUEST = r"https?://[\w./-]{1,200}/(?:pull|pulls|merge_requests|pull-requests)/\d+"
+
+
+class Gatherer:
+    """Adds events to evidence. A secret that it has seen named is also removed where it stands bare."""
+
+    def __init__(self, evidence: Evidence, roots: Sequence[str], folder: str, home: str) -> None:
+        self.evidence = evidence
+        self.roots = roots
+        self.folder = folder
+        self.home = home
+        self.secrets: set[str] = set()
+
+    def add(self, event: Event, fallback_time: float) -> None:
+        evidence = self.evidence
+        match event.kind:
+            case "restart":
+                evidence.update(no_evidence())
+            case "skipped":
+                evidence["skipped"] += 1
+            case "gap":
+                self._gap()
+            case "scripted":
+                evidence["scripted"] = True
+            case "interrupt":
+                evidence["interrupted"] = True
+            case "branch":
+                evidence["branch"] = redact(event.text[:100])
+            case "todos":
+                self._todos(event)
+            case _ if event.text:
+                self._note_time(event.time or fallback_time)
+                self._add_text(event)
+
+    def scrubbed(self, text: str) -> str:
+        for secret in self.secrets:
+            text = text.replace(secret, REDACTED)
+        return text
+
+    def _add_text(self, event: Event) -> None:
+        if event.kind == "user":
+            self._user(event)
+            return
+        if command := self.evidence["slash_command"]:
+            self.evidence["slash_command"] = ""
+            self._request(command)
+        match event.kind:
+            case "answer":
+                self._answer(event)
+            case "assistant":
+                self._assistant(event)
+            case "plan":
+                self.evidence["plan"] = shorten(excerpts.flattened(self._safe(event.text)), PLAN_BYTES)
+                self.evidence["plan_turn"] = self.evidence["turn"]
+            case "command":
+                self._command(event)
+            case "edit":
+                self._edit(event)
+
+    def _note_time(self, time: float) -> None:
+        evidence = self.evidence
+        # In every time zone a day starts on a quarter of an hour, so within one it cannot have changed.
+        if int(time) // QUARTER_HOUR != int(evidence["ended"]) // QUARTER_HOUR:
+            day = dates.from_seconds(time)[:10]
+            if day not in evidence["days"]:
+                evidence["days"].append(day)
+        evidence["started"] = evidence["started"] or time
+        evidence["ended"] = max(evidence["ended"], time)
+
+    def _gap(self) -> None:
+        """What was not read may have settled or replaced anything that stood before it."""
+        evidence = self.evidence
+        evidence.update({"has_gap": True, "findings": [], "todos": [], "plan": "", "last_test": None})
+        for failure in evidence["failures"]:
+            failure["overtaken"] = True
+
+    def _safe(self, text: str) -> str:
+        """Redacted, and without this machine's folders."""
+        if len(text) > 2 * END_CHARACTERS:
+            text = hide_private(text)  # first, or the cut could part a tag from its text
+            text = f"{text[:END_CHARACTERS]}\n…\n{text[-END_CHARACTERS:]}"
+        safe = clean(text)
+        if REDACTED in safe and len(self.secrets) < 200:
+            self.secrets.update(secret for secret in secrets_in(text) if len(secret) > 5)
+        for root in self.roots:
+            if root in safe:
+                safe = safe.replace(f"cd {root} && ", "").replace(root + os.sep, "")
+                safe = re.sub(rf"{re.escape(root)}(?![\w.-]*\w)", ".", safe)
+        safe = safe.replace(self.home + os.sep, "~/")
+        return self.scrubbed(safe)
+
+    def _said(self, text: str, event: Event) -> Said:
+        return Said(text=text, time=self.evidence["ended"], key=derived_id(event.id or str(event.time), text))
+
+    def _user(self, event: Event) -> None:
+        evidence = self.evidence
+        evidence["slash_command"] = ""
+        words = self._safe(speech.request_in(speech.own_words(event.text)))
+        if speech.is_slash_command(words):
+            evidence["slash_command"] = excerpts.request_excerpt(one_line(words), MESSAGE_BYTES)
+        elif request := excerpts.request_excerpt(excerpts.flattened(words), MESSAGE_BYTES):
+            self._request(request)
+        known = {rule["text"] for rule in evidence["rules"]}
+        for rule in dict.fromkeys(rules_in(words)):
+            if rule not in known:
+                evidence["rules"].append(self._said(rule, event))
+        del evidence["rules"][:-MOST_RULES]
+
+    def _request(self, request: str) -> None:
+        evidence = self.evidence
+        last_words = evidence["findings"][-1] if evidence["findings"] else ""
+        question = excerpts.last_question(last_words) if evidence["has_answered"] else ""
+        is_assent = speech.is_assent(request)
+        if evidence["asked"] and is_assent and not (evidence["has_answered"] and last_words):
+            return  # "continue" in the middle of the work: the request is still the earlier one
+        if evidence["asked"] and not last_words and request.startswith(evidence["asked"][-1]["text"]):
+            evidence["asked"].pop()  # sent again, perhaps with more
+            evidence["turn"] -= 1
+        self._keep(request, question if speech.is_reply(request) else "", typed=True)
+        evidence["before"] = last_words or evidence["before"]
+        evidence["findings"] = []
+        evidence["closed"] = evidence["closed"] and speech.wraps_up(request)
+        if not (evidence["topic"] or evidence["closed"] or is_assent) and len(request.encode()) > 12:
+            evidence["topic"] = request
+
+    def _answer(self, event: Event) -> None:
+        answer = excerpts.request_excerpt(excerpts.flattened(self._safe(event.text)), MESSAGE_BYTES)
+        self._keep(answer, one_line(self._safe(event.output)), typed=False)
+
+    def _keep(self, text: str, question: str, typed: bool) -> None:
+        evidence = self.evidence
+        message = Message(
+            text=text, question=shorten(question, 300), typed=typed, interrupted=evidence["interrupted"]
+        )
+        evidence["asked"].append(message)
+        evidence["turn"] += 1
+        evidence["interrupted"] = False
+        evidence["has_answered"] = False
+        if len(evidence["asked"]) > MOST_MESSAGES:
+            older = evidence["asked"][1:-1]  # the first says what it all began with
+            evidence["asked"].remove(min(older, key=lambda message: speech.constrains(message["text"])))
+
+    def _assistant(self, event: Event) -> None:
+        evidence = self.evidence
+        words = self._safe(without_blocks(event.text))
+        if "://" in words and (links := re.findall(PULL_REQUEST, words)):
+            evidence["pull_request"] = links[-1]
+        if flat := excerpts.flattened(words):
+            keep_last(evidence["findings"], excerpts.both_ends_excerpt(flat, FINDING_BYTES), MOST_FINDINGS)
+            evidence["has_answered"] = True
+
+    def _todos(self, event: Event) -> None:
+        self.evidence["todos"] = [
+            [todo.state, shorten(one_line(self._safe(todo.text)), 200)] for todo in event.todos[:MOST_TODOS]
+        ]
+        self.evidence["todos_turn"] = self.evidence["turn"]
+
+    def _edit(self, event: Event) -> None:
+        evidence = self.evidence
+        evidence["has_answered"] = False
+        whole = os.path.normpath(os.path.join(self.folder, event.text[:500]))
+        path = one_line(clean(min((relative(whole, root) for root in self.roots), key=len)))
+        if os.path.isabs(path) or path.startswith(".memory-bank/"):
+            return
+        evidence["closed"] = False
+        keep_last(evidence["files"], path, MOST_FILES)
+        failures.note_edit(evidence, path)
+
+    def _command(self, event: Event) -> None:
+        evidence = self.evidence
+        evidence["has_answered"] = False
+        if "git" in event.text and "commit" in event.text:
+            for commit in re.findall(MADE_A_COMMIT, event.output[:END_CHARACTERS]):
+                keep_last(evidence["commits"], commit, MOST_COMMITS)
+        if verbs := re.findall(OUR_COMMAND, event.text):
+            if "done" in verbs and not event.failed and "--help" not in event.text:
+                evidence.update({"closed": True, "topic": "", "files": [], "commits": []})
+            return
+        failures.note_any_command(evidence)
+        line = event.text[:4000]
+        purpose = outcomes.purpose(line)
+        if purpose == "look":
+            self._safe(line)  # it may name a secret that stands bare elsewhere
+            return
+        command = shorten(re.sub(LONG_FOLDER, "…/", outcomes.essence(self._safe(line))), 200)
+        output = without_blocks(event.output)
+        failed = outcomes.failed(line, event.failed, output)
+        error = shorten(outcomes.diagnostic(self._safe(output)), 200) if failed else ""
+        if command:
+            failures.note_run(evidence, failures.Run(self._said(command, event), purpose, failed, error))

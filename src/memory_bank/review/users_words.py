@@ -1,0 +1,58 @@
+"""The user's earlier messages in a hand-over: in their own words and order, as many as fit."""
+
+from memory_bank.base.markdown import shorten, size
+from memory_bank.history import excerpts, speech
+from memory_bank.history.record_lines import ANSWERING, Lines, Part, texts_of
+
+HEADING = "The user's earlier words, oldest first; where they differ, the later wins:"
+# Each message's allowance. Long ones are cut to the next before any message is left out.
+MESSAGE_BYTES = (2000, 900, 500, 330)
+QUESTION_BYTES = 130
+RECENT = 3
+
+
+def earlier_words(lines: Lines, record_id: str, room: int) -> list[str]:
+    messages: Lines = [(part, text) for part, text in lines if part in (Part.SAID, Part.CHOSE)]
+    not_kept = sum(
+        int(count) for text in texts_of(lines, Part.NOT_KEPT) if (count := text.partition(" ")[0]).isdecimal()
+    )
+    if not messages:
+        return []
+
+    def footer(left_out: int) -> str:
+        what = f"{left_out} of the user's messages left out" if left_out else "Uncut"
+        return f"{what}: `memory-bank show {record_id}`"
+
+    room -= size(f"{HEADING}\n{footer(9999)}\n")
+    for allowance in MESSAGE_BYTES:
+        bullets = [_bullet(text, allowance) for _, text in messages]
+        if sum(size(bullet) + 1 for bullet in bullets) <= room:
+            break
+    kept = []
+    for number in _by_worth(messages):
+        room -= size(bullets[number]) + 1
+        if room < 0:
+            break  # a shorter, older one might be what this one takes back
+        kept.append(number)
+    if not kept:
+        return [footer(len(messages) + not_kept)] if room > -size(HEADING) - size(bullets[-1]) else []
+    shown = [HEADING, *(bullets[number] for number in sorted(kept))]
+    left_out = len(messages) - len(kept) + not_kept
+    is_cut = any(size(messages[number][1]) > allowance for number in kept)
+    return [*shown, footer(left_out)] if left_out or is_cut else shown
+
+
+def _bullet(text: str, allowance: int) -> str:
+    words, answering, question = text.partition(ANSWERING)
+    bullet = f"- {excerpts.request_excerpt(words, allowance)}"
+    return f"{bullet}{answering}{shorten(question[:-1], QUESTION_BYTES)})" if answering else bullet
+
+
+def _by_worth(messages: Lines) -> list[int]:
+    """The last few; those that limit the work; the one that began it; then the others. The later first."""
+    latest_first = list(reversed(range(len(messages))))
+    typed = [number for number in latest_first if messages[number][0] is Part.SAID]
+    limiting = [n for n in latest_first if speech.constrains(messages[n][1].partition(ANSWERING)[0])]
+    return list(
+        dict.fromkeys([*latest_first[:1], *typed[:RECENT], *limiting, *typed[-1:], *typed, *latest_first])
+    )
