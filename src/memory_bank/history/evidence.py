@@ -49,7 +49,7 @@ class Evidence(TypedDict):
     interrupted: bool
     before: str  # the agent's last words before the user's latest request
     findings: list[str]  # the agent's words since
-    has_answered: bool  # nothing has run since the agent last spoke
+    steps_since_words: int  # commands, edits and messages since the agent last spoke
     todos: list[list[str]]  # state and text
     todos_turn: int
     plan: str
@@ -79,7 +79,7 @@ def no_evidence() -> Evidence:
         interrupted=False,
         before="",
         findings=[],
-        has_answered=False,
+        steps_since_words=0,
         todos=[],
         todos_turn=0,
         plan="",

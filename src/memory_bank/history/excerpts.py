@@ -9,7 +9,7 @@ from memory_bank.history.speech import constrains
 LINE_BREAK = " / "  # stands for the end of a line that ends no sentence
 GAP = "…"
 SENTENCE_END = r"(?<=[^\W\d][.!?…])\s+(?!/ )|(?<=[`)\"'”][.!?])\s+|(?<=[。！？])\s*| / "
-LONGEST_CODE = 160
+BOLD = r"(?<![\w/*`])\*\*(?=[^\s/])([^*\n]{1,300})\*\*(?![\w/])"  # and not db/** or 2**31
 MOST_LINES = 200  # at each end of a message
 LONGEST_LINE = 2000
 LEAST_PIECE_BYTES = 60
@@ -21,11 +21,11 @@ ANNOUNCES = (
 )
 
 
-def flattened(text: str) -> str:
+def flattened(text: str, longest_code: int = 160) -> str:
     """On one line, without Markdown's decoration, and with each long block of code cut to its start."""
-    text = re.sub(r"(?s)```[\w+-]*[ \t]*\n(.*?)(?:```|\Z)", lambda block: _code(block[1]), text)
+    text = re.sub(r"(?s)```[\w+-]*[ \t]*\n(.*?)(?:```|\Z)", lambda block: _code(block[1], longest_code), text)
     text = re.sub(r"\[(https?://[^\s\]]{1,500})\]\(\1\)", r"\1", text)
-    lines = [one_line(line.replace("**", "")) for line in text.split("\n")]
+    lines = [one_line(re.sub(BOLD, r"\1", line)) for line in text.split("\n")]
     lines = [re.sub(r"^#+ ", "", line) for line in lines if line.strip("-|:=*_ ")]
     if len(lines) > 2 * MOST_LINES:
         lines[MOST_LINES:-MOST_LINES] = [GAP]
@@ -39,9 +39,9 @@ def flattened(text: str) -> str:
     return flat
 
 
-def _code(code: str) -> str:
+def _code(code: str, longest: int) -> str:
     words = one_line(code)
-    if size(words) <= LONGEST_CODE:
+    if size(words) <= longest:
         return f"\n`{words}`\n" if words else ""
     return f"\n[{len(code.strip().splitlines())} lines: {shorten(words, 90)}]\n"
 
@@ -104,7 +104,7 @@ def without_announcements(flat: str) -> str:
 
 def _is_prose(sentence: str) -> bool:
     """As opposed to a line of a log, of code or of a table."""
-    if sentence.startswith(("[", "|")):
+    if sentence.startswith(("[", "|")) or sentence[0] == sentence[-1] == "`":
         return False
     words = re.findall(r"(?<!\S)[^\W\d_]+(?:['’][a-z]+)?(?=[,.!?:;]*(?!\S))|[\u3040-\u9fff]+", sentence)
     return sum(map(size, words)) * 5 >= size(sentence.replace(" ", "")) * 2

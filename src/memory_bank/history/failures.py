@@ -8,7 +8,7 @@ from memory_bank.history.evidence import Evidence, Failure, Said, TestRun, Verdi
 MOST_FAILURES = 20
 MOST_ATTEMPTS = 3
 # A failed test stands for this many of the user's messages. By then the work has moved on.
-TEST_TURNS = 3
+TEST_TURNS = 2
 # Any other failure stands for this many commands: an agent that goes on has found a way round it.
 LATER_COMMANDS = 3
 FILLER = ("env", "run", "./...")
@@ -117,7 +117,8 @@ def _overtakes(run: Run, failure: Failure) -> bool:
         return False
     # A whole suite that passes outranks one test of it that failed, and never the other way round.
     is_part_of_line = any(_words(part) == before for part in re.split("&&|;", run.command["text"]))
-    return set(after) <= set(before) or is_part_of_line
+    is_much_the_same = run.failed is False and len(set(after) & set(before)) >= 0.6 * len(set(after))
+    return set(after) <= set(before) or is_part_of_line or is_much_the_same
 
 
 def _words(command: str) -> list[str]:

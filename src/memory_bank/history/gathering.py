@@ -22,6 +22,7 @@ MOST_FILES = 100
 MOST_COMMITS = 40
 MOST_TODOS = 40
 MESSAGE_BYTES = 2000
+USERS_CODE_BYTES = 700  # a longer block is a paste
 FINDING_BYTES = 1200
 PLAN_BYTES = 4000
 END_CHARACTERS = 50_000  # of a longer text, this much of each end is looked at
@@ -129,7 +130,7 @@ class Gatherer:
         words = self._safe(speech.request_in(speech.own_words(event.text)))
         if speech.is_slash_command(words):
             evidence["slash_command"] = excerpts.request_excerpt(one_line(words), MESSAGE_BYTES)
-        elif request := excerpts.request_excerpt(excerpts.flattened(words), MESSAGE_BYTES):
+        elif request := excerpts.request_excerpt(excerpts.flattened(words, USERS_CODE_BYTES), MESSAGE_BYTES):
             self._request(request)
         known = {rule["text"] for rule in evidence["rules"]}
         for rule in dict.fromkeys(rules_in(words)):
@@ -140,9 +141,10 @@ class Gatherer:
     def _request(self, request: str) -> None:
         evidence = self.evidence
         last_words = evidence["findings"][-1] if evidence["findings"] else ""
-        question = excerpts.last_question(last_words) if evidence["has_answered"] else ""
+        follows_its_words = bool(last_words) and not evidence["steps_since_words"]
+        question = excerpts.last_question(last_words) if follows_its_words else ""
         is_assent = speech.is_assent(request)
-        if evidence["asked"] and is_assent and not (evidence["has_answered"] and last_words):
+        if evidence["asked"] and is_assent and not follows_its_words:
             return  # "continue" in the middle of the work: the request is still the earlier one
         if evidence["asked"] and not last_words and request.startswith(evidence["asked"][-1]["text"]):
             evidence["asked"].pop()  # sent again, perhaps with more
@@ -166,7 +168,7 @@ class Gatherer:
         evidence["asked"].append(message)
         evidence["turn"] += 1
         evidence["interrupted"] = False
-        evidence["has_answered"] = False
+        evidence["steps_since_words"] += 1
         if len(evidence["asked"]) > MOST_MESSAGES:
             older = evidence["asked"][1:-1]  # the first says what it all began with
             evidence["asked"].remove(min(older, key=lambda message: speech.constrains(message["text"])))
@@ -178,7 +180,7 @@ class Gatherer:
             evidence["pull_request"] = links[-1]
         if flat := excerpts.flattened(words):
             keep_last(evidence["findings"], excerpts.both_ends_excerpt(flat, FINDING_BYTES), MOST_FINDINGS)
-            evidence["has_answered"] = True
+            evidence["steps_since_words"] = 0
 
     def _todos(self, event: Event) -> None:
         self.evidence["todos"] = [
@@ -188,7 +190,7 @@ class Gatherer:
 
     def _edit(self, event: Event) -> None:
         evidence = self.evidence
-        evidence["has_answered"] = False
+        evidence["steps_since_words"] += 1
         whole = os.path.normpath(os.path.join(self.folder, event.text[:500]))
         path = one_line(clean(min((relative(whole, root) for root in self.roots), key=len)))
         if os.path.isabs(path) or path.startswith(".memory-bank/"):
@@ -199,7 +201,7 @@ class Gatherer:
 
     def _command(self, event: Event) -> None:
         evidence = self.evidence
-        evidence["has_answered"] = False
+        evidence["steps_since_words"] += 1
         if "git" in event.text and "commit" in event.text:
             for commit in re.findall(MADE_A_COMMIT, event.output[:END_CHARACTERS]):
                 keep_last(evidence["commits"], commit, MOST_COMMITS)

@@ -15,6 +15,7 @@ class Part(StrEnum):
     CHOSE_SINCE = "The user has since chosen"
     FOUND = "The agent then said"
     STOPPED_AT = "Stopped at"
+    LAST_SAID = "The agent last said, some steps before it stopped"
     TODOS = "To-do"
     PLAN = "Approved plan"
     FILES = "Files changed"

@@ -37,12 +37,14 @@ def fitted(lines: Lines, record_id: str, room: int) -> list[str]:
     def line(part: Part, excerpt: Excerpter, share: int, most: int) -> _Block:
         return _Block(partial(_labelled, part, texts_of(lines, part), excerpt), share, most)
 
+    whole = f"`memory-bank show {record_id}`"
     request = line(Part.REQUEST, excerpts.request_excerpt, 700, 1600)
     proposal = line(Part.REPLIES_TO, excerpts.proposal_excerpt, 450, 900)
     before = line(Part.BEFORE, excerpts.statement_excerpt, 200, 520)
     chosen = line(Part.CHOSE_SINCE, excerpts.request_excerpt, 300, 600)
     findings = _Block(partial(_findings, texts_of(lines, Part.FOUND)), 300, 1000)
-    stopped = line(Part.STOPPED_AT, excerpts.statement_excerpt, 400, 750)
+    last_words = Part.LAST_SAID if texts_of(lines, Part.LAST_SAID) else Part.STOPPED_AT
+    stopped = line(last_words, excerpts.statement_excerpt, 400, 750)
     todos = line(Part.TODOS, _todos, 400, 900)
     plan = line(Part.PLAN, shorten, 300, 900)
     files = line(Part.FILES, _files, 220, 450)
@@ -51,18 +53,22 @@ def fitted(lines: Lines, record_id: str, room: int) -> list[str]:
     failing = _Block(partial(_labelled, Part.FAILING, failures[::-1], shorten), 420, 840)
     link = line(Part.PULL_REQUEST, shorten, 160, 160)
     unread = line(Part.UNREAD, shorten, 100, 100)
-    words = _Block(partial(earlier_words, lines, record_id), 1100, room)
+    words = _Block(partial(earlier_words, lines, whole), 1100, room)
 
     shown = [request, proposal, before, chosen, findings, stopped, todos, plan, files, test, failing, link]
     shown += [unread, words]
     first_needs = [request, proposal, stopped, unread, words, todos, test, files, chosen, failing, plan]
     first_needs += [findings, before, link]
     then = [request, proposal, stopped, todos, findings, before, chosen, failing, words, plan, files]
+    pointer = f"Uncut: {whole}"
+    room -= _bytes([pointer])
     written: dict[_Block, list[str]] = {block: [] for block in shown}
     for block, allowed in [*((b, b.share) for b in first_needs), *((b, b.most) for b in then)]:
         others = sum(_bytes(written[other]) for other in shown if other is not block)
         written[block] = block.write(min(allowed, room - others))
-    return [text for block in shown for text in written[block]]
+    result = [text for block in shown for text in written[block]]
+    is_cut = any(excerpts.GAP in text for text in result)
+    return [*result, pointer] if is_cut and whole not in result[-1] else result
 
 
 def is_small_talk(db: Index, entry: Entry) -> bool:

@@ -11,18 +11,18 @@ QUESTION_BYTES = 130
 RECENT = 3
 
 
-def earlier_words(lines: Lines, record_id: str, room: int) -> list[str]:
+def earlier_words(lines: Lines, whole: str, room: int) -> list[str]:
+    """`whole` is the command that shows them all."""
     messages: Lines = [(part, text) for part, text in lines if part in (Part.SAID, Part.CHOSE)]
     not_kept = sum(
         int(count) for text in texts_of(lines, Part.NOT_KEPT) if (count := text.partition(" ")[0]).isdecimal()
     )
-    if not messages:
-        return []
 
     def footer(left_out: int) -> str:
-        what = f"{left_out} of the user's messages left out" if left_out else "Uncut"
-        return f"{what}: `memory-bank show {record_id}`"
+        return f"{left_out} of the user's messages left out: {whole}"
 
+    if not messages or room <= size(footer(9999)):
+        return []
     room -= size(f"{HEADING}\n{footer(9999)}\n")
     for allowance in MESSAGE_BYTES:
         bullets = [_bullet(text, allowance) for _, text in messages]
@@ -34,12 +34,9 @@ def earlier_words(lines: Lines, record_id: str, room: int) -> list[str]:
         if room < 0:
             break  # a shorter, older one might be what this one takes back
         kept.append(number)
-    if not kept:
-        return [footer(len(messages) + not_kept)] if room > -size(HEADING) - size(bullets[-1]) else []
-    shown = [HEADING, *(bullets[number] for number in sorted(kept))]
+    shown = [HEADING, *(bullets[number] for number in sorted(kept))] if kept else []
     left_out = len(messages) - len(kept) + not_kept
-    is_cut = any(size(messages[number][1]) > allowance for number in kept)
-    return [*shown, footer(left_out)] if left_out or is_cut else shown
+    return [*shown, footer(left_out)] if left_out else shown
 
 
 def _bullet(text: str, allowance: int) -> str:
