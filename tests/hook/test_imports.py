@@ -11,6 +11,7 @@ INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
     search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
+    bank.visits
     bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
     base.errors base.files base.folders base.git base.log base.markdown base.names"""
 RECALL = """context.on_prompt context.on_tool context.unasked context.recall context.recall_log

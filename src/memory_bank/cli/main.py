@@ -7,6 +7,7 @@ from contextlib import closing
 from importlib import import_module
 from typing import Any
 
+from memory_bank.bank.visits import note_visit
 from memory_bank.bank.workspace import locate
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import BadUsage, Refusal, explain
@@ -121,6 +122,7 @@ def _run_command(verb: Verb, options: dict[str, Any], folder: str, as_json: bool
             if notice.code == "edits-taken":
                 output.say(notice)
         raise
+    note_visit(ws)
     output.print_result(result, ws.notices, as_json)
     return 0 if result.ok else 1
 

@@ -25,6 +25,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def _answer(event: str) -> bytes:
     # Imported here, where even a half-upgraded package cannot make the hook fail.
+    from memory_bank.bank.visits import note_visit
     from memory_bank.bank.workspace import locate_among
     from memory_bank.base.log import debug, start_logging
     from memory_bank.hook.dialects import dialect_of, folders_of, read_moment, reply
@@ -35,6 +36,7 @@ def _answer(event: str) -> bytes:
     dialect = dialect_of(payload, os.environ)
     debug("event %s, dialect %s, payload keys %s", event, dialect, sorted(payload))
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
+    note_visit(ws)
     text = handle(ws, read_moment(dialect, payload))
     if event == "session-start":
         _offer_to_claude_shell()

@@ -83,17 +83,20 @@ def _sense(lead: Lead) -> Sense:
 def waiting(ws: Workspace, db: Index, more: Iterable[Lead] = ()) -> list[Group]:
     """The candidates that were neither promoted nor dismissed; those with the most sources first."""
     spans = {}
+    scripted = set()
     leads = []
     for conversation in timeline.conversations_with_leads(db):
         details = conversation.details
         spans[conversation.id] = _Span(dates.seconds(details.started), conversation.time + COMMIT_LAG_SECONDS)
+        if details.scripted:
+            scripted.add(conversation.id)
         for lead in stored_leads(details.leads):
             leads.append(lead._replace(client=details.client, source=conversation.id))
     by_key = {lead.key: lead for lead in [*leads, *fix_commits(ws.project), *more]}
     oldest_first = sorted(by_key.values(), key=lambda lead: (lead.time, lead.key))
     reviewed = _reviewed(ws)
     groups = [
-        Group(derived_id("candidate", members[0].key), members, _count_sources(members, spans))
+        Group(derived_id("candidate", members[0].key), members, _count_sources(members, spans, scripted))
         for members in _grouped(oldest_first)
         if not _was_reviewed(members, reviewed)
     ]
@@ -116,15 +119,16 @@ def _grouped(leads: list[Lead]) -> Iterator[list[Lead]]:
         yield from groups.values()
 
 
-def _count_sources(leads: list[Lead], spans: dict[str, _Span]) -> int:
-    """A commit that was made during one of the conversations is no second source."""
+def _count_sources(leads: list[Lead], spans: dict[str, _Span], scripted: set[str]) -> int:
+    """A commit made during one of the conversations is no second source, nor is a script's second run."""
     conversations = {lead.source for lead in leads if lead.kind != "commit"}
 
     def is_apart(commit: Lead) -> bool:
         return not any(spans[source].start <= commit.time <= spans[source].end for source in conversations)
 
     commits = {lead.source for lead in leads if lead.kind == "commit" and is_apart(lead)}
-    return len(conversations) + len(commits)
+    scripts = 1 if conversations & scripted else 0
+    return len(conversations - scripted) + scripts + len(commits)
 
 
 def _reviewed(ws: Workspace) -> list[_Reviewed]:

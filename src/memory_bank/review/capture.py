@@ -12,17 +12,22 @@ from memory_bank.base import dates, files
 from memory_bank.base.errors import Refusal
 from memory_bank.history import capture as history
 from memory_bank.history.events import Search, Transcript, file_transcript, listing
+from memory_bank.history.hurry import NO_HURRY, Deadlines, in_passing
+from memory_bank.history.roots import STILL_OURS, project_roots
 from memory_bank.install.record import user_record
 
-HURRIED_SECONDS = 0.4
 RECENT_SECONDS = 14 * dates.DAY
 
 
-def capture_recent(ws: Workspace, settings: Settings, *modes: str) -> list[str]:
-    """For commands that capture in passing, in these modes: what fits in a moment, and never a failure."""
+def capture_recent(ws: Workspace, settings: Settings, *modes: str, own_session: str = "") -> list[str]:
+    """For commands that capture in passing, in these modes: what fits in a moment, and never a failure.
+
+    The conversation that the client calls `own_session` is read first, and whole.
+    """
     if ws.project_bank and settings.auto_capture in modes:
         with suppress(OSError, Refusal):
-            return capture(ws, time.time() - RECENT_SECONDS, HURRIED_SECONDS).paths
+            deadlines = in_passing(has_own=bool(own_session))
+            return capture(ws, time.time() - RECENT_SECONDS, deadlines, own_session).paths
     return []
 
 
@@ -54,21 +59,24 @@ def _is_known_only_by_hook(client: str) -> bool:
     return adapter is not None and adapter.transcripts_by_hook
 
 
-def capture(ws: Workspace, since: float = 0, seconds: float = float("inf")) -> history.Captured:
-    started = time.monotonic()
+def capture(
+    ws: Workspace, since: float = 0, deadlines: Deadlines = NO_HURRY, own_session: str = ""
+) -> history.Captured:
     problems: list[tuple[str, str]] = []
-    roots = history.project_roots(ws)
-    # A worktree that is gone still had this project's conversations.
     roots_file = os.path.join(state_folder(ws), "roots.json")
-    gone = [root for root in read_json(roots_file) if root not in roots and not os.path.exists(root)]
-    roots = roots + gone
-    found = transcripts_of(ws, search_for(ws, roots, since, problems), deadline=started + seconds / 2)
+    earlier = read_json(roots_file)
+    roots = project_roots(ws, earlier)
+    held_since = [root for root, until in roots.items() if until >= since]
+    found = transcripts_of(ws, search_for(ws, held_since, since, problems), deadlines.finding)
+    if found:
+        _open_private_bank(ws)
+    to_keep = {root: None if until == STILL_OURS else until for root, until in roots.items()}
+    if to_keep != earlier and ws.private.exists():
+        local_folder(ws.private)
+        write_json(roots_file, to_keep)
     if not found:
         return history.Captured([], [], problems)
-    _open_private_bank(ws)
-    if list(read_json(roots_file)) != roots:
-        write_json(roots_file, dict.fromkeys(roots))
-    done = history.capture(ws, found, roots, state_folder(ws), started + seconds)
+    done = history.capture(ws, found, roots, state_folder(ws), deadlines, own_session)
     return done._replace(problems=problems + done.problems)
 
 
@@ -86,4 +94,4 @@ def _open_private_bank(ws: Workspace) -> None:
 def forget_conversation(ws: Workspace, record_id: str) -> None:
     """Drop its evidence, and do not capture it again."""
     path = os.path.join(state_folder(ws), f"{record_id}.json")
-    files.save({path: json.dumps({"forgotten": True}).encode()})
+    files.save({path: json.dumps({"forgotten": True}).encode(), history.forgotten_path(ws, record_id): b""})

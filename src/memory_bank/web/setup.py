@@ -12,7 +12,8 @@ from memory_bank.base import files
 from memory_bank.base.errors import BadUsage
 from memory_bank.base.folders import config_file, home_folder
 from memory_bank.health.install import Client, check_install
-from memory_bank.history.capture import find_transcripts, project_roots
+from memory_bank.history.capture import find_transcripts
+from memory_bank.history.roots import project_roots
 from memory_bank.install.adapters import all_adapters, is_detected
 from memory_bank.review.capture import search_for
 from memory_bank.search import timeline
@@ -56,7 +57,7 @@ def run(ws: Workspace) -> Setup:
 
 def _transcript_folders(ws: Workspace) -> dict[str, str]:
     """For each client that has transcripts of this project, the folder that holds them all."""
-    search = search_for(ws, project_roots(ws), 0, [])
+    search = search_for(ws, list(project_roots(ws)), 0, [])
     by_client: dict[str, list[str]] = {}
     for transcript in find_transcripts(search, time.monotonic() + LOOKING_SECONDS):
         by_client.setdefault(transcript.client, []).append(os.path.dirname(transcript.path))
