@@ -56,7 +56,7 @@ def test_each_branch_resumes_its_own_session(bank):
     bank.mb("done", "On side", "--next", "Side step")
     bank.git("switch", "-q", "main")
     brief = bank.mb("start")
-    assert "Next step: Main step" in brief and "Later, on side" in brief
+    assert "Next step: Main step" in brief and "on side, minutes ago): On side → Side step" in brief
 
 
 def test_a_fresh_clone_gets_the_same_brief(bank):

@@ -208,6 +208,9 @@ def _written_details(document: Document) -> Details:
         scripted=field("scripted") == "yes",
         files=document.items("files"),
         commits=document.items("commits"),
+        author=field("author"),
+        conversation=field("conversation"),
+        continues=document.items("continues"),
         outcome=field("outcome"),
         hypothesis=field("hypothesis"),
         origin_sum=field("origin_sum"),
@@ -217,6 +220,9 @@ def _written_details(document: Document) -> Details:
 def _header_links(document: Document) -> list[Link]:
     links: list[Link] = [("supersedes", target) for target in document.items("supersedes")]
     links += [("hypothesis", target) for target in document.items("hypothesis")]
+    links += [("continues", target) for target in document.items("continues")]
+    if conversation := document.text("conversation"):
+        links.append(("conversation", conversation))
     if origin := document.text("origin"):
         links.append(("origin", origin))
     if branch := document.text("branch"):

@@ -24,6 +24,8 @@ LinkKind = Literal[
     "hypothesis",
     "origin",
     "branch",
+    "continues",  # a thread that a session carried on
+    "conversation",  # the one that wrote a session
     "code",  # a cited path
     "code-name",  # a cited file's name, by which it is found after a move
     "code-word",  # each way in which someone may search for the cited code
@@ -95,6 +97,9 @@ class Details(NamedTuple):
     scripted: bool = False  # a conversation that a script started
     files: Sequence[str] = ()  # that it changed, the latest last
     commits: Sequence[str] = ()  # that a conversation made, as short hashes
+    author: str = ""  # a session's; none in one from an older release
+    conversation: str = ""  # the ID of the one that wrote a session
+    continues: Sequence[str] = ()  # the IDs of the threads that a session carried on
     # Plans
     goal: str = ""
     criteria: Sequence[str] = ()

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from memory_bank.base.errors import BadUsage
 
 DAY = 86_400
+CLOCK_SLACK = 300  # seconds by which two machines' clocks may differ
 UNIT_DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 LONGEST_SPAN_DAYS = 18_000  # stays after 1970, before which Windows has no local time
 DATE_IN_TEXT = r"(?<!\d)(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[ T_](\d\d)[-:]?(\d\d)(?![\d-]))?"
@@ -48,6 +49,19 @@ def seconds(recorded: str) -> float:
 
 def from_seconds(moment: float, precision: str = "seconds") -> str:
     return datetime.fromtimestamp(max(moment, DAY)).astimezone().isoformat(timespec=precision)
+
+
+def age(moment: float) -> str:
+    """How long ago, roughly. Nothing for an unknown time."""
+    if not moment:
+        return ""
+    elapsed = datetime.now().timestamp() - moment
+    if elapsed < -CLOCK_SLACK:
+        return "dated in the future"
+    for unit, length, least in (("days", DAY, 2), ("hours", 3600, 2), ("minutes", 60, 10)):
+        if elapsed >= least * length:
+            return f"{int(elapsed // length)} {unit} ago"
+    return "minutes ago"
 
 
 def parse_moment(text: str, flag: str, *, ahead: bool = False) -> str:

@@ -65,6 +65,7 @@ DAILY = (
             repeated("--task", "tasks", "ID", "a task to tick"),
             repeated("--lesson", "lessons", "T", "a lesson to save as its own record"),
             option("--status", metavar="T", help="a new phase or blocker, for our section of STATUS.md"),
+            repeated("--continues", "continues", "ID", "a thread that this work carried on, which it closes"),
         ],
         ['done "Totals now round per line" --next "Add the refund case to tests/test_cart.py"'],
     ),

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.markdown import counted
+from memory_bank.base.markdown import counted, shorten
 from memory_bank.commands.result import Result, Saved
+from memory_bank.records.progress import caller_in
 from memory_bank.review.capture import capture_recent
 from memory_bank.search.reading import recovering
-from memory_bank.work.sessions import end_session, typed_account
+from memory_bank.work.sessions import Session, end_session, typed_account
 
 
 class Closed(Saved):
@@ -18,6 +19,7 @@ class Closed(Saved):
     tasks: list[str]
     commits: list[str]
     files: list[str]
+    continues: list[str]
     warnings: list[str]
 
 
@@ -29,10 +31,12 @@ def run(
     tasks: Sequence[str] = (),
     lessons: Sequence[str] = (),
     status: str | None = None,
+    continues: Sequence[str] = (),
 ) -> Result[Closed]:
-    account = typed_account(ws, summary, next_step, tasks, lessons, status)
+    account = typed_account(ws, summary, next_step, tasks, lessons, status, continues)
+    caller = caller_in(ws.env)
     capture_recent(ws, load_settings(ws), "auto", "strict")
-    session = end_session(ws, account)
+    session = end_session(ws, account, caller)
     data = Closed(
         id=session.id,
         path=ws.shown(session.path),
@@ -43,12 +47,13 @@ def run(
         tasks=[task.id for task in session.finished],
         commits=session.activity.commits,
         files=session.activity.files,
+        continues=[thread.id for thread in session.continued],
         warnings=session.warnings,
     )
-    return Result(data, _text(data, len(account.lessons), session.bank_committed))
+    return Result(data, _text(data, len(account.lessons), session))
 
 
-def _text(data: Closed, lesson_count: int, bank_committed: bool) -> str:
+def _text(data: Closed, lesson_count: int, session: Session) -> str:
     counts = {
         "task": len(data["tasks"]),
         "lesson": lesson_count,
@@ -58,6 +63,9 @@ def _text(data: Closed, lesson_count: int, bank_committed: bool) -> str:
     lines = [f"Saved session {data['id']} ({data['scope']}): {data['path']}"]
     if tally := ", ".join(counted(count, noun) for noun, count in counts.items() if count):
         lines.append(f"Recorded {tally}.")
-    if bank_committed:
+    lines += [
+        f"Carried on {thread.id}: {shorten(thread.entry.title, 80)}" for thread in session.continued[:3]
+    ]
+    if session.bank_committed:
         lines.append("Committed the bank.")
     return "\n".join(lines + data["warnings"])

@@ -7,15 +7,36 @@ from memory_bank.bank.workspace import NO_BANK, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result
 from memory_bank.context.opening import open_session
+from memory_bank.work.identity import author_of
+from memory_bank.work.threads import Thread
+
+
+class ThreadRow(TypedDict):
+    id: str
+    author: str
+    branch: str
+    topic: str
+    next: str
 
 
 class Brief(TypedDict):
     text: str
+    threads: list[ThreadRow]  # the one given in full, then the others
 
 
 def run(ws: Workspace, topic: str = "") -> Result[Brief]:
     if not ws.banks:
         raise Refusal(NO_BANK)
-    text = open_session(ws, load_settings(ws), topic).text
+    brief = open_session(ws, load_settings(ws), topic)
     ws.notices.clear()  # the brief has said them
-    return Result({"text": text}, text)
+    return Result({"text": brief.text, "threads": [_row(ws, thread) for thread in brief.threads]}, brief.text)
+
+
+def _row(ws: Workspace, thread: Thread) -> ThreadRow:
+    return ThreadRow(
+        id=thread.id,
+        author=thread.details.author if thread.is_session else author_of(ws),
+        branch=thread.branch,
+        topic=thread.entry.title,
+        next=thread.details.next,
+    )

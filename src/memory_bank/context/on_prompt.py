@@ -1,12 +1,19 @@
 """The user has sent a prompt."""
 
 import os
+import re
 
 from memory_bank.bank.workspace import Workspace
 from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import ECHO_SECONDS, Moment
 from memory_bank.context.on_start import late_start
 from memory_bank.context.unasked import recall_unasked
+
+CARRY_ON = (
+    *("continu", "resume", "carry on", "pick up", "keep going", "keep working", "back to", "finish"),
+    *("继续", "繼續", "接着", "продолж", "continúa", "sigue con"),
+)
+CARRY_ON_WITHIN = 50  # characters: further on, the word is part of some other request
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
@@ -19,7 +26,23 @@ def answer(ws: Workspace, moment: Moment) -> str:
     is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in (["/mb"], ["$mb"])
     if is_ours or not moment.prompt or not ws.banks:
         return ""
-    return recall_unasked(ws, moment, conversation)
+    return _thread_to_continue(ws, moment, conversation) or recall_unasked(ws, moment, conversation)
+
+
+def _thread_to_continue(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
+    prompt = moment.prompt[:300]
+    lowered = prompt[:CARRY_ON_WITHIN].lower()
+    cue = next((cue for cue in CARRY_ON if cue in lowered), "")
+    if not cue:
+        return ""
+    # The rest of that word says nothing, and the next sentence is about what to do with the thread.
+    after = re.sub(r"^[a-zа-я]+", "", prompt[lowered.index(cue) + len(cue) :])
+    topic = re.split(r"[.,;!?]\s|[\n。，；！？]", after.lstrip(" ,:，："))[0]
+    if not topic.strip(" .!"):
+        return ""
+    from memory_bank.context.continuing import thread_asked_for
+
+    return thread_asked_for(ws, moment, conversation, topic)
 
 
 def _dropped_skill(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

@@ -52,9 +52,7 @@ def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
         settings = Settings(auto_capture="off")
     forget_old_conversations(ws)
     limits = Limits(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
-    return open_session(
-        ws, settings, limits=limits, new_conversation=moment.is_new_conversation, session=moment.session
-    )
+    return open_session(ws, settings, limits=limits, moment=moment)
 
 
 def late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

@@ -7,8 +7,11 @@ from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.context.brief import Brief, write_brief
+from memory_bank.context.brief_threads import Asking
+from memory_bank.context.conversation import conversation_of
+from memory_bank.context.moment import Moment
 from memory_bank.records.pages import refresh_pages
-from memory_bank.records.progress import begin_work
+from memory_bank.records.progress import Caller, begin_work, caller_in
 from memory_bank.records.settling import settle_pages
 from memory_bank.review.capture import capture_recent
 from memory_bank.search.reading import UNHURRIED, Limits, open_index, recovering
@@ -21,7 +24,7 @@ def preview(ws: Workspace) -> str:
     settings = load_settings(ws)
     capture_recent(ws, settings, "auto")
     with closing(open_index(ws)) as db:
-        return write_brief(ws, db, settings, preview=True).text
+        return write_brief(ws, db, settings, Asking(), preview=True).text
 
 
 @recovering
@@ -30,24 +33,21 @@ def open_session(
     settings: Settings,
     topic: str = "",
     limits: Limits = UNHURRIED,
-    new_conversation: bool = False,
-    session: str = "",
+    moment: Moment | None = None,
 ) -> Brief:
+    """A hook gives its moment. `start` in an agent's shell knows its conversation from the environment."""
+    caller = Caller(moment.client, moment.session) if moment and moment.session else caller_in(ws.env)
+    is_returning = moment is not None and moment.source in ("compact", "resume")
     capture_recent(ws, settings, "auto")
     settle_pages(ws, limits.lock_seconds)
     with closing(open_index(ws, limits)) as db:
         if ws.project_bank:
-            begin_work(ws, new_conversation=new_conversation)
+            begin_work(ws, new_conversation=moment is not None and moment.is_new_conversation)
         # The brief matters more than the pages: it must arrive from a full disk or a broken config too.
         with suppress(OSError, Refusal, sqlite3.OperationalError):
             if is_complete(db):
                 refresh_pages(ws, db, settings, {})
-        own = {session} if session else _sessions_of_this_shell(ws)
-        return write_brief(ws, db, settings, topic, own)
-
-
-def _sessions_of_this_shell(ws: Workspace) -> set[str]:
-    """By these, `start` in an agent's shell knows its own conversation from an earlier one."""
-    from memory_bank.install.adapters import session_ids_in
-
-    return session_ids_in(ws.env)
+        brief = write_brief(ws, db, settings, Asking(topic, caller, is_returning))
+    if brief.threads:
+        conversation_of(ws, caller.session).mark(f"seen-{brief.threads[0].id}")
+    return brief

@@ -90,6 +90,7 @@ TOOLS = {
             "next": Parameter("next_step"),
             "tasks": Parameter("tasks", TEXTS, is_list=True),
             "lessons": Parameter("lessons", TEXTS, is_list=True),
+            "continues": Parameter("continues", is_list=True),
         },
         required=("summary",),
         writes=True,

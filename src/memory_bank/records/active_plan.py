@@ -17,8 +17,10 @@ def active_plan(ws: Workspace, db: Index) -> Entry | None:
     branch = git.branch(ws.project)
     work = load_work(ws)
     # Sessions and plans carry their branch, so a fresh clone comes to the same answer.
-    touches = [(plan.time, plan.id) for plan in plans.values() if plan.time and plan.details.branch == branch]
-    touches += [(session.time, session.details.plan) for session in timeline.sessions_on(db, branch, 20)]
+    made_here = [plan for plan in plans.values() if plan.time and plan.details.branch == branch]
+    touches = [(timeline.trusted_time(plan), plan.id) for plan in made_here]
+    for session in timeline.sessions_on(db, branch, 20):
+        touches.append((timeline.trusted_time(session), session.details.plan))
     touches.append((work.touched, work.plan))
     touches = [(time, plan_id) for time, plan_id in touches if plan_id in plans]
     if touches:

@@ -8,9 +8,29 @@ from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.model import Task, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
+from memory_bank.base.folders import Environment
 from memory_bank.base.names import derived_id
 
 LONGEST_SESSION_SECONDS = 12 * 3600
+
+
+class Caller(NamedTuple):
+    """The conversation that a command or a hook runs in, as far as its client says."""
+
+    client: str = ""
+    session: str = ""  # the client's own ID for it
+
+
+def caller_in(env: Environment) -> Caller:
+    """A client that another one started inherits its variables, so only the innermost one's count."""
+    from memory_bank.install.adapters import all_adapters, client_in
+
+    client = client_in(env)
+    for adapter in all_adapters().values():
+        session = env.get(adapter.shell.session_variable, "") if adapter.shell else ""
+        if session and client in ("", adapter.name):
+            return Caller(adapter.name, session)
+    return Caller(client)
 
 
 class Work(NamedTuple):
@@ -19,6 +39,12 @@ class Work(NamedTuple):
     finished: tuple[str, ...] = ()  # IDs of the tasks ticked since
     plan: str = ""  # the plan last touched, and when
     touched: float = 0.0
+    # By the ID of such a task or plan, the client's ID for the conversation that did it, where known.
+    by: Mapping[str, str] = {}
+
+    def is_of(self, caller: Caller, item_id: str) -> bool:
+        """Unless both are known and differ, since a tick that no session lists would be lost."""
+        return not caller.session or self.by.get(item_id, "") in ("", caller.session)
 
 
 def _path(ws: Workspace) -> str | None:
@@ -58,4 +84,16 @@ def note_progress(ws: Workspace, states: Mapping[Task, TaskState]) -> None:
     work = work._replace(finished=tuple(finished))
     if plans := [task.plan for task in states if task.plan]:
         work = work._replace(plan=plans[-1], touched=time.time())
-    save_work(ws, work)
+    changed = dict.fromkeys([*ticked, *plans[-1:]], caller_in(ws.env).session)
+    save_work(ws, work._replace(by={**work.by, **changed}))
+
+
+def end_work(ws: Workspace, caller: Caller, head: str) -> None:
+    """Start afresh, but keep what other conversations did for their own `done`."""
+    work = load_work(ws)
+    theirs = {item_id: session for item_id, session in work.by.items() if not work.is_of(caller, item_id)}
+    finished = tuple(task_id for task_id in work.finished if task_id in theirs)
+    left = Work(started=time.time(), commit=head, finished=finished, by=theirs)
+    if work.plan in theirs:
+        left = left._replace(plan=work.plan, touched=work.touched)
+    save_work(ws, left)

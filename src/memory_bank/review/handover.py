@@ -1,17 +1,16 @@
 """The hand-over of a captured conversation, built from its end and fitted to the room that there is."""
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
-from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten, size
 from memory_bank.history import excerpts
 from memory_bank.history.record_lines import TODO_MARKS, Lines, Part, read_lines, texts_of
 from memory_bank.review.users_words import earlier_words
-from memory_bank.search import catalog, timeline
+from memory_bank.search import catalog
 from memory_bank.search.store import Index
 
 LEAST_BYTES = 60  # a line with less says nothing
@@ -123,17 +122,3 @@ def _files(text: str, room: int) -> str:
     while len(kept) > 1 and size(f"{', '.join(kept)} and {len(paths)} more") > room:
         kept.pop()
     return shorten(f"{', '.join(kept)} and {len(paths) - len(kept)} more", room)
-
-
-def unfinished_conversations(db: Index, branch: str, own_session: Set[str]) -> Iterator[Section]:
-    """The last that no `done` has followed."""
-    last = timeline.last_session(db, branch)
-    for entry in timeline.conversations_after(db, last.time if last else 0, 20):
-        details = entry.details
-        if not details.closed and details.session not in own_session and not is_small_talk(db, entry):
-            facts = ", ".join(
-                filter(None, (details.client, entry.created[:16].replace("T", " "), details.branch))
-            )
-            title = f"Unfinished conversation, unreviewed ({shorten(facts, 120)}; no `done`)"
-            yield Section(title, hand_over(db, entry, 3800), share=4000, most=4000, rest="")
-            return

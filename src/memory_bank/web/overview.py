@@ -9,16 +9,19 @@ from memory_bank.bank.findings import Finding
 from memory_bank.bank.layout import PROSE, files_named
 from memory_bank.bank.model import UNFINISHED, Entry, Task
 from memory_bank.bank.prose import prose_of
+from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base import dates, git
+from memory_bank.base import dates
+from memory_bank.base.errors import Refusal
+from memory_bank.context.brief_threads import Asking, threads_for
 from memory_bank.health.bank import quick_checks
 from memory_bank.records.active_plan import active_plan
-from memory_bank.review.handover import unfinished_conversations
 from memory_bank.search import catalog, timeline
 from memory_bank.search.catalog import open_plans
 from memory_bank.search.filters import KNOWLEDGE
 from memory_bank.search.reading import reading, recovering
 from memory_bank.search.store import Index
+from memory_bank.work.threads_choice import Choice
 
 ACTIVITY_DAYS = 30
 
@@ -35,8 +38,7 @@ class Progress(NamedTuple):
 class Overview(NamedTuple):
     status: str
     status_path: str
-    last: Entry | None
-    unfinished: list[str]
+    threads: Choice
     plans: list[Progress]
     records: int
     activity: dict[str, Counter[str]]  # by day, oldest first: sessions and conversations by client
@@ -45,20 +47,23 @@ class Overview(NamedTuple):
 
 @recovering
 def run(ws: Workspace) -> Overview:
-    branch = git.branch(ws.project)
     with reading(ws) as db:
         return Overview(
             status="\n".join(prose_of(ws, ws.project_bank, "status")),
             status_path=ws.shown(_status_path(ws)),
-            last=timeline.last_session(db, branch),
-            unfinished=[
-                conversation.lines[0] for conversation in unfinished_conversations(db, branch, set())
-            ],
+            threads=threads_for(ws, db, _settings(ws), Asking()),
             plans=_progress(ws, db),
             records=catalog.count(db, KNOWLEDGE),
             activity=_activity(db),
             findings=quick_checks(ws, db),
         )
+
+
+def _settings(ws: Workspace) -> Settings:
+    try:
+        return load_settings(ws)
+    except Refusal:
+        return Settings(auto_capture="off")  # as the brief has it; the findings name the fault
 
 
 def _status_path(ws: Workspace) -> str:

@@ -1,6 +1,8 @@
 """What git says was done in a piece of work, and committing the bank after it."""
 
 import os
+import stat
+import time
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
@@ -9,10 +11,12 @@ from memory_bank.base import git
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.redact import clean
 from memory_bank.codebase.tree import is_code
-from memory_bank.records.progress import Work
+from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work
 from memory_bank.records.writer import Writer
 from memory_bank.search import timeline
+from memory_bank.work.identity import Own
 
+MOST_COMMITS = 300  # among which a conversation's own are looked for
 UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 
 
@@ -21,19 +25,89 @@ class Activity(NamedTuple):
     files: list[str]
 
 
-def activity_of(writer: Writer, bank: Bank, work: Work, branch: str, head: str) -> Activity:
-    """Commits and changed files since the work began, the bank's own left out."""
+def activity_of(writer: Writer, bank: Bank, work: Work, own: Own) -> Activity:
+    """Commits and changed files since the work began, without the bank's own or another conversation's."""
     project = writer.ws.project
     if git.find_checkout(project) is None:
         return Activity([], [])
-    base = _work_base(writer, work, branch) or head
-    log = ""
-    if base != head:
-        log = git.output(project, "log", "--first-parent", "--format=%h %s", f"{base}..HEAD")
+    head = git.head_commit(project)
+    base = _work_base(writer, work, git.branch(project)) or head
     bank_folder = writer.ws.shown(bank.root)
     left_out = "" if os.path.isabs(bank_folder) else bank_folder
-    changed = [clean(path) for path in git.changed_since(project, base, left_out)]
-    return Activity(commits=clean(log).splitlines()[::-1], files=changed)
+    changed = git.changed_since(project, base, left_out)
+    commits = _log(project, f"{base}..HEAD") if base != head else []
+    if own.captured:
+        commits, changed = _own_part(writer, own.captured, Activity(commits, changed), base)
+    files = [path for path in changed if not (left_out and path.startswith(f"{left_out}/"))]
+    return Activity(
+        commits=[clean(commit) for commit in commits],
+        files=[clean(path) for path in _without_stubs(project, files)],
+    )
+
+
+def _log(project: str, *arguments: str) -> list[str]:
+    """Oldest first, each as its short hash and its subject."""
+    log = git.output(project, "--literal-pathspecs", "log", "--first-parent", "--format=%h %s", *arguments)
+    return log.splitlines()[::-1]
+
+
+def _is_among(commit: str, hashes: list[str]) -> bool:
+    short = commit.partition(" ")[0]
+    return any(short.startswith(known) or known.startswith(short) for known in hashes)
+
+
+def _own_part(writer: Writer, conversation: Entry, everything: Activity, base: str) -> Activity:
+    project = writer.ws.project
+    details = conversation.details
+    others = [
+        entry.details
+        for entry in timeline.conversations_after(writer.db, time.time() - LONGEST_SESSION_SECONDS)
+        if entry.id != conversation.id and entry.details.worktree in ("", project)
+    ]
+    if details.files:
+        files = _own_files(project, list(details.files), everything.files)
+        # A quiet commit prints no hash, but its files give it away.
+        likely = _log(project, f"{base}..HEAD", "--", *files) if files and everything.commits else []
+    else:
+        # A transcript does not show what a shell command changed, so git's word stands for the rest.
+        their_files = {path for other in others for path in other.files}
+        files = [path for path in everything.files if path not in their_files]
+        likely = [] if details.commits else everything.commits
+    their_commits = [commit for other in others for commit in other.commits]
+    # Not only since `base`, which another conversation's `done` may have moved.
+    commits = [
+        commit
+        for commit in _log(project, f"-{MOST_COMMITS}")
+        if _is_among(commit, list(details.commits))
+        or (commit in likely and not _is_among(commit, their_commits))
+    ]
+    return Activity(commits, files)
+
+
+def _own_files(project: str, edited: list[str], changed: list[str]) -> list[str]:
+    """Those in the project, less scratch files that are gone again."""
+    inside = [path for path in edited if not os.path.isabs(path) and not path.startswith(("../", "~"))]
+    return sorted(path for path in inside if path in changed or os.path.lexists(os.path.join(project, path)))
+
+
+def _without_stubs(project: str, paths: list[str]) -> list[str]:
+    """A client's sandbox covers the files that it protects, such as .bashrc, with devices or empty files."""
+    untracked = set(git.paths(project, "ls-files", "--others", "--exclude-standard")) if paths else set()
+    kept = []
+    for path in paths:
+        try:
+            found = os.lstat(os.path.join(project, path))
+        except OSError:
+            kept.append(path)  # deleted
+            continue
+        is_empty_stub = found.st_size == 0 and path in untracked and not _is_meant_to_be_empty(path)
+        if stat.S_ISREG(found.st_mode) and not is_empty_stub:
+            kept.append(path)
+    return kept
+
+
+def _is_meant_to_be_empty(path: str) -> bool:
+    return os.path.basename(path) in ("__init__.py", "py.typed", ".gitkeep", ".keep")
 
 
 def _work_base(writer: Writer, work: Work, branch: str) -> str:

@@ -15,17 +15,20 @@ from memory_bank.base.files import Changes
 from memory_bank.base.markdown import shorten
 from memory_bank.base.names import random_id
 from memory_bank.base.redact import clean
-from memory_bank.install.adapters import client_in
 from memory_bank.records.active_plan import active_plan
-from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work, load_work, save_work
+from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Caller, Work, end_work, load_work
 from memory_bank.records.saving import Draft, changes_for, settle
 from memory_bank.records.tasks import find_tasks, state_changes
 from memory_bank.records.writer import Writer
 from memory_bank.records.writing import writing
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
 from memory_bank.work.activity import Activity, activity_of, commit_bank
+from memory_bank.work.identity import Own, author_of, closing_conversation
 from memory_bank.work.proof import UNPROVEN, prove, read_plan
 from memory_bank.work.status_file import status_checksum, status_section, why_status_is_stale
+from memory_bank.work.threads import Thread
+from memory_bank.work.threads_choice import folder_of
+from memory_bank.work.threads_closing import Closer, threads_carried_on, threads_named_by
 
 MOST_LISTED = 40
 LONGEST_HEADLINE = 160
@@ -41,6 +44,7 @@ class Account(NamedTuple):
     task_ids: Sequence[str]
     lessons: Sequence[str]
     status: str
+    continues: Sequence[str]
 
 
 class Session(NamedTuple):
@@ -52,6 +56,7 @@ class Session(NamedTuple):
     plan: Entry | None
     finished: list[Task]
     activity: Activity
+    continued: list[Thread]
     warnings: list[str]
     bank_committed: bool = False
 
@@ -63,6 +68,7 @@ def typed_account(
     task_ids: Sequence[str],
     lessons: Sequence[str],
     status: str | None,
+    continues: Sequence[str],
 ) -> Account:
     summary = accept_text(ws, summary, "summary").strip()
     return Account(
@@ -72,30 +78,34 @@ def typed_account(
         task_ids=task_ids,
         lessons=[accept_text(ws, lesson, "lesson").strip() for lesson in lessons],
         status=accept_text(ws, status, "status"),
+        continues=continues,
     )
 
 
-def end_session(ws: Workspace, account: Account) -> Session:
+def end_session(ws: Workspace, account: Account, caller: Caller) -> Session:
     with writing(ws) as writer:
-        session = _save_session(writer, account)
+        session = _save_session(writer, account, caller)
+        plan_to_prove = session.plan or active_plan(ws, writer.db)
     has_work_to_prove = session.finished or session.activity.files
-    if has_work_to_prove and (warning := _unverified(ws, session.plan)):
+    if has_work_to_prove and (warning := _unverified(ws, plan_to_prove)):
         session.warnings.append(warning)
     if writer.settings.auto_commit and session.bank.scope == "team":
         return session._replace(bank_committed=commit_bank(ws, session.bank, account.title))
     return session
 
 
-def _save_session(writer: Writer, account: Account) -> Session:
+def _save_session(writer: Writer, account: Account, caller: Caller) -> Session:
     ws = writer.ws
     bank = writer.lock(None)
     work = load_work(ws)
     words = wording.words(writer.settings.language)
 
+    own = closing_conversation(ws, writer.db, caller)
+    named = threads_named_by(ws, writer.db, account.continues)
     ticked = find_tasks(writer.db, account.task_ids)
     changes = state_changes(writer, dict.fromkeys(ticked, "done"))
-    finished = _finished(writer, work, ticked)
-    plan = _plan_worked_on(writer, ticked)
+    finished = _finished(writer, work, caller, ticked)
+    plan = _plan_worked_on(writer, work, caller, finished) or _plan_made(writer, work, caller, own)
     changes |= _lesson_records(writer, account.lessons)
     if account.status:
         changes |= status_section(bank, words["current"], account.status)
@@ -104,17 +114,24 @@ def _save_session(writer: Writer, account: Account) -> Session:
     branch = git.branch(ws.project)
     head = git.head_commit(ws.project)
     minutes = _minutes_since(work.started)
-    activity = activity_of(writer, bank, work, branch, head)
+    activity = activity_of(writer, bank, work, own)
+    author = author_of(ws)
+    closer = Closer(own, author=author, branch=branch, plan=plan.id if plan else "", files=activity.files)
+    continued = {thread.id: thread for thread in named + threads_carried_on(ws, writer.db, closer)}
     session_id = random_id()
     created = dates.now()
     header: NewFields = {
         "id": session_id,
         "type": "session",
         "created": created,
-        "client": client_in(ws.env),
+        "author": author,
+        "client": caller.client,
+        "conversation": own.id,
         "branch": branch,
+        "folder": own.captured.details.folder if own.captured else folder_of(ws),
+        "continues": list(continued),
         "duration": "" if minutes is None else f"{minutes} min",
-        "plan": plan.id if plan else "",
+        "plan": closer.plan,
         "commit": head,
         "status_sum": status_sum,
     }
@@ -124,11 +141,11 @@ def _save_session(writer: Writer, account: Account) -> Session:
     warnings = []
     if not account.next_step:
         warnings.append("No next step was given; the next agent has to guess. Use --next.")
-    if not account.status and (reason := why_status_is_stale(writer, status_sum, plan, finished)):
+    if not account.status and (reason := why_status_is_stale(writer.db, status_sum, plan, finished)):
         warnings.append(f"STATUS.md looks out of date: {reason}. Edit it, or give --status next time.")
 
     writer.save(changes)
-    save_work(ws, Work(started=time.time(), commit=head))
+    end_work(ws, caller, head)
     return Session(
         id=session_id,
         path=path,
@@ -138,26 +155,41 @@ def _save_session(writer: Writer, account: Account) -> Session:
         plan=plan,
         finished=finished,
         activity=activity,
+        continued=list(continued.values()),
         warnings=warnings,
     )
 
 
-def _finished(writer: Writer, work: Work, ticked: list[Task]) -> list[Task]:
+def _finished(writer: Writer, work: Work, caller: Caller, ticked: list[Task]) -> list[Task]:
     """Those ticked now, and those ticked earlier in this piece of work that still are."""
     earlier = [
         task
         for task_id in work.finished
         for task in catalog.tasks_with_id(writer.db, task_id)
-        if task.state == "done"
+        if task.state == "done" and work.is_of(caller, task_id)
     ]
     return list({task.id: task for task in earlier + ticked}.values())
 
 
-def _plan_worked_on(writer: Writer, ticked: list[Task]) -> Entry | None:
-    for task in reversed(ticked):
+def _plan_worked_on(writer: Writer, work: Work, caller: Caller, finished: list[Task]) -> Entry | None:
+    for task in reversed(finished):
         if task.plan:
             return catalog.matching(writer.db, writer.ws, task.path)[0]
-    return active_plan(writer.ws, writer.db)
+    if work.plan and work.is_of(caller, work.plan):
+        return catalog.with_id(writer.db, work.plan)
+    return None
+
+
+def _plan_made(writer: Writer, work: Work, caller: Caller, own: Own) -> Entry | None:
+    """The active plan, if it was written in this piece of work."""
+    plan = active_plan(writer.ws, writer.db)
+    if plan is None or not work.is_of(caller, plan.id):
+        return None
+    branch = git.branch(writer.ws.project)
+    began = [timeline.trusted_time(last) for last in timeline.sessions_on(writer.db, branch, 1)]
+    if own.captured:
+        began.append(dates.seconds(own.captured.details.started))
+    return plan if plan.details.branch == branch and plan.time > max(began, default=0) else None
 
 
 def _lesson_records(writer: Writer, lessons: Sequence[str]) -> Changes:

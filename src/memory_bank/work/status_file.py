@@ -3,17 +3,19 @@
 import re
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from memory_bank.bank.layout import prose_path
 from memory_bank.bank.model import UNFINISHED, Entry, Task
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, files
+from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
 from memory_bank.base.markdown import append_paragraph, newline_of, one_line
 from memory_bank.base.names import derived_id
-from memory_bank.records.writer import Writer
 from memory_bank.search import catalog, timeline
+from memory_bank.search.store import Index
 
 STATUS_SECTION = r"(?s)<!-- memory-bank status -->.*?<!-- /memory-bank status -->"
 STATUS_AGE_SESSIONS = 5
@@ -33,24 +35,45 @@ def status_section(bank: Bank, heading: str, status: str) -> Changes:
     return {path: file.encode(text)}
 
 
-def why_status_is_stale(writer: Writer, status_sum: str, plan: Entry | None, finished: Sequence[Task]) -> str:
+def status_age(db: Index, bank: Bank) -> str:
+    """For a reader, how old the status is, if it is old enough to doubt."""
+    path = prose_path(bank, "status")
+    with suppress(OSError, Refusal):
+        ours = re.search(STATUS_SECTION, files.read_text(path)) if bank.contains(path) else None
+        if ours and _is_old(written := dates.seconds(dates.find_date(ours[0]))):
+            return f"written {dates.age(written)}"
+        unchanged = _sessions_with(timeline.sessions(db, 50), status_checksum(bank, {}))
+        if not ours and unchanged and _is_old(unchanged[-1].time):
+            return f"last changed {dates.age(unchanged[-1].time)} or earlier"
+    return ""
+
+
+def _is_old(moment: float) -> bool:
+    return moment > 0 and time.time() - moment > STATUS_AGE_DAYS * dates.DAY
+
+
+def _sessions_with(sessions: Sequence[Entry], status_sum: str) -> list[Entry]:
+    return list(takewhile(lambda session: session.details.status_sum == status_sum, sessions))
+
+
+def why_status_is_stale(db: Index, status_sum: str, plan: Entry | None, finished: Sequence[Task]) -> str:
     """Each session notes a checksum of STATUS.md, so its age needs neither git nor a file time."""
-    sessions = timeline.sessions(writer.db, 50)
-    unchanged = list(takewhile(lambda session: session.details.status_sum == status_sum, sessions))
+    sessions = timeline.sessions(db, 50)
+    unchanged = _sessions_with(sessions, status_sum)
     just_edited = bool(sessions) and not unchanged
-    if plan and not just_edited and _finishes_plan(writer, plan, finished):
+    if plan and not just_edited and _finishes_plan(db, plan, finished):
         return f"every task of “{plan.title}” is finished"
     if len(unchanged) >= STATUS_AGE_SESSIONS:
         return f"it has not changed in {len(unchanged)} sessions"
-    if unchanged and time.time() - unchanged[-1].time > STATUS_AGE_DAYS * dates.DAY:
+    if unchanged and _is_old(unchanged[-1].time):
         return f"it has not changed since {unchanged[-1].created[:10]}"
     return ""
 
 
-def _finishes_plan(writer: Writer, plan: Entry, finished: Sequence[Task]) -> bool:
+def _finishes_plan(db: Index, plan: Entry, finished: Sequence[Task]) -> bool:
     if not any(task.plan == plan.id for task in finished):
         return False
-    unfinished = {task.id for task in catalog.tasks_of_plan(writer.db, plan.path) if task.state in UNFINISHED}
+    unfinished = {task.id for task in catalog.tasks_of_plan(db, plan.path) if task.state in UNFINISHED}
     return unfinished <= {task.id for task in finished}
 
 
