@@ -13,12 +13,12 @@ STATES: dict[str, Literal["doing", "done"]] = {"in_progress": "doing", "complete
 DROPPED = ("cancelled", "canceled", "deleted")
 # What Claude Code and Codex send in the user's name when the user accepts a plan.
 CARRIES_A_PLAN = (
-    r"(?s)\s*(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:"
-    r"|A previous agent produced the plan below[^\n]*)\s*(\S.*?)"
-    r"(?:\s*If you need specific details from before exiting plan mode.*)?\Z"
+    r"(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:"
+    r"|A previous agent produced the plan below.*)\n"
 )
+AFTER_THE_PLAN = "If you need specific details from before exiting plan mode"
 ASSENT = r"(?:yes|yep|yeah|ok|okay|sure|great|lgtm|looks good|approved|go ahead|go|proceed|do it)"
-GO_AHEAD = rf"(?i)\W*(?:(?:{ASSENT}|please|now|and|let'?s)\W+)*"
+GO_AHEAD = rf"\W*(?:(?:{ASSENT}|please|now|and|let'?s)\W+)*"
 IMPLEMENT = r"(?:implement|execute|apply|carry out|proceed with|go ahead with)"
 
 
@@ -82,24 +82,30 @@ def propose(cursor: Cursor, plan: str) -> None:
     cursor["proposed"] = {"text": clean(plan[:MOST_PLAN_CHARACTERS]), "is_last_word": True}
 
 
+def accept(cursor: Cursor, time: float) -> list[Event]:
+    """The plan that was last proposed, which the user has now approved."""
+    proposed = cursor.pop("proposed", None)
+    return [Event("plan", proposed["text"], time)] if proposed and proposed["text"] else []
+
+
 def with_plan(cursor: Cursor, said: Event) -> list[Event]:
     """A user's message, after the plan that it carries or approves."""
-    if carried := re.match(CARRIES_A_PLAN, said.text):
+    if preamble := re.match(CARRIES_A_PLAN, said.text):
         cursor.pop("proposed", None)
-        return [said._replace(kind="plan", text=carried[1]), said._replace(text="Implement the plan.")]
+        plan = said.text[preamble.end() :].partition(AFTER_THE_PLAN)[0].strip()
+        return [said._replace(kind="plan", text=plan), said._replace(text="Implement the plan.")]
     proposed = cursor.get("proposed")
     if not proposed:
         return [said]
     if _approves(said.text[:300], proposed["is_last_word"]):
-        del cursor["proposed"]
-        return [said._replace(kind="plan", text=proposed["text"]), said]
+        return [*accept(cursor, said.time), said]
     proposed["is_last_word"] = False
     return [said]
 
 
 def _approves(words: str, follows_the_plan: bool) -> bool:
     """Once the talk has moved on, a bare "yes" answers something else."""
-    if re.match(rf"{GO_AHEAD}{IMPLEMENT} (?:the|this|that|your) (?:\w+ )?plan\b", words):
+    if re.search(rf"(?m)^{GO_AHEAD}{IMPLEMENT} (?:the|this|that|your) (?:\w+ )?plan\b", words, re.I):
         return True
     bare = rf"{GO_AHEAD}(?:{ASSENT}|{IMPLEMENT}(?: it| this| that)?)(?:\W+(?:please|now))?\W*"
-    return follows_the_plan and bool(re.fullmatch(bare, words))
+    return follows_the_plan and bool(re.fullmatch(bare, words, re.I))

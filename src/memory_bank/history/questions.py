@@ -1,15 +1,32 @@
-"""The user's replies to questions that an agent asked through a tool."""
+"""What a user says through a tool: answers to the agent's questions, and reasons for refusing a call."""
 
 import re
 
 from memory_bank.history.events import Event
 
 UNANSWERED = ("", "Unanswered")
+REFUSED = ("The user doesn't want to", "The user rejected permission", "The user dismissed this question")
+BEFORE_THE_REASON = r"the user said:|with the following feedback:"
+AFTER_THE_REASON = "\n\nNote: The user's next message"
+# It stands where the user's reason would, but the client wrote it.
+WANTS_TO_CLARIFY = "The user wants to clarify these questions"
 
 
-def answered(questions: list[str], answers: list[str]) -> list[Event]:
+def refusal(output: str, time: float, key: str = "") -> list[Event]:
+    """Nothing unless the output says that the user refused the call."""
+    if not output.removeprefix("Error: ").startswith(REFUSED):
+        return []
+    found = [Event("interrupt", time=time, id=key)]
+    if lead_in := re.search(BEFORE_THE_REASON, output):
+        reason = output[lead_in.end() :].partition(AFTER_THE_REASON)[0].strip()
+        if reason and not reason.startswith(WANTS_TO_CLARIFY):
+            found.append(Event("user", reason, time, id=key))
+    return found
+
+
+def answered(questions: list[str], answers: list[str], time: float = 0.0) -> list[Event]:
     return [
-        Event("answer", answer, output=question)
+        Event("answer", answer, time, output=question)
         for question, answer in zip(questions, answers, strict=False)
         if answer not in UNANSWERED
     ]
@@ -21,6 +38,8 @@ def answers_in(output: str, questions: list[str]) -> list[str]:
         return [_quoted_answer(output, question) for question in questions]
     if output.startswith("User responses:"):
         return [answer.strip() for answer in re.split(r"(?m)^\d+\. ", output)[1:]]
+    if " → " in output:
+        return [output.partition(f"{question} → ")[2].partition("\n")[0] for question in questions]
     return []
 
 

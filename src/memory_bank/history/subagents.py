@@ -2,7 +2,7 @@
 
 import heapq
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -42,11 +42,15 @@ def fold(
 ) -> Iterator[Event]:
     """The parent's own events with its subagents' new edits among them, in order of time."""
     first = list(islice(own, 1))  # a restart clears the subagents' cursors too
-    edits = sorted(_new_edits(transcript.subagents, cursor, translate), key=lambda edit: edit.time)
-    return heapq.merge(chain(first, own), edits, key=lambda event: event.time)
+    return merged(chain(first, own), _new_events(transcript.subagents, cursor, translate))
 
 
-def _new_edits(paths: Sequence[str], cursor: Cursor, translate: Translator) -> Iterator[Event]:
+def merged(own: Iterable[Event], theirs: Iterable[Event]) -> Iterator[Event]:
+    edits = sorted((event for event in theirs if event.kind == "edit"), key=lambda edit: edit.time)
+    return heapq.merge(own, edits, key=lambda event: event.time)
+
+
+def _new_events(paths: Sequence[str], cursor: Cursor, translate: Translator) -> Iterator[Event]:
     files_read = 0
     for path in paths:
         place = cursor.setdefault("subagents", {}).setdefault(os.path.basename(path), {})
@@ -58,6 +62,6 @@ def _new_edits(paths: Sequence[str], cursor: Cursor, translate: Translator) -> I
                 return
             files_read += 1
             place["glance"] = cursor.get("glance")
-            yield from (event for event in client_files.read(path, place, translate) if event.kind == "edit")
+            yield from client_files.read(path, place, translate)
             if place.get("partial"):
                 cursor["partial"] = True

@@ -5,16 +5,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memory_bank.history import client_files, events, plans, rewinds, subagents, tool_calls
+from memory_bank.history import client_files, events, plans, questions, rewinds, subagents, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 from memory_bank.history.tool_calls import Call, Result
 
 FOLDER_IS_OPTIONAL = True  # it also leaves files that hold no message
 NOT_SPOKEN = ("isMeta", "isCompactSummary", "isApiErrorMessage")
 INTERRUPTED = "[Request interrupted by user"
-REFUSED = ("The user doesn't want to", INTERRUPTED)
-# It stands where the user's reason for a refusal would, but the client wrote it.
-WANTS_TO_CLARIFY = "The user wants to clarify these questions"
 # In the queue: notices about tasks, and slash commands, which wait for the turn to end.
 NOT_FOR_THE_MODEL_NOW = ('{"task_id"', "<task-notification>", "/")
 MOST_QUEUED = 10
@@ -173,13 +170,10 @@ def _result(block: Record, record: Record, cursor: Cursor) -> Iterator[Event]:
     result = Result(events.moment(record.get("timestamp")), failed, output, id=str(record.get("uuid") or ""))
     if not failed:
         yield from tool_calls.finish(cursor, call, _success(call, result, record))
-    elif output.startswith(REFUSED):
+    elif refusal := questions.refusal(output, result.time, result.id):
+        yield from refusal
+    elif output.startswith(INTERRUPTED):
         yield _event("interrupt", "", record)
-        reason = (
-            output.partition("the user said:")[2].partition("\n\nNote: The user's next message")[0].strip()
-        )
-        if reason and not reason.startswith(WANTS_TO_CLARIFY):
-            yield _event("user", reason, record)
     elif output.startswith("Exit code") and INTERRUPTED in output[:100]:
         yield from tool_calls.finish(cursor, call, result._replace(failed=None))
         yield _event("interrupt", "", record)

@@ -4,16 +4,19 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import TextIO
 
 from memory_bank.bank.local import read_json
-from memory_bank.history import client_files, events, tool_calls
+from memory_bank.history import client_files, events, plans, questions, subagents, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 CHUNK = 1_000_000
 GAP = re.compile(r"[\s,]+")
+REFUSED = "This tool call was rejected by the user"
 
 
 def find(search: Search) -> Iterator[Transcript]:
@@ -23,38 +26,85 @@ def find(search: Search) -> Iterator[Transcript]:
     for top in tops:
         for session in events.listing(os.path.join(top, "sessions")):
             path = os.path.join(session.path, f"{session.name}.messages.json")
-            yield from events.file_transcript("cline", path, session.name, search)
+            for transcript in events.file_transcript("cline", path, session.name, search):
+                files = [file.path for file in events.listing(session.path) if file.path != path]
+                yield subagents.attach(
+                    transcript, [file for file in files if file.endswith(".messages.json")]
+                )
 
 
 def folder_of(transcript: Transcript) -> str:
-    return str(read_json(transcript.path.removesuffix(".messages.json") + ".json").get("cwd") or "")
+    return str(_manifest(transcript).get("cwd") or "")
+
+
+def _manifest(transcript: Transcript) -> Record:
+    return read_json(transcript.path.removesuffix(".messages.json") + ".json")
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
     """The document is rewritten on each turn, so it is read again whole."""
     yield from client_files.restart(cursor)
-    for message in _messages(transcript.path):
+    manifest = _manifest(transcript)
+    if manifest.get("source") == "cli" and manifest.get("interactive") is False:
+        yield Event("scripted")
+    theirs = chain.from_iterable(map(_subagent, transcript.subagents))
+    yield from subagents.merged(_events(transcript.path, cursor), theirs)
+
+
+def _subagent(path: str) -> Iterator[Event]:
+    with suppress(OSError, ValueError):  # it may be only half written
+        yield from _events(path, {})
+
+
+def _events(path: str, cursor: Cursor) -> Iterator[Event]:
+    for message in _messages(path):
         time = events.moment(message.get("ts"))
         if message is client_files.SKIPPED:
             yield Event("skipped")
         elif events.table(message.get("metadata")).get("displayRole") != "system":
-            text = events.text_of(message.get("content"))
-            yield Event("user" if message.get("role") == "user" else "assistant", text, time)
+            yield from _words(message, time, cursor)
             for block in events.blocks(message.get("content")):
-                yield from _tool(block, time, cursor)
+                if block.get("type") == "tool_use":
+                    tool_calls.await_result(cursor, block.get("id"), block.get("name"), block.get("input"))
+                elif block.get("type") == "tool_result":
+                    yield from _result(block, time, cursor)
 
 
-def _tool(block: Record, time: float, cursor: Cursor) -> Iterator[Event]:
-    if block.get("type") == "tool_use":
-        tool_calls.await_result(cursor, block.get("id"), block.get("name"), block.get("input"))
-    elif block.get("type") == "tool_result" and block.get("name") == "run_commands":
-        for run in events.blocks(block.get("content")):
+def _words(message: Record, time: float, cursor: Cursor) -> Iterator[Event]:
+    """In plan mode, the reply that ends a turn is the plan."""
+    content = events.blocks(message.get("content"))
+    if not (text := events.text_of(content)):
+        return
+    if message.get("role") != "user":
+        yield Event("assistant", text, time)
+        if cursor.get("is_planning") and all(block.get("type") != "tool_use" for block in content):
+            plans.propose(cursor, text)
+        return
+    cursor["is_planning"] = '<user_input mode="plan"' in text
+    said = Event("user", re.sub(r"</?user_input\b[^>]*>", "", text), time)
+    yield from [said] if cursor["is_planning"] else plans.with_plan(cursor, said)
+
+
+def _result(block: Record, time: float, cursor: Cursor) -> Iterator[Event]:
+    call = tool_calls.take(cursor, block.get("tool_use_id"))
+    content = block.get("content")
+    text = events.text_of(content)
+    report = events.table(content)
+    failed = bool(block.get("is_error")) or report.get("success") is False
+    if REFUSED in str(report.get("error") or text)[:300]:
+        yield Event("interrupt", time=time)
+    elif block.get("name") == "run_commands":
+        for run in events.blocks(content):
             if "query" in run:
-                output = str(run.get("result") or "")
+                output = str(run.get("result") or run.get("error") or "")
                 yield Event("command", str(run["query"]), time, failed=not run.get("success"), output=output)
-    elif block.get("type") == "tool_result":
-        failed = events.table(block.get("content")).get("success") is False
-        yield from tool_calls.with_result(cursor, block.get("tool_use_id"), Result(time, failed))
+    elif block.get("name") == "switch_to_act_mode" and not failed:
+        cursor["is_planning"] = False
+        yield from plans.accept(cursor, time)
+    elif call and call["kind"] == "question" and not failed:
+        yield from questions.answered(call["texts"], [text], time)
+    else:
+        yield from tool_calls.finish(cursor, call, Result(time, failed))
 
 
 def _messages(path: str) -> Iterator[Record]:

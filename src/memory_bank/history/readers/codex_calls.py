@@ -51,7 +51,7 @@ def _answers(call: Call, output: str, time: float) -> Iterator[Event]:
     for question in call["items"]:
         chosen = events.table(replies.get(question["id"])).get("answers") or ()
         answer = ", ".join(str(choice).removeprefix("user_note: ") for choice in chosen)
-        yield from (event._replace(time=time) for event in questions.answered([question["text"]], [answer]))
+        yield from questions.answered([question["text"]], [answer], time)
 
 
 def _script(code: str, call_id: object, time: float, cursor: Cursor) -> Iterator[Event]:

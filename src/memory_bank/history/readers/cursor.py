@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from memory_bank.history import client_files, events, tool_calls
+from memory_bank.history import client_files, events, plans, subagents, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 from memory_bank.history.tool_calls import Result
 
@@ -22,7 +22,9 @@ def find(search: Search) -> Iterator[Transcript]:
 def _transcripts(project: str, folder: str, search: Search) -> Iterator[Transcript]:
     for entry in events.listing(os.path.join(project, "agent-transcripts")):
         path = os.path.join(entry.path, f"{entry.name}.jsonl") if entry.is_dir() else entry.path
-        yield from events.file_transcript("cursor", path, entry.name.removesuffix(".jsonl"), search, folder)
+        name = entry.name.removesuffix(".jsonl")
+        for transcript in events.file_transcript("cursor", path, name, search, folder):
+            yield subagents.attach(transcript, subagents.beside(entry.path))
 
 
 def _slug(path: str) -> str:
@@ -50,15 +52,29 @@ def folder_of(transcript: Transcript) -> str:
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    return client_files.read(transcript.path, cursor, _record)
+    return subagents.fold(client_files.read(transcript.path, cursor, _record), transcript, cursor, _record)
 
 
 def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
     content = events.table(record.get("message")).get("content")
-    if record.get("role") in ("user", "assistant"):
-        text = events.text_of(content).removesuffix("[REDACTED]")
+    text = events.text_of(content).removesuffix("[REDACTED]")
+    if record.get("type") == "turn_ended" and record.get("status") == "aborted":
+        yield Event("interrupt")
+    elif record.get("role") == "user":
         query = re.search(r"(?s)<user_query>(.*)</user_query>", text)
-        yield Event(record["role"], query[1] if query else text)
+        yield from plans.with_plan(cursor, Event("user", query[1] if query else text))
+    elif record.get("role") == "assistant":
+        if text:
+            yield Event("assistant", text)
         for block in events.blocks(content):
-            if block.get("type") == "tool_use":
-                yield from tool_calls.events_of(cursor, block.get("name"), block.get("input"), Result())
+            yield from _tool(block, cursor)
+
+
+def _tool(block: Record, cursor: Cursor) -> Iterator[Event]:
+    if block.get("name") == "CreatePlan":
+        given = events.table(block.get("input"))
+        plans.propose(cursor, str(given.get("plan") or ""))
+        # Later calls change these to-dos by their IDs alone.
+        cursor["todos"] = plans.items(events.blocks(given.get("todos")))
+    elif block.get("type") == "tool_use":
+        yield from tool_calls.events_of(cursor, block.get("name"), block.get("input"), Result())

@@ -42,7 +42,9 @@ def folder_of(transcript: Transcript) -> str:
 
 
 def read(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    return _devin(transcript, cursor) if transcript.path.endswith(".db") else _cascade(transcript, cursor)
+    if transcript.path.endswith(".db"):
+        return _devin(transcript, cursor)
+    return client_files.read(transcript.path, cursor, _cascade)
 
 
 def _devin(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
@@ -66,11 +68,7 @@ def _devin(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
                 yield from tool_calls.events_of(cursor, call.get("name"), call.get("arguments"), Result(time))
 
 
-def _cascade(transcript: Transcript, cursor: Cursor) -> Iterator[Event]:
-    return client_files.read(transcript.path, cursor, _record)
-
-
-def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
+def _cascade(record: Record, cursor: Cursor) -> Iterator[Event]:
     step = events.table(record.get(str(record.get("type"))))
     if record.get("type") == "user_input":
         yield Event("user", str(step.get("user_response") or ""))
