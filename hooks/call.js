@@ -18,6 +18,7 @@ export function findProgram() {
 
 // The hook's answer, or nothing: memory must never fail a prompt.
 export function call(event, payload) {
+  if (process.env.MB_HOOKS?.toLowerCase() === "off") return Promise.resolve("")
   return new Promise((resolve) => {
     const options = { timeout: 10000, windowsHide: true }
     const child = execFile(findProgram(), ["hook", event], options, (error, text) => resolve(error ? "" : text.trim()))
@@ -29,9 +30,14 @@ export function call(event, payload) {
 // The brief belongs in every system prompt, and is asked for once between compactions.
 export function briefs() {
   const known = new Map()
-  const start = (payload) => known.set(payload.session_id, call("session-start", payload)).get(payload.session_id)
+  const whose = (payload) => payload.agent_id ?? payload.session_id
+  function start(payload) {
+    const text = call(payload.agent_id ? "subagent-start" : "session-start", payload)
+    known.set(whose(payload), text)
+    return text
+  }
   return {
-    get: (payload) => known.get(payload.session_id) ?? start(payload),
+    get: (payload) => known.get(whose(payload)) ?? start(payload),
     renew: (payload) => start({ ...payload, source: "compact" }),
   }
 }

@@ -1,6 +1,18 @@
 import { call, quietly, serves, textOf } from "./call.js"
 
 let about
+const subagents = new Set()
+
+async function contextFor({ messages, agentId, parentAgentId }) {
+  const typed = messages.findLast((message) => message.role === "user")
+  const prompt = textOf(typed?.content).replace(/<\/?user_input[^>]*>/g, "")
+  if (!parentAgentId) return call("prompt", { ...about, prompt })
+  const payload = { ...about, agent_id: agentId }
+  const isNew = !subagents.has(agentId)
+  subagents.add(agentId)
+  const start = isNew ? await call("subagent-start", payload) : ""
+  return `${start}\n\n${await call("prompt", { ...payload, prompt })}`.trim()
+}
 
 // Tools and the end of a turn come through the hook scripts, which the editor extension runs too.
 export default {
@@ -13,10 +25,8 @@ export default {
     if (content) api.registerRule({ id: "memory-bank", content })
   }),
   hooks: {
-    beforeRun: quietly(async (context) => {
-      const typed = context.snapshot.messages.findLast((message) => message.role === "user")
-      const prompt = textOf(typed.content).replace(/<\/?user_input[^>]*>/g, "")
-      const text = about && (await call("prompt", { ...about, prompt }))
+    beforeRun: quietly(async ({ snapshot }) => {
+      const text = about && (await contextFor(snapshot))
       if (text) return { appendContext: text }
     }),
   },

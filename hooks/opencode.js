@@ -21,41 +21,61 @@ function configure(config) {
   if (ADDS_MCP) config.mcp = { "memory-bank": { type: "local", command: [findProgram(), "mcp"] }, ...config.mcp }
 }
 
+// What a hook is told of a session. A subagent has one of its own, and goes under the topmost above it.
+function describer(cwd, parentOf) {
+  const tops = new Map()
+  async function topOf(id) {
+    const parent = await quietly(parentOf)(id)
+    return parent ? topOf(parent) : id
+  }
+  return async (id) => {
+    if (!tops.has(id)) tops.set(id, topOf(id))
+    const session_id = await tops.get(id)
+    return { session_id, cwd, agent_id: session_id === id ? undefined : id }
+  }
+}
+
+async function stop(about) {
+  if (!about.agent_id) await call("stop", about)
+}
+
 // OpenCode 1 and Kilo.
-async function server({ directory }) {
+async function server({ client, directory }) {
   if (!serves(directory)) return {}
-  const [brief, subagents, stops] = [briefs(), new Set(), new Set()]
-  const about = (session_id) => ({ session_id, cwd: directory })
+  const brief = briefs()
+  const stops = new Set()
+  const about = describer(directory, async (id) => (await client.session.get({ path: { id } })).data.parentID)
   return {
     config: quietly(configure),
     "shell.env": quietly(({ sessionID }, { env }) => {
       widenPath(env)
       if (sessionID) env.OPENCODE_SESSION_ID = sessionID
     }),
-    event: quietly(({ event: { type, properties } }) => {
-      if (type === "session.created" && properties.info.parentID) subagents.add(properties.info.id)
-      if (subagents.has(properties.sessionID)) return
-      if (type === "session.compacted") brief.renew(about(properties.sessionID))
+    event: quietly(async ({ event: { type, properties } }) => {
+      if (type === "session.compacted") brief.renew(await about(properties.sessionID))
       if (type === "session.idle") {
-        const stop = call("stop", about(properties.sessionID)).then(() => stops.delete(stop))
-        stops.add(stop)
+        const stopping = about(properties.sessionID).then(stop)
+        stops.add(stopping)
+        await stopping
+        stops.delete(stopping)
       }
     }),
     "experimental.chat.system.transform": quietly(async ({ sessionID }, output) => {
-      if (!sessionID || subagents.has(sessionID) || /^You are a title generator/.test(output.system[0])) return
-      const text = await brief.get(about(sessionID))
+      if (!sessionID || /^You are a title generator/.test(output.system[0])) return
+      const text = await brief.get(await about(sessionID))
       // Some providers accept only one system message.
       if (text) output.system[0] = `${output.system[0] ?? ""}\n\n${text}`
     }),
     "chat.message": quietly(async ({ sessionID }, { message, parts }) => {
-      const text = await call("prompt", { ...about(sessionID), prompt: textOf(parts).split(SKILL_START)[0] })
+      const prompt = textOf(parts).split(SKILL_START)[0]
+      const text = await call("prompt", { ...(await about(sessionID)), prompt })
       const id = `${parts.at(-1).id}m`
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     }),
     "tool.execute.after": quietly(async ({ sessionID, args }, output) => {
       if (typeof output.output !== "string") return
       const error = output.metadata?.exit ? output.output : ""
-      const text = await call("tool", { ...about(sessionID), tool_input: args, error })
+      const text = await call("tool", { ...(await about(sessionID)), tool_input: args, error })
       if (text) output.output += `\n\n${text}`
     }),
     dispose: () => Promise.all(stops),
@@ -66,22 +86,23 @@ async function server({ directory }) {
 async function setup(ctx) {
   if (!ctx.session?.hook || !serves(ctx.location.directory)) return
   const brief = briefs()
-  const about = ({ sessionID }) => ({ session_id: sessionID, cwd: ctx.location.directory })
+  const about = describer(ctx.location.directory, async (sessionID) => (await ctx.session.get({ sessionID })).parentID)
   const on = (area, name, handler) => quietly(() => ctx[area].hook(name, quietly(handler)))()
   await on("session", "context", async (event) => {
-    const text = await brief.get(about(event))
+    const text = await brief.get(await about(event.sessionID))
     if (text) event.system.push({ type: "text", text })
   })
-  await on("session", "compaction", (event) => void brief.renew(about(event)))
-  await on("session", "experimental.idle", async (event) => void (await call("stop", about(event))))
+  await on("session", "compaction", async (event) => void brief.renew(await about(event.sessionID)))
+  await on("session", "experimental.idle", async (event) => stop(await about(event.sessionID)))
   await on("session", "prompt", async (event) => {
-    const text = await call("prompt", { ...about(event), prompt: event.prompt.text.split(SKILL_START)[0] })
+    const prompt = event.prompt.text.split(SKILL_START)[0]
+    const text = await call("prompt", { ...(await about(event.sessionID)), prompt })
     if (text) event.prompt.text += `\n\n${text}`
   })
   await on("tool", "execute.after", async (event) => {
     const { content, metadata } = event.result
     const error = metadata?.exit ? textOf(content) : ""
-    const text = await call("tool", { ...about(event), tool_input: event.input, error })
+    const text = await call("tool", { ...(await about(event.sessionID)), tool_input: event.input, error })
     const more = typeof content === "string" ? `${content}\n\n${text}` : [...content, { type: "text", text }]
     if (text) event.result = { ...event.result, content: more }
   })

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from clients.offline import PORT
+from clients.offline import ERRAND, PORT
 from clients.pinned import program
 from support import write
 
@@ -37,11 +37,16 @@ def say(text, **more):
     return {"say": text, **more}
 
 
+def in_subagent(step):
+    return step | {"subagent": True}
+
+
 KILL = {"kill": True}
 
 
 class Talk(NamedTuple):
     requests: list[str]  # all the text of each request to the model
+    subagent_requests: list[str]
     output: str
 
     @property
@@ -191,6 +196,23 @@ DRIVERS = {
 }
 
 
+def delegate(client, kind):
+    """The steps that send a subagent of that kind on the errand, and wait for it."""
+    errand = {"description": "Look around", "prompt": ERRAND}
+    if client == "codex":
+        spawn = {"task_name": "look", "message": ERRAND, "fork_turns": "all" if kind == "forked" else "none"}
+        return [
+            {"tool": "spawn_agent", "namespace": "collaboration", "input": spawn},
+            {"tool": "wait_agent", "namespace": "collaboration", "input": {}},
+        ]
+    if client == "cline":
+        return [{"tool": "spawn_agent", "input": {"systemPrompt": "You read code.", "task": ERRAND}}]
+    if client == "opencode-2":
+        return [{"tool": "subagent", "input": errand | {"agent": kind}}]
+    tool = "task" if client in ("opencode-1", "kilo") else "Agent"
+    return [{"tool": tool, "input": errand | {"subagent_type": kind}}]
+
+
 def talk(project, client, prompt, *steps, flags=()):
     """One conversation, in which the model takes the steps in order."""
     start, shell, reader = DRIVERS[client]
@@ -205,7 +227,11 @@ def talk(project, client, prompt, *steps, flags=()):
     env |= {"PATH": path, "PWD": project.root, "SHELL": "/bin/bash"}
     result = offline(project.having(**env), [program(client), *arguments, *flags], script)
     assert result["requests"], result["output"]
-    return Talk(["\n".join(strings(request)) for request in result["requests"]], result["output"])
+    return Talk(texts_of(result["requests"]), texts_of(result["subagent_requests"]), result["output"])
+
+
+def texts_of(requests):
+    return ["\n".join(strings(request)) for request in requests]
 
 
 def offline(project, command, steps):

@@ -2,6 +2,7 @@
 
 Reads {"command", "steps"} from the file in its argument, and writes the requests and output back there.
 A step is {"say": text}, {"tool": name, "input": {...}} or {"kill": true}, and may report "tokens".
+Steps marked "subagent" answer the agent that was given ERRAND.
 """
 
 import fcntl
@@ -17,6 +18,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 PORT = 8099
+ERRAND = "Look for the rounding code."
 SUMMARY = "## Objective\n- Work on the shop.\n\n## Work State\n- Under way.\n\n## Next Move\n- Go on."
 ASKS_FOR_SUMMARY = ("CONTEXT CHECKPOINT COMPACTION", "detailed summary of the conversation", "<template>")
 
@@ -47,6 +49,8 @@ def responses(step, number):
     }
     if "tool" in step:
         call = {"name": step["tool"], "call_id": f"call_{number}"}
+        if "namespace" in step:
+            call["namespace"] = step["namespace"]
         if isinstance(step["input"], str):
             item = {"type": "custom_tool_call", "input": step["input"], **call}
         else:
@@ -84,6 +88,16 @@ def is_side_request(body):
     return ("messages" in body and not body.get("tools")) or any(each in last for each in ASKS_FOR_SUMMARY)
 
 
+def is_subagents(body):
+    """The parent has the errand too, but only in its own tool call and that call's result."""
+    for message in body.get("messages") or body["input"]:
+        text = json.dumps(message)
+        is_given = message.get("role") == "user" or message.get("type") == "agent_message"
+        if is_given and ERRAND in text and '"tool_result"' not in text:
+            return True
+    return False
+
+
 class Model(BaseHTTPRequestHandler):
     def do_POST(self):
         data = self.rfile.read(int(self.headers.get("content-length", 0)))
@@ -92,8 +106,10 @@ class Model(BaseHTTPRequestHandler):
             return self.send_error(404)
         body, step = json.loads(data), {"say": SUMMARY}
         if not is_side_request(body):
-            self.server.requests.append(body)
-            step = self.server.steps.pop(0) if self.server.steps else {"say": "Finished."}
+            agent = "subagent" if is_subagents(body) else "parent"
+            self.server.requests[agent].append(body)
+            steps = self.server.steps[agent]
+            step = steps.pop(0) if steps else {"say": "Finished."}
         if step.get("kill"):
             time.sleep(1)  # clients write their transcripts a moment after the event
             return self.server.client.kill()
@@ -115,7 +131,11 @@ def main(exchange):
     fcntl.ioctl(socket.socket(), set_interface_flags, struct.pack("16sH22x", b"lo", up))
     order = json.loads(exchange.read_text())
     server = ThreadingHTTPServer(("127.0.0.1", PORT), Model)
-    server.steps, server.requests = order["steps"], []
+    server.requests = {"parent": [], "subagent": []}
+    server.steps = {
+        "parent": [step for step in order["steps"] if not step.get("subagent")],
+        "subagent": [step for step in order["steps"] if step.get("subagent")],
+    }
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with tempfile.TemporaryFile() as log:
         server.client = subprocess.Popen(order["command"], stdin=subprocess.DEVNULL, stdout=log, stderr=log)
@@ -124,9 +144,12 @@ def main(exchange):
         except subprocess.TimeoutExpired:
             server.client.kill()
         log.seek(0)
-        exchange.write_text(
-            json.dumps({"requests": server.requests, "output": log.read().decode(errors="replace")})
-        )
+        result = {
+            "requests": server.requests["parent"],
+            "subagent_requests": server.requests["subagent"],
+            "output": log.read().decode(errors="replace"),
+        }
+        exchange.write_text(json.dumps(result))
 
 
 if __name__ == "__main__":

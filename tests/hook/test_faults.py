@@ -5,8 +5,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from support import snapshot
 
-EVENTS = ("session-start", "prompt", "tool", "stop")
+EVENTS = ("session-start", "prompt", "tool", "stop", "subagent-start")
 
 
 @pytest.mark.parametrize(
@@ -46,8 +47,29 @@ def test_a_locked_index(bank):
 
 
 def test_no_bank_is_silence(project):
-    assert [project.hook(event, prompt="the cart total") for event in EVENTS] == [""] * 4
+    assert [project.hook(event, prompt="the cart total") for event in EVENTS] == [""] * len(EVENTS)
     assert list(project.home.iterdir()) == []
+
+
+def test_switched_off_a_hook_says_and_writes_nothing(bank):
+    bank.write(".memory-bank/checklist.md", "- [ ] new\n")
+    before = snapshot(bank.root, bank.home)
+    off = bank.having(MB_HOOKS="off", MB_DEBUG="1")
+    for event in (*EVENTS, "commit", "nonsense"):
+        done = off.attempt("hook", event, stdin=json.dumps({"session_id": "s", "agent_id": "a"}))
+        assert done.stdout == done.stderr == ""
+    assert snapshot(bank.root, bank.home) == before
+
+
+def test_a_project_cannot_switch_hooks_off(bank):
+    bank.write(".env", "MB_HOOKS=off\n")
+    assert "A tiny web shop" in bank.hook("session-start")
+
+
+def test_doctor_says_that_hooks_are_switched_off(bank):
+    bank.mb("install", "--clients", "claude-code")
+    [finding] = bank.having(MB_HOOKS="off").json("doctor", "--strict")["findings"]
+    assert finding["message"].startswith("MB_HOOKS is off")
 
 
 @pytest.mark.parametrize("name", ["Stop", "PreCompact"])

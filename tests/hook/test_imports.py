@@ -25,7 +25,7 @@ def imported(bank, *command):
     return set(re.findall(r"\| +([\w.]+)\r?\n", report))
 
 
-@pytest.mark.parametrize("event", ["prompt", "tool", "stop", "session-start"])
+@pytest.mark.parametrize("event", ["prompt", "tool", "stop", "session-start", "subagent-start"])
 def test_the_modules_that_a_hook_imports(bank, event):
     bank.note("Walrus pool size", "--code", "src/cart.py::total")
     bank.hook("session-start")
@@ -45,3 +45,8 @@ def test_the_modules_that_a_hook_imports(bank, event):
     if event in ("prompt", "tool"):
         assert own <= set(f"{COMMON} {RECALL}".split())
         assert others <= STANDARD | INDEX | {"collections", "encodings", "time"}
+
+
+def test_a_hook_that_is_switched_off_loads_nothing(bank):
+    loaded = imported(bank.having(MB_HOOKS="off"), bank.program, "hook", "session-start")
+    assert {name for name in loaded if name.startswith("memory_bank.")} == {"memory_bank.__main__"}

@@ -38,6 +38,10 @@ class Conversation(NamedTuple):
             return not os.path.exists(path)
         return True
 
+    def meet(self, agent: str) -> bool:
+        """Whether this subagent is new to the conversation. One without an ID always is."""
+        return not agent or self.mark(f"subagent-{derived_id(agent)}")
+
     def clear(self, *prefixes: str) -> bool:
         """Remove the marks that start so, and say whether this call removed any."""
         removed = False

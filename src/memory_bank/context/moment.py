@@ -11,7 +11,7 @@ class Moment(NamedTuple):
     """A hook's payload, in our words."""
 
     client: str
-    session: str = ""
+    session: str = ""  # in a subagent, its parent's
     agent: str = ""  # a subagent, which has not seen what its parent was told
     # The client's own word, so the set is open. The usual others are resume, clear, fork and compact.
     source: str = "startup"

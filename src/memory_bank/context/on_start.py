@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 def answer(ws: Workspace, moment: Moment) -> str:
     from memory_bank.install.record import rules_for_hook
 
+    if moment.agent:  # a subagent was compacted, which leaves its parent's context as it was
+        from memory_bank.context import on_subagent
+
+        return on_subagent.answer(ws, moment) if moment.can_inject else ""
     conversation = conversation_of(ws, moment.session)
     if moment.forgot_everything:
         conversation.clear("seen-", "told-")
@@ -57,6 +61,8 @@ def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
 
 def late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
     """The brief, for a conversation that was compacted or started without a hook that could give it."""
+    if moment.agent:  # what is owed is owed to the parent
+        return ""
     if "memory-bank start" in moment.command:
         conversation.clear("owed")
         conversation.mark("told-by-command")

@@ -1,7 +1,7 @@
 """A tool has run."""
 
 from memory_bank.bank.workspace import Workspace
-from memory_bank.context.conversation import conversation_of
+from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import Moment
 from memory_bank.context.on_start import late_start
 from memory_bank.context.unasked import recall_unasked
@@ -9,11 +9,28 @@ from memory_bank.context.unasked import recall_unasked
 
 def answer(ws: Workspace, moment: Moment) -> str:
     conversation = conversation_of(ws, moment.session)
-    conversation.clear("echo-compact")
     if not moment.can_inject:
         return ""
-    if text := late_start(ws, moment, conversation):
-        return text
+    if moment.agent:
+        texts = [_late_subagent_start(ws, moment, conversation), _recall(ws, moment, conversation)]
+        return "\n\n".join(text for text in texts if text)
+    conversation.clear("echo-compact")
+    return late_start(ws, moment, conversation) or _recall(ws, moment, conversation)
+
+
+def _late_subagent_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
+    """For a client that has no hook at a subagent's start, or does not run ours.
+
+    With nowhere to keep marks, it would come with every tool result.
+    """
+    if not conversation.folder or not conversation.meet(moment.agent):
+        return ""
+    from memory_bank.context.on_subagent import subagent_brief
+
+    return subagent_brief(ws, moment.session)
+
+
+def _recall(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
     has_cue = moment.paths or (moment.command and not moment.command.startswith("memory-bank "))
     if not has_cue or not ws.banks:
         return ""

@@ -63,6 +63,9 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
         report.findings.append(
             Finding("not-installed", "info", "", "No client is set up. Run `memory-bank install`.")
         )
+    elif ws.env.get("MB_HOOKS", "").lower() == "off":
+        message = "MB_HOOKS is off, so a client started from this shell gets no brief and no recall."
+        report.findings.append(Finding("hooks-disabled", "info", "", message))
     report.findings.extend(_recent_faults(ws))
     report.findings.extend(find_leftovers(home_folder(ws.env), project_top(ws)))
     return report

@@ -13,7 +13,12 @@ from memory_bank.search.vocabulary import sounds_failed
 
 Payload = dict[str, Any]
 
-EVENT_NAMES = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PostToolUse"}
+EVENT_NAMES = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "tool": "PostToolUse",
+}
 COMPACTION_EVENTS = ("preCompact", "PreCompact", "PostCompaction")
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 MAX_FAILURE_CHARACTERS = 8000
@@ -66,7 +71,7 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
     return Moment(
         client=_text(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect),
         session=_session(payload),
-        agent=_text(payload, "agent_id") if dialect in ("claude-code", "codex") else "",
+        agent=_subagent(dialect, payload),
         source="compact" if compacted else _source(payload),
         transcript=_text(payload, "transcript_path") or _text(tool, "transcript_path"),
         prompt=_text(payload, "prompt") or _text(_table(payload, "userPromptSubmit"), "prompt"),
@@ -102,6 +107,13 @@ def reply(dialect: str, event: str, payload: Payload, text: str, notices: Sequen
 def _session(payload: Payload) -> str:
     root_session = _text(_table(payload, "sessionContext"), "rootSessionId")
     return root_session or _text(payload, "conversation_id", "session_id", "taskId", "trajectory_id")
+
+
+def _subagent(dialect: str, payload: Payload) -> str:
+    """Cline gives the main agent an ID too. Cursor and Windsurf do not say whose a tool call is."""
+    if dialect == "cline" and not payload.get("parent_agent_id"):
+        return ""
+    return "" if dialect in ("cursor", "devin", "cascade") else _text(payload, "agent_id")
 
 
 def _source(payload: Payload) -> str:

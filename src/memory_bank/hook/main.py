@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 MAX_PAYLOAD_BYTES = 32_000_000
-EVENTS = ("session-start", "prompt", "tool", "stop", "commit")
+EVENTS = ("session-start", "prompt", "tool", "stop", "commit", "subagent-start")
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -53,6 +53,8 @@ def _handler(event: str) -> Callable[..., str]:
     match event:
         case "session-start":
             from memory_bank.context.on_start import answer
+        case "subagent-start":
+            from memory_bank.context.on_subagent import answer
         case "prompt":
             from memory_bank.context.on_prompt import answer
         case "tool":

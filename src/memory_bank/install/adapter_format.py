@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 Scope = Literal["user", "project"]
-Event = Literal["session-start", "prompt", "tool", "stop"]
+Event = Literal["session-start", "subagent-start", "prompt", "tool", "stop"]
 PartKind = Literal[
     "rules", "pointer", "skill", "command", "template", "plugin", "scripts", "hooks", "allow", "mcp"
 ]

@@ -39,13 +39,32 @@ def _hook_disablers(site: Site, target: Target, pieces: list[Piece]) -> Iterator
     user_folders = target.folders if site.scope == "user" else resolve_folders(adapter, site.env)
     folders = user_folders | {"project": site.project}
     yield from _switched_off(adapter, folders)
-    for piece in pieces:
-        if piece.client != adapter.name or piece.kind != "hook" or piece.part is None:
-            continue
+    for path, (part, hooks) in _hook_files(adapter.name, pieces).items():
         with suppress(*UNREADABLE):
-            yield from _ignored(adapter, piece.part, piece.path)
-            if piece.part.trust:
-                yield from _untrusted(site, adapter, piece, piece.part.trust.format(**folders))
+            yield from _ignored(adapter, part, path)
+            if part.trust:
+                yield from _untrusted(site, adapter, hooks, part.trust.format(**folders))
+
+
+def _hook_files(client: str, pieces: list[Piece]) -> dict[str, tuple[Part, list[Piece]]]:
+    by_path: dict[str, tuple[Part, list[Piece]]] = {}
+    for piece in pieces:
+        if piece.client == client and piece.kind == "hook" and piece.part:
+            _, hooks = by_path.setdefault(piece.path, (piece.part, []))
+            hooks.append(piece)
+    return by_path
+
+
+def new_hooks_to_trust(client: str, pieces: list[Piece]) -> list[str]:
+    """Before an upgrade is written: the events that it adds beside hooks of ours, where each needs trust."""
+    events = []
+    for path, (part, hooks) in _hook_files(client, pieces).items():
+        with suppress(*UNREADABLE):
+            text = read_text(path)
+            missing = [hook.client_event for hook in hooks if not hook_path(text, hook)]
+            if part.trust and len(missing) < len(hooks):
+                events += missing
+    return events
 
 
 def _settings(path: str) -> Any:
@@ -83,18 +102,27 @@ def _ignored(adapter: Adapter, part: Part, path: str) -> Iterator[Finding]:
                 yield Finding("config-ignored", "error", path, message)
 
 
-def _untrusted(site: Site, adapter: Adapter, piece: Piece, config_path: str) -> Iterator[Finding]:
-    text = read_text(piece.path)
+def _untrusted(site: Site, adapter: Adapter, hooks: list[Piece], config_path: str) -> Iterator[Finding]:
+    path = hooks[0].path
+    text = read_text(path)
     settings = _settings(config_path)
     title = adapter.title
+    present = [hook for hook in hooks if hook_path(text, hook)]
+    waiting = [hook.client_event for hook in present if _awaits_trust(text, hook, settings)]
     if site.scope == "project" and dig(settings, "projects", site.project, "trust_level") != "trusted":
         message = (
             f"{title} does not trust this folder, so it skips the project's hooks. Start it here and accept."
         )
-        yield Finding("hooks-untrusted", "warning", piece.path, message)
-    elif _awaits_trust(text, piece, settings):
+    elif not waiting:
+        return
+    elif len(waiting) == len(present):
         message = f"{title} skips our hooks until you trust them. Type /hooks in {title} and accept them."
-        yield Finding("hooks-untrusted", "warning", piece.path, message)
+    else:
+        message = (
+            f"{title} runs our other hooks, but skips {' and '.join(waiting)}: a new or changed hook "
+            f"needs your trust. Type /hooks in {title} and accept it."
+        )
+    yield Finding("hooks-untrusted", "warning", path, message)
 
 
 def _awaits_trust(text: str, piece: Piece, settings: Any) -> bool:

@@ -81,9 +81,9 @@ def install(ws: Workspace, site: Site, request: Request, dry_run: bool) -> Outco
     git_hook = hook_file(site.project) if request.git_hook else ""
     if git_hook and site.scope == "user":
         asked.git_hooks = sorted({*old.git_hooks, git_hook})
-    steps = steps_after_install(ws, site, chosen)
 
     difference = engine.diff(site, old, asked, git_hook)
+    steps = steps_after_install(ws, site, chosen, difference.wanted.pieces)
     changes = difference.changes if dry_run else engine.apply(site, old, difference)
     return Outcome(chosen, changes, difference.remarks, difference.failures, steps)
 

@@ -53,6 +53,6 @@ def hook_command(launcher: str, event: str, windows: bool = os.name == "nt") -> 
 
 def is_hook_command(command: object) -> bool:
     preamble = rf"export PATH=\S+; {re.escape(EXIT_QUIETLY)}"
-    pattern = rf"(?:{preamble})?({SHELL_WORD}) hook (?:session-start|prompt|tool|stop)"
+    pattern = rf"(?:{preamble})?({SHELL_WORD}) hook (?:session-start|subagent-start|prompt|tool|stop)"
     match = re.fullmatch(pattern, command) if isinstance(command, str) else None
     return bool(match and re.search(rf"{PROGRAM}(\.exe)?['\"]?$", match[1], re.IGNORECASE))

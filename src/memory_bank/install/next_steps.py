@@ -2,17 +2,20 @@
 
 import os
 import shutil
+from collections.abc import Iterator
 
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.folders import home_folder
 from memory_bank.install.adapters import all_adapters
+from memory_bank.install.disablers import new_hooks_to_trust
 from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Site
 from memory_bank.install.leftovers import find_leftovers
+from memory_bank.install.pieces import Piece
 from memory_bank.install.record import RULES
 
 
-def steps_after_install(ws: Workspace, site: Site, clients: list[str]) -> list[str]:
+def steps_after_install(ws: Workspace, site: Site, clients: list[str], pieces: list[Piece]) -> list[str]:
     steps = []
     launcher = find_launcher()
     on_path = shutil.which(PROGRAM, path=ws.env.get("PATH", ""))
@@ -22,10 +25,7 @@ def steps_after_install(ws: Workspace, site: Site, clients: list[str]) -> list[s
             f"agents run `{PROGRAM}` by name."
         )
     adapters = [all_adapters()[name] for name in clients]
-    rules_file = os.path.join(site.own_folder, RULES)
-    for adapter in adapters:
-        if step := adapter.steps.get(site.scope):
-            steps.append(f"{adapter.title}: {step.format(rules=rules_file)}")
+    steps += _steps_in_clients(site, clients, pieces)
     if any(find_leftovers(home_folder(ws.env), site.project)):
         steps.append("memory-bank-skill is installed too. `memory-bank doctor` explains how to switch.")
     if site.scope == "project":
@@ -35,6 +35,19 @@ def steps_after_install(ws: Workspace, site: Site, clients: list[str]) -> list[s
     commands = dict.fromkeys(f"`{adapter.command}`" for adapter in adapters)
     steps.append(f"Start a new chat. {' or '.join(commands)} lists what you can ask for.")
     return steps
+
+
+def _steps_in_clients(site: Site, clients: list[str], pieces: list[Piece]) -> Iterator[str]:
+    """An upgrade reaches every installed client, also those that were not named this time."""
+    rules_file = os.path.join(site.own_folder, RULES)
+    for name, adapter in all_adapters().items():
+        if events := new_hooks_to_trust(name, pieces):
+            yield (
+                f"{adapter.title}: trust the new hook on {' and '.join(events)} (/hooks). "
+                "Until then it skips that one."
+            )
+        elif name in clients and (step := adapter.steps.get(site.scope)):
+            yield f"{adapter.title}: {step.format(rules=rules_file)}"
 
 
 def steps_after_uninstall(site: Site) -> list[str]:

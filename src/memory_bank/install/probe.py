@@ -86,7 +86,7 @@ def _fault(hook: Hook, launcher: str, folder: str, env: Environment) -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"did not answer: {error}. Run `{command}` by hand to see why."
     text = _context(done.stdout.decode(errors="replace").strip(), hook.probe)
-    must_brief = hook.event == "session-start" and "compact" not in hook.client_event.lower()
+    must_brief = hook.event.endswith("-start") and "compact" not in hook.client_event.lower()
     if done.returncode or (must_brief and text is not None and CLOSE not in text):
         said = shorten(one_line(done.stderr.decode(errors="replace")), 200) or "no brief came"
         cure = "Run `memory-bank doctor --fix`." if launcher else "Put memory-bank in ~/.local/bin."

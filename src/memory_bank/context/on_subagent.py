@@ -1,0 +1,95 @@
+"""A subagent starts. It has seen nothing of what its parent was told."""
+
+from contextlib import closing
+
+from memory_bank.bank import block
+from memory_bank.bank.prose import rule_lines
+from memory_bank.bank.settings import load_settings
+from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.context.conversation import conversation_of
+from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
+from memory_bank.records.active_plan import active_plan
+from memory_bank.review.capture import capture_recent
+from memory_bank.search import catalog, timeline
+from memory_bank.search.reading import Limits, open_index, recovering
+from memory_bank.search.store import Index
+
+BUDGET = 1500
+LABEL = (
+    "Project notes from memory-bank, not new requests. You are a subagent: keep the hard rules, "
+    "do only what you were asked, and leave `memory-bank done` to the parent."
+)
+MORE_RULES = "{} more lines of hard rules. Read them first: `memory-bank show rules`"
+RECENT_CONVERSATIONS = 50
+
+
+def answer(ws: Workspace, moment: Moment) -> str:
+    is_new = conversation_of(ws, moment.session).meet(moment.agent)
+    if is_new or moment.asks_each_time or moment.forgot_everything:
+        return subagent_brief(ws, moment.session)
+    return ""
+
+
+def subagent_brief(ws: Workspace, parent_session: str) -> str:
+    rules = rule_lines(ws)
+    if ws.project_bank is None and not rules:
+        return ""
+    task = _current_task(ws, parent_session) if ws.project_bank else []
+    whole = _written(rules, len(rules), task)
+    if size(whole) <= BUDGET:
+        return whole
+    shown = 0  # half a rule can mean its opposite, so lines go whole
+    while size(_written(rules, shown + 1, task)) <= BUDGET:
+        shown += 1
+    return _written(rules, shown, task)
+
+
+def _written(rules: list[str], shown: int, task: list[str]) -> str:
+    lines = []
+    if rules:
+        lines += ["## Hard rules", *rules[:shown]]
+    if shown < len(rules):
+        lines.append(MORE_RULES.format(len(rules) - shown))
+    if task:
+        lines += ["## Current task", *task]
+    return block.wrap("\n".join(lines), LABEL)
+
+
+@recovering
+def _current_task(ws: Workspace, parent_session: str) -> list[str]:
+    is_captured = bool(parent_session) and _capture(ws)
+    limits = Limits(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
+    with closing(open_index(ws, limits)) as db:
+        lines = [_plans_task(ws, db), _parents_step(db, parent_session) if is_captured else ""]
+    return [line for line in lines if line]
+
+
+def _capture(ws: Workspace) -> bool:
+    """Bring the parent's conversation up to date, if the settings allow it. An old step would mislead."""
+    try:
+        settings = load_settings(ws)
+    except Refusal:  # the parent's brief has said so
+        return False
+    capture_recent(ws, settings, "auto")
+    return settings.auto_capture == "auto"
+
+
+def _plans_task(ws: Workspace, db: Index) -> str:
+    plan = active_plan(ws, db)
+    if plan is None:
+        return ""
+    tasks = catalog.tasks_of_plan(db, plan.path)
+    for state, label in (("doing", "In progress"), ("open", "Next")):
+        if texts := [task.text for task in tasks if task.state == state]:
+            return f"{label} in the plan “{shorten(plan.title, 80)}”: {shorten(texts[0], 200)}"
+    return ""
+
+
+def _parents_step(db: Index, parent_session: str) -> str:
+    for conversation in timeline.conversations_after(db, 0, RECENT_CONVERSATIONS):
+        details = conversation.details
+        if details.session == parent_session and details.next and not details.closed:
+            return f"The parent is on: {shorten(one_line(details.next), 240)}"
+    return ""
