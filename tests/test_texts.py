@@ -87,7 +87,7 @@ def test_the_skill_is_valid_and_within_budget(project):
 @pytest.mark.parametrize("language", ["en", "zh", "ru", "es"])
 def test_the_always_on_rules_are_within_budget(project, language):
     project.mb("install", "--clients", "codex", "--language", language)
-    assert size((project.home / ".codex/AGENTS.md").read_text(encoding="utf-8")) <= 2500
+    assert size((project.home / ".codex/AGENTS.md").read_text(encoding="utf-8")) <= 2000
 
 
 def test_rules_none_drops_only_the_engineering_rules(project):
