@@ -57,6 +57,12 @@ def test_the_tools_are_the_verbs(bank):
     assert len(json.dumps([each.model_dump(by_alias=True, exclude_none=True) for each in tools])) < 3000
 
 
+def test_done_closes_the_thread_that_it_continues(bank):
+    earlier = bank.json("done", "Began", "--next", "Go on")["id"]
+    session(bank, ("done", {"summary": "Went on", "continues": earlier}))
+    assert [thread["topic"] for thread in bank.json("start")["threads"]] == ["Went on"]
+
+
 def test_bad_calls_name_the_cause(bank):
     calls = [
         ("show", {"id": "zz9"}),

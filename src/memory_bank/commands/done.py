@@ -35,7 +35,7 @@ def run(
 ) -> Result[Closed]:
     account = typed_account(ws, summary, next_step, tasks, lessons, status, continues)
     caller = caller_in(ws.env)
-    capture_recent(ws, load_settings(ws), "auto", "strict")
+    capture_recent(ws, load_settings(ws), "auto", "strict", own_session=caller.session)
     session = end_session(ws, account, caller)
     data = Closed(
         id=session.id,

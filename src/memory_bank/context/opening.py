@@ -38,7 +38,7 @@ def open_session(
     """A hook gives its moment. `start` in an agent's shell knows its conversation from the environment."""
     caller = Caller(moment.client, moment.session) if moment and moment.session else caller_in(ws.env)
     is_returning = moment is not None and moment.source in ("compact", "resume")
-    capture_recent(ws, settings, "auto")
+    capture_recent(ws, settings, "auto", own_session=caller.session if is_returning else "")
     settle_pages(ws, limits.lock_seconds)
     with closing(open_index(ws, limits)) as db:
         if ws.project_bank:
