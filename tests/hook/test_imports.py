@@ -16,6 +16,7 @@ COMMON = """__main__ package hook.main hook.dialects context.moment context.on_s
     base.errors base.files base.folders base.git base.log base.markdown base.names"""
 RECALL = """context.on_prompt context.on_tool context.unasked context.recall context.recall_log
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
+    search.errors
     search.verdict"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 

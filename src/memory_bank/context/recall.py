@@ -92,7 +92,7 @@ def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict
     prompt = block.without_blocks(cue.prompt)[:MAX_PROMPT_CHARACTERS]
     verdicts = []
     if cue.error:
-        from memory_bank.search.relevance import judge_failure
+        from memory_bank.search.errors import judge_failure
 
         verdicts += judge_failure(db, block.without_blocks(cue.error))
     verdicts += _citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
