@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.model import PROJECT_SCOPES, Entry
+from memory_bank.base import globs
 
 
 class Citation(NamedTuple):
@@ -56,3 +57,8 @@ def citations_of(entry: Entry) -> list[Citation]:
     if '"code"' not in entry.extra:  # spares decoding the details of most entries
         return []
     return [Citation(*fields) for fields in entry.details.code]
+
+
+def covers(subject: str, path: str) -> bool:
+    """Whether an item of `about` takes in the path. Without a wildcard it is one path, from the top."""
+    return globs.matches(subject if globs.is_glob(subject) else f"/{subject}", path)

@@ -39,10 +39,12 @@ def _why_not_citable(project: str, path: str, symbol: str) -> str:
     if os.path.isdir(whole):
         lacking = "definitions" if symbol else "files"
         return f"{path} is a folder, and has no {lacking}. Cite a file."
-    files = tree.project_files(project)
+    return f"{path} does not exist. {similar_paths(path, tree.project_files(project))}"
+
+
+def similar_paths(path: str, files: list[str]) -> str:
     folders = {os.path.dirname(file) for file in files}
-    advice = _did_you_mean(path, [*files, *folders], "/") or "Give a path from the top of the project."
-    return f"{path} does not exist. {advice}"
+    return _did_you_mean(path, [*files, *folders], "/") or "Give a path from the top of the project."
 
 
 def cite_again(project: str, old: Citation) -> Citation:

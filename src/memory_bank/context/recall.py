@@ -1,20 +1,15 @@
 """The few records that bear on a prompt, a file or an error, within the hooks' budgets."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from memory_bank.bank import block
-from memory_bank.bank.citations import citations_of
-from memory_bank.bank.model import PROJECT_SCOPES, Entry, LinkKind
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.files import relative
 from memory_bank.base.markdown import one_line, shorten, size
-from memory_bank.codebase.freshness import Checker, OutOfTime, check
+from memory_bank.codebase.freshness import Checker
+from memory_bank.context.by_file import citing, files_named_in
 from memory_bank.records.hits import Hit, hit_heading, to_hit
-from memory_bank.search import catalog, memos
-from memory_bank.search.filters import KNOWLEDGE
+from memory_bank.search import catalog
 from memory_bank.search.refresh import refresh_files
 from memory_bank.search.store import Index
 from memory_bank.search.verdict import Verdict
@@ -22,7 +17,6 @@ from memory_bank.search.verdict import Verdict
 PROMPT_BYTES = 1500
 TOOL_BYTES = 600
 MOST_RECORDS = 3
-MOST_CITING = 30  # records looked at for each file or folder
 LEAST_TEXT_BYTES = 60
 MOST_TEXT_BYTES = 600
 MAX_PROMPT_CHARACTERS = 6000
@@ -95,7 +89,7 @@ def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict
         from memory_bank.search.errors import judge_failure
 
         verdicts += judge_failure(db, block.without_blocks(cue.error))
-    verdicts += _citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
+    verdicts += citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
     if prompt:
         from memory_bank.search.relevance import judge_prompt
 
@@ -104,42 +98,3 @@ def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict
     for verdict in sorted(verdicts, key=lambda verdict: not verdict.chosen):
         first.setdefault(verdict.entry.id, verdict)
     return list(first.values())
-
-
-def files_named_in(ws: Workspace, text: str) -> list[str]:
-    """The words of a prompt or a shell command that are files."""
-    words = (word.strip("\"'`@,;()<>?!").rstrip(".").partition("::")[0] for word in text.split()[:300])
-    paths = (word for word in dict.fromkeys(words) if "." in word or "/" in word)
-    return [
-        path
-        for path in paths
-        if any(os.path.isfile(os.path.join(base, path)) for base in (ws.cwd, ws.project))
-    ]
-
-
-def _citing(ws: Workspace, db: Index, paths: Sequence[str], checker: Checker) -> Iterator[Verdict]:
-    """Records that cite one of the files, and then those that cite a folder above it, nearest first."""
-    own = KNOWLEDGE._replace(scopes=PROJECT_SCOPES)
-
-    def linked(kind: LinkKind, target: str) -> list[Entry]:
-        return catalog.linking_to(db, kind, target, own, MOST_CITING)
-
-    for given in paths[:20]:
-        places = [os.path.realpath(os.path.join(base, given)) for base in (ws.cwd, ws.project)]
-        path = relative(next(filter(os.path.exists, places), places[0]), ws.project)
-        if os.path.isabs(path):
-            continue
-        for entry in linked("code", path):
-            yield Verdict(entry, chosen=True, why=f"cites {path}")
-        folder, _, name = path.rpartition("/")
-        perhaps_moved_here = linked("code-name", name)
-        for former in memos.former_paths(db, path):
-            perhaps_moved_here += linked("code", former)
-        for entry in perhaps_moved_here:
-            with suppress(OutOfTime):
-                if any(check(checker, citation).path == path for citation in citations_of(entry)):
-                    yield Verdict(entry, chosen=True, why=f"cites {path}")
-        while folder:
-            for entry in linked("code", folder):
-                yield Verdict(entry, chosen=True, why=f"cites {folder}")
-            folder = folder.rpartition("/")[0]

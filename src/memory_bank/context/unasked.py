@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
     from contextlib import closing
 
-    from memory_bank.context.recall import Cue, Recall, files_named_in, recall
+    from memory_bank.context.by_file import files_named_in
+    from memory_bank.context.recall import Cue, Recall, recall
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
 

@@ -34,6 +34,19 @@ def cited(ws: Workspace, references: Sequence[str], scope: Scope | None) -> list
     return [cite(ws, reference) for reference in dict.fromkeys(references)]
 
 
+def about_paths(ws: Workspace, typed: Sequence[str], scope: Scope | None) -> list[str]:
+    """What `--about` names, from the top of the project."""
+    if not typed:
+        return []
+    from memory_bank.codebase.subjects import typed_subject
+
+    if scope == "global":
+        raise Refusal(
+            "A global record is read in every project, so it cannot be about this one's files. Use --private."
+        )
+    return list(dict.fromkeys(typed_subject(ws, subject) for subject in typed))
+
+
 def editable(writer: Writer, name: str) -> Entry:
     """The named record, locked, provided that it has a file to itself."""
     ws = writer.ws
