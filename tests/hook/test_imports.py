@@ -13,11 +13,11 @@ COMMON = """__main__ package hook.main hook.dialects context.moment context.on_s
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
     bank.visits
     bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
-    base.errors base.files base.folders base.git base.log base.markdown base.names"""
+    base.errors base.files base.folders base.git base.globs base.log base.markdown base.names"""
 RECALL = """context.on_prompt context.on_tool context.unasked context.recall context.recall_log
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
     search.errors
-    search.verdict"""
+    search.verdict context.by_file"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.model import PROJECT_SCOPES, Entry
-from memory_bank.base import globs
+from memory_bank.base.globs import is_glob, matches
 
 
 class Citation(NamedTuple):
@@ -59,6 +59,24 @@ def citations_of(entry: Entry) -> list[Citation]:
     return [Citation(*fields) for fields in entry.details.code]
 
 
+def parse_about(items: Sequence[str]) -> list[str]:
+    """The `about` list: files, folders and globs that bring a record up, and whose content may change."""
+    subjects = []
+    for item in items[:50]:
+        subject = item.strip().replace("\\", "/")
+        if is_glob(subject):
+            subjects.append(subject.removeprefix(".") if subject.startswith("./") else subject)
+        elif path := subject.removeprefix("./").strip("/"):
+            subjects.append(path)
+    return subjects
+
+
+def about_of(entry: Entry) -> list[str]:
+    if entry.scope not in PROJECT_SCOPES or '"about"' not in entry.extra:
+        return []
+    return list(entry.details.about)
+
+
 def covers(subject: str, path: str) -> bool:
     """Whether an item of `about` takes in the path. Without a wildcard it is one path, from the top."""
-    return globs.matches(subject if globs.is_glob(subject) else f"/{subject}", path)
+    return matches(subject if is_glob(subject) else f"/{subject}", path)

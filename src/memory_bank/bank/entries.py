@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import adr
-from memory_bank.bank.citations import Citation, parse_citations
+from memory_bank.bank.citations import Citation, parse_about, parse_citations
 from memory_bank.bank.layout import PROSE_NAMES, Layout, hand_kept_role
 from memory_bank.bank.links import inline_tags, links_in
 from memory_bank.bank.model import (
@@ -32,6 +32,7 @@ from memory_bank.base.encoding import decode
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_bytes, relative
 from memory_bank.base.frontmatter import Document
+from memory_bank.base.globs import is_glob
 from memory_bank.base.markdown import (
     conflict_line,
     heading,
@@ -135,6 +136,7 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
         problem = Problem("conflict", f"line {line} has an unresolved merge conflict; resolve it")
 
     links = [*_header_links(document), *_code_links(citations), *links_in(title.rest, path)]
+    links += _about_links(details.about)
     # A file that is read in place and was also imported shows once, for as long as the two are the same.
     if details.origin_sum:
         links.append(("copy-of", details.origin_sum))
@@ -211,6 +213,7 @@ def _written_details(document: Document) -> Details:
         author=field("author"),
         conversation=field("conversation"),
         continues=document.items("continues"),
+        about=parse_about(document.items("about")),
         outcome=field("outcome"),
         hypothesis=field("hypothesis"),
         origin_sum=field("origin_sum"),
@@ -239,6 +242,20 @@ def _code_links(citations: Sequence[Citation]) -> list[Link]:
         method = citation.symbol.rpartition(".")[2]
         names = {citation.name, citation.path, file, stem, citation.symbol, method}
         links += [("code", citation.path), ("code-name", file)]
+        links += [("code-word", name.casefold()) for name in sorted(names) if name]
+    return links
+
+
+def _about_links(subjects: Sequence[str]) -> list[Link]:
+    links: list[Link] = []
+    for subject in subjects:
+        file = subject.rpartition("/")[2]
+        if is_glob(subject):
+            links.append(("about-glob", subject))
+            names = {subject}
+        else:
+            links.append(("about", subject))
+            names = {subject, file, file.partition(".")[0]}
         links += [("code-word", name.casefold()) for name in sorted(names) if name]
     return links
 

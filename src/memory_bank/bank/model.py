@@ -29,6 +29,8 @@ LinkKind = Literal[
     "code",  # a cited path
     "code-name",  # a cited file's name, by which it is found after a move
     "code-word",  # each way in which someone may search for the cited code
+    "about",  # a file or folder that a record is about
+    "about-glob",
     "content",  # the checksum of another tool's file that is read in place
     "copy-of",  # the checksum of the file that was imported
 ]
@@ -106,6 +108,7 @@ class Details(NamedTuple):
     tracked: bool = False  # its boxes are tasks; they are not where another tool's checklist tracks them
     # Records
     code: Sequence[Sequence[str]] = ()  # each a Citation's fields
+    about: Sequence[str] = ()  # files, folders and globs
     outcome: str = ""
     hypothesis: str = ""
     origin_sum: str = ""  # of the file that was imported

@@ -1,7 +1,5 @@
 """Matching paths against one gitignore-style pattern. Hooks use this, so it needs no library."""
 
-from fnmatch import fnmatchcase
-
 
 def is_glob(pattern: str) -> bool:
     return any(wildcard in pattern for wildcard in "*?[")
@@ -41,4 +39,8 @@ def matches(pattern: str, path: str) -> bool:
 
 
 def _fits(part: str, name: str) -> bool:
-    return part == name or (is_glob(part) and fnmatchcase(name, part.replace("[^", "[!")))
+    if part == name or not is_glob(part):
+        return part == name
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(name, part.replace("[^", "[!"))

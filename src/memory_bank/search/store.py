@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from memory_bank.bank.citations import citations_of
+from memory_bank.bank.citations import about_of, citations_of
 from memory_bank.bank.local import state_path
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Index = sqlite3.Connection
 
 # Raise this when the tables, or what a file turns into, change.
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -150,7 +150,7 @@ def put_file(db: Index, path: str, stamp: int, parsed: "ParsedFile") -> None:
     db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
     for entry, raw, line, links in parsed.items:
         text = strip_comments(raw)
-        cited = " ".join(citation.name for citation in citations_of(entry))
+        cited = " ".join([*(citation.name for citation in citations_of(entry)), *about_of(entry)])
         n = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", (n, line, text))
         db.executemany("INSERT INTO links VALUES (?, ?, ?)", [(n, *link) for link in links])
