@@ -91,7 +91,9 @@ def test_cursor(bank):
     bank.mb("capture")
     [text] = conversations(bank)
     assert (
-        "- Latest request: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py\n"
+        "- Latest request: Fix the cart\n- The agent last said: On it.\n"
+        "- Its last steps after that: edited src/cart.py; ran `pytest` (result unknown)\n"
+        "- Files changed: src/cart.py\n"
         "- Last test: `pytest` ran, with no clear result" in text
     )
 
@@ -119,7 +121,8 @@ def test_devin(bank):
         db.executemany("INSERT INTO message_nodes VALUES ('s', ?, ?, ?)", rows)
     bank.mb("capture")
     assert conversations(bank)[0].endswith(
-        "- Latest request: Fix the cart\n- Stopped at: On it.\n- Files changed: src/cart.py"
+        "- Latest request: Fix the cart\n- The agent last said: On it.\n"
+        "- Its last steps after that: edited src/cart.py\n- Files changed: src/cart.py"
     )
 
 

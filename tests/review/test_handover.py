@@ -45,7 +45,7 @@ def test_a_yes_comes_with_the_proposal_that_it_answers(bank, yes):
 
 def test_continue_in_the_middle_of_work_is_no_new_request(bank):
     text = hand_over(bank, "Rename the walrus module", ("edit", "src/cart.py"), ("interrupt",), "continue")
-    assert "Latest request: Rename the walrus module" in text and "continue" not in text
+    assert "Latest request: Rename the walrus module" in text and not re.search(r"continue\b", text)
 
 
 @pytest.mark.parametrize("fence", ["", "```\n"])
@@ -85,6 +85,25 @@ def test_the_to_do_list_the_plan_and_a_message_typed_while_a_tool_runs(bank):
     assert "To-do: [x] Add the route [~] Port the tests [ ] Drop v1" in text
     assert "Approved plan: Plan / 1. Add /v2/orders / 2. Drop /v1" in text
     assert "make build" not in text
+
+
+def test_what_ran_after_the_agents_last_words_is_told(bank):
+    steps = [
+        ("say", "Now I will fix it and run verify."),
+        ("edit", "src/cart.py"),
+        ("fail", "bun verify", "error: no"),
+    ]
+    text = hand_over(bank, "Fix the total", ("pass", "bun test", "3 pass\n0 fail"), *steps)
+    assert "Its last steps after that: edited src/cart.py; ran `bun verify` (failed)\n" in text
+    assert "Last test: `bun verify` failed" in text and "Stopped at" not in text
+
+
+def test_a_chosen_option_comes_with_its_meaning(bank):
+    offer = "Two ways.\n\nA. Keep both tables\nB. Merge them into one\n\nWhich?"
+    text = hand_over(
+        bank, "Tidy the schema", ("say", offer), "Let's do B", ("say", "Merged."), "Now add an index"
+    )
+    assert "- Let's do B (answering: B. Merge them into one)" in text
 
 
 @pytest.mark.parametrize(

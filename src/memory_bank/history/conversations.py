@@ -15,8 +15,6 @@ from memory_bank.history.failures import standing
 from memory_bank.history.leads import leads_in, told
 from memory_bank.history.record_lines import ANSWERING, TODO_MARKS, Part
 
-FEW_STEPS = 2
-
 
 class _Place(NamedTuple):
     worktree: str
@@ -98,7 +96,8 @@ def _parts(evidence: Evidence) -> Iterator[tuple[Part, str]]:
     for finding in evidence["findings"][:-1]:
         yield Part.FOUND, finding
     for last_words in evidence["findings"][-1:]:
-        yield Part.STOPPED_AT if evidence["steps_since_words"] <= FEW_STEPS else Part.LAST_SAID, last_words
+        yield Part.LAST_SAID if evidence["steps"] else Part.STOPPED_AT, last_words
+    yield Part.STEPS, "; ".join(evidence["steps"])
     yield from _work(evidence)
     for failure in evidence["failures"]:
         if failure["passed"]:

@@ -50,6 +50,7 @@ class Evidence(TypedDict):
     before: str  # the agent's last words before the user's latest request
     findings: list[str]  # the agent's words since
     steps_since_words: int  # commands, edits and messages since the agent last spoke
+    steps: list[str]  # the last few of those that changed or tried something
     todos: list[list[str]]  # state and text
     todos_turn: int
     plan: str
@@ -59,6 +60,7 @@ class Evidence(TypedDict):
     last_test: TestRun | None
     files: list[str]  # since the last `done`, the latest last
     commits: list[str]
+    all_committed: bool  # no edit has followed the last commit
     pull_request: str
     branch: str
     started: float
@@ -80,6 +82,7 @@ def no_evidence() -> Evidence:
         before="",
         findings=[],
         steps_since_words=0,
+        steps=[],
         todos=[],
         todos_turn=0,
         plan="",
@@ -89,6 +92,7 @@ def no_evidence() -> Evidence:
         last_test=None,
         files=[],
         commits=[],
+        all_committed=False,
         pull_request="",
         branch="",
         started=0,

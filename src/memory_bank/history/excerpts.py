@@ -8,7 +8,7 @@ from memory_bank.history.speech import constrains
 
 LINE_BREAK = " / "  # stands for the end of a line that ends no sentence
 GAP = "…"
-SENTENCE_END = r"(?<=[^\W\d][.!?…])\s+(?!/ )|(?<=[`)\"'”][.!?])\s+|(?<=[。！？])\s*| / "
+SENTENCE_END = r"(?<=[^\W\d][.!?…])(?<!\b[A-D]\.)\s+(?!/ )|(?<=[`)\"'”][.!?])\s+|(?<=[。！？])\s*| / "
 BOLD = r"(?<![\w/*`])\*\*(?=[^\s/])([^*\n]{1,300})\*\*(?![\w/])"  # and not db/** or 2**31
 MOST_LINES = 200  # at each end of a message
 LONGEST_LINE = 2000
@@ -91,6 +91,19 @@ def both_ends_excerpt(flat: str, limit: int) -> str:
     return _chosen(parts, order, limit, stop_at_first_miss=True)
 
 
+def plan_excerpt(flat: str, limit: int) -> str:
+    if size(flat) <= limit:
+        return flat
+    parts = sentences(flat)
+    return _chosen(parts, range(len(parts)), limit, stop_at_first_miss=True)
+
+
+def option_in(flat: str, option: str) -> str:
+    """The last sentence that offers the option of this letter or number."""
+    offers = rf"(?:- )?(?:Option |方案)?{option}(?:[.):：、]| [-–—])\s*\S"
+    return next((sentence for sentence in reversed(sentences(flat)) if re.match(offers, sentence)), "")
+
+
 def last_question(flat: str) -> str:
     """Among its last few sentences."""
     questions = [sentence for sentence in sentences(flat)[-4:] if sentence.endswith(("?", "？"))]
@@ -117,15 +130,14 @@ def _chosen(parts: list[str], order: Iterable[int], limit: int, stop_at_first_mi
     room = limit - size(f"{GAP} ")
     for number in dict.fromkeys(order):
         cost = size(f"{parts[number]} {GAP} ")
-        # No one sentence may crowd out the others that come first in the order.
-        allowed = room if len(kept) > 1 or len(parts) == 1 else room * 2 // 3
-        if cost > allowed:
-            if len(kept) > 1 or allowed < LEAST_PIECE_BYTES:
-                if stop_at_first_miss:
-                    break
-                continue
-            parts[number] = _both_ends(parts[number], allowed - size(f" {GAP} "))
-            cost = allowed
+        if cost > room and not kept and room >= LEAST_PIECE_BYTES:
+            # Cutting a sentence can turn its meaning, so it is done only where none would fit whole.
+            cost = room if len(parts) == 1 else room * 2 // 3
+            parts[number] = _both_ends(parts[number], cost - size(f" {GAP} "))
+        elif cost > room:
+            if stop_at_first_miss:
+                break
+            continue
         kept.add(number)
         room -= cost
     return _joined(parts, kept, GAP) if kept else shorten(" ".join(parts), limit)

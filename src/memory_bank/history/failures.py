@@ -12,6 +12,9 @@ TEST_TURNS = 2
 # Any other failure stands for this many commands: an agent that goes on has found a way round it.
 LATER_COMMANDS = 3
 FILLER = ("env", "run", "./...")
+# By custom, a project's task of such a name runs its tests along with its other checks.
+WHOLE_SUITE = r"\b(?:run|bun|pnpm|yarn|make|just|mvnw?|gradlew?) (?:verify|check|ci|validate)(?!\S)"
+SHELLS_OWN_ERROR = r".{0,30}sh:.*(?:no matches found|syntax error|parse error|unmatched)"
 VERDICTS: dict[bool | None, Verdict] = {True: "failed", False: "passed", None: "unknown"}
 
 
@@ -24,7 +27,7 @@ class Run(NamedTuple):
 
 def note_run(evidence: Evidence, run: Run) -> None:
     command = run.command["text"]
-    if run.purpose == "test":
+    if run.purpose == "test" or re.search(WHOLE_SUITE, command):
         evidence["last_test"] = TestRun(
             command=command,
             verdict=VERDICTS[run.failed],
@@ -58,9 +61,18 @@ def note_edit(evidence: Evidence, path: str) -> None:
         failure["edited"] = True
 
 
-def note_any_command(evidence: Evidence) -> None:
+def note_any_command(evidence: Evidence, line: str) -> None:
+    """Those that only look count too: trying the same program again is moving on."""
     for failure in _uncured(evidence):
         failure["later_commands"] += 1
+        if not failure["is_test"] and _words(line)[:2] == _words(failure["text"])[:2]:
+            failure["overtaken"] = True
+
+
+def forget_results(evidence: Evidence) -> None:
+    evidence["last_test"] = None
+    for failure in evidence["failures"]:
+        failure["overtaken"] = True
 
 
 def standing(evidence: Evidence) -> list[Failure]:
@@ -70,7 +82,8 @@ def standing(evidence: Evidence) -> list[Failure]:
         turns = evidence["turn"] - failure["turn"]
         if failure["is_test"]:
             return turns <= TEST_TURNS
-        return turns <= 1 and failure["later_commands"] <= LATER_COMMANDS
+        is_slip = re.match(SHELLS_OWN_ERROR, failure["error_now"])
+        return not is_slip and turns <= 1 and failure["later_commands"] <= LATER_COMMANDS
 
     return [
         failure for failure in reversed(_uncured(evidence)) if stands(failure) and not failure["overtaken"]
@@ -115,6 +128,8 @@ def _overtakes(run: Run, failure: Failure) -> bool:
         return before[:2] == after[:2] or (before[:1] == after[:1] and run.failed is False)
     if run.purpose == "other":
         return False
+    if re.search(WHOLE_SUITE, run.command["text"]) and run.failed is not None:
+        return True
     # A whole suite that passes outranks one test of it that failed, and never the other way round.
     is_part_of_line = any(_words(part) == before for part in re.split("&&|;", run.command["text"]))
     is_much_the_same = run.failed is False and len(set(after) & set(before)) >= 0.6 * len(set(after))

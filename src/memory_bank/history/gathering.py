@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from memory_bank.bank.block import without_blocks
 from memory_bank.base import dates
 from memory_bank.base.files import relative
-from memory_bank.base.markdown import one_line, shorten
+from memory_bank.base.markdown import code_span, one_line, shorten, size
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import REDACTED, clean, hide_private, redact, secrets_in
 from memory_bank.history import excerpts, failures, outcomes, speech
@@ -21,6 +21,10 @@ MOST_RULES = 20
 MOST_FILES = 100
 MOST_COMMITS = 40
 MOST_TODOS = 40
+MOST_STEPS = 5
+STEP_BYTES = 110
+STEP_ENDINGS = {True: " (failed)", False: "", None: " (result unknown)"}
+LONG_COMMAND = 140
 MESSAGE_BYTES = 2000
 USERS_CODE_BYTES = 700  # a longer block is a paste
 FINDING_BYTES = 1200
@@ -29,6 +33,7 @@ END_CHARACTERS = 50_000  # of a longer text, this much of each end is looked at
 QUARTER_HOUR = 900
 OUR_COMMAND = r"(?:^|[\s;&|(/\\])memory-bank(?:\.exe)? ([a-z]+)"
 LONG_FOLDER = r"(?<![^\s=])/[^\s\"']{50,400}/"  # would crowd the rest of a command out
+GIT_COMMIT = r"\bgit\b[^;&|\n]{0,200} commit\b"
 MADE_A_COMMIT = r"(?m)^\[[^\n\]]{1,200} ([0-9a-f]{7,40})\] "
 PULL_REQUEST = r"https?://[\w./-]{1,200}/(?:pull|pulls|merge_requests|pull-requests)/\d+"
 
@@ -57,7 +62,7 @@ class Gatherer:
             case "interrupt":
                 evidence["interrupted"] = True
             case "branch":
-                evidence["branch"] = redact(event.text[:100])
+                self._branch(redact(event.text[:100]))
             case "todos":
                 self._todos(event)
             case _ if event.text:
@@ -83,7 +88,7 @@ class Gatherer:
                 self._assistant(event)
             case "plan":
                 self.evidence["plan"] = shorten(excerpts.flattened(self._safe(event.text)), PLAN_BYTES)
-                self.evidence["plan_turn"] = self.evidence["turn"]
+                self.evidence["plan_turn"] = max(self.evidence["turn"], 1)  # it may come with the first
             case "command":
                 self._command(event)
             case "edit":
@@ -99,12 +104,18 @@ class Gatherer:
         evidence["started"] = evidence["started"] or time
         evidence["ended"] = max(evidence["ended"], time)
 
+    def _branch(self, branch: str) -> None:
+        """Work that was committed on one branch and left there is no part of the work on the next."""
+        evidence = self.evidence
+        if branch != evidence["branch"] and evidence["all_committed"]:
+            evidence.update({"files": [], "commits": [], "all_committed": False, "pull_request": ""})
+            failures.forget_results(evidence)
+        evidence["branch"] = branch
+
     def _gap(self) -> None:
         """What was not read may have settled or replaced anything that stood before it."""
-        evidence = self.evidence
-        evidence.update({"has_gap": True, "findings": [], "todos": [], "plan": "", "last_test": None})
-        for failure in evidence["failures"]:
-            failure["overtaken"] = True
+        self.evidence.update({"has_gap": True, "findings": [], "steps": [], "todos": [], "plan": ""})
+        failures.forget_results(self.evidence)
 
     def _safe(self, text: str) -> str:
         """Redacted, and without this machine's folders."""
@@ -142,19 +153,35 @@ class Gatherer:
         evidence = self.evidence
         last_words = evidence["findings"][-1] if evidence["findings"] else ""
         follows_its_words = bool(last_words) and not evidence["steps_since_words"]
-        question = excerpts.last_question(last_words) if follows_its_words else ""
+        question = ""
+        if follows_its_words and (option := speech.option_chosen(request)):
+            question = excerpts.option_in(last_words, option)
+        if follows_its_words and speech.is_reply(request):
+            question = question or excerpts.last_question(last_words)
         is_assent = speech.is_assent(request)
         if evidence["asked"] and is_assent and not follows_its_words:
             return  # "continue" in the middle of the work: the request is still the earlier one
-        if evidence["asked"] and not last_words and request.startswith(evidence["asked"][-1]["text"]):
-            evidence["asked"].pop()  # sent again, perhaps with more
+        if not last_words and self._is_sent_again(request):
+            evidence["asked"].pop()
             evidence["turn"] -= 1
-        self._keep(request, question if speech.is_reply(request) else "", typed=True)
+        self._keep(request, question, typed=True)
         evidence["before"] = last_words or evidence["before"]
         evidence["findings"] = []
+        evidence["steps"] = []
         evidence["closed"] = evidence["closed"] and speech.wraps_up(request)
         if not (evidence["topic"] or evidence["closed"] or is_assent) and len(request.encode()) > 12:
             evidence["topic"] = request
+
+    def _is_sent_again(self, request: str) -> bool:
+        """As it was, with more, or corrected after the user had stopped the agent."""
+        if not self.evidence["asked"]:
+            return False
+        earlier = self.evidence["asked"][-1]["text"]
+        words = set(earlier.split())
+        is_corrected = self.evidence["interrupted"] and len(words.intersection(request.split())) > 0.8 * len(
+            words
+        )
+        return request.startswith(earlier) or (is_corrected and len(words) > 8)
 
     def _answer(self, event: Event) -> None:
         answer = excerpts.request_excerpt(excerpts.flattened(self._safe(event.text)), MESSAGE_BYTES)
@@ -181,6 +208,7 @@ class Gatherer:
         if flat := excerpts.flattened(words):
             keep_last(evidence["findings"], excerpts.both_ends_excerpt(flat, FINDING_BYTES), MOST_FINDINGS)
             evidence["steps_since_words"] = 0
+            evidence["steps"] = []
 
     def _todos(self, event: Event) -> None:
         self.evidence["todos"] = [
@@ -197,27 +225,53 @@ class Gatherer:
             return
         evidence["closed"] = False
         keep_last(evidence["files"], path, MOST_FILES)
+        evidence["all_committed"] = False
+        steps = evidence["steps"]
+        if steps and steps[-1].startswith("edited "):  # the line of files has the others
+            steps[-1] = steps[-1] if steps[-1] == f"edited {path}" else f"edited several files, last {path}"
+        else:
+            keep_last(steps, f"edited {path}", MOST_STEPS)
         failures.note_edit(evidence, path)
 
     def _command(self, event: Event) -> None:
         evidence = self.evidence
         evidence["steps_since_words"] += 1
-        if "git" in event.text and "commit" in event.text:
-            for commit in re.findall(MADE_A_COMMIT, event.output[:END_CHARACTERS]):
-                keep_last(evidence["commits"], commit, MOST_COMMITS)
         if verbs := re.findall(OUR_COMMAND, event.text):
             if "done" in verbs and not event.failed and "--help" not in event.text:
                 evidence.update({"closed": True, "topic": "", "files": [], "commits": []})
+            else:
+                self._commit(event)
             return
-        failures.note_any_command(evidence)
         line = event.text[:4000]
+        failures.note_any_command(evidence, line)
         purpose = outcomes.purpose(line)
         if purpose == "look":
             self._safe(line)  # it may name a secret that stands bare elsewhere
             return
-        command = shorten(re.sub(LONG_FOLDER, "…/", outcomes.essence(self._safe(line))), 200)
+        command = _shown(outcomes.essence(self._safe(line)))
         output = without_blocks(event.output)
         failed = outcomes.failed(line, event.failed, output)
         error = shorten(outcomes.diagnostic(self._safe(output)), 200) if failed else ""
         if command:
             failures.note_run(evidence, failures.Run(self._said(command, event), purpose, failed, error))
+            step = f"ran {code_span(shorten(command, STEP_BYTES))}{STEP_ENDINGS[failed]}"
+            keep_last(evidence["steps"], self._commit(event) or step, MOST_STEPS)
+
+    def _commit(self, event: Event) -> str:
+        """The step, if the command made a commit that it names."""
+        if not re.search(GIT_COMMIT, event.text):
+            return ""
+        commits = re.findall(MADE_A_COMMIT, event.output[:END_CHARACTERS])
+        for commit in commits:
+            keep_last(self.evidence["commits"], commit, MOST_COMMITS)
+        if commits or event.failed is False:
+            self.evidence["all_committed"] = True
+        return f"committed {', '.join(commits[-3:])}" if commits else ""
+
+
+def _shown(command: str) -> str:
+    """Long folders, and then variables, give way to the program and its arguments."""
+    command = re.sub(LONG_FOLDER, "…/", command)
+    if size(command) > LONG_COMMAND:
+        command = re.sub(r"^(?:env )?(?:\w+=\S* )+", "", command)
+    return shorten(command, 200)

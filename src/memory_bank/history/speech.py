@@ -34,6 +34,8 @@ CONSTRAINS = (
     r"(?i)\b(?:never|always|only|must|(?<!\bi )don'?t|(?<!\bi )do not|should(?:n'?t| not)"
     r"|make sure|ensure|avoid|without|keep"
     r"|leave|stay|instead|rather|actually|wait|no longer|not that|forget|scrap|undo|revert|ignore|prefer)\b"
+    r"|\b(?:should|i(?:'d| would)? (?:like|want)|let'?s (?:do|go|use))\b"
+    r"|(?:^|[.!,] |\b(?:please|just) )use\b|, no[t ]"
     r"|^\W*no\b|不要|不能|不用|不许|别|必须|务必|一定|禁止|只[能要用]|保[持留]|改[成为用]|换成|算了|等等"
 )
 
@@ -119,5 +121,19 @@ def is_reply(words: str) -> bool:
     return len(words.encode()) < 12 or is_assent(words) or bool(re.match(STARTS_A_REPLY, words))
 
 
+def option_chosen(words: str) -> str:
+    """The letter or number in "let's do B" or "2"."""
+    found = re.search(
+        r"(?:^|(?i:\b(?:option|do|with|pick)) |选|方案)([A-D1-9])(?![A-Za-z0-9])(?! [a-z]+s\b)", words[:80]
+    )
+    return found[1] if found else ""
+
+
 def constrains(words: str) -> bool:
-    return bool(re.search(CONSTRAINS, words))
+    """Questions do not, whatever words they have."""
+    statements = (
+        re.sub(r"(?:^|(?<=[.!?。！？]))[^.!?。！？]*[?？]", " ", words)
+        if "?" in words or "？" in words
+        else words
+    )
+    return bool(re.search(CONSTRAINS, statements))

@@ -16,7 +16,7 @@ from memory_bank.search.store import Index
 LEAST_BYTES = 60  # a line with less says nothing
 MOST_FINDINGS = 4
 FINDING_BYTES = 420
-LEAST_FINDING_BYTES = 30
+LEAST_FINDING_BYTES = 70
 MOST_FAILURES = 2
 
 Excerpter = Callable[[str, int], str]
@@ -44,8 +44,9 @@ def fitted(lines: Lines, record_id: str, room: int) -> list[str]:
     findings = _Block(partial(_findings, texts_of(lines, Part.FOUND)), 300, 1000)
     last_words = Part.LAST_SAID if texts_of(lines, Part.LAST_SAID) else Part.STOPPED_AT
     stopped = line(last_words, excerpts.statement_excerpt, 400, 750)
+    steps = line(Part.STEPS, _last_steps, 350, 600)
     todos = line(Part.TODOS, _todos, 400, 900)
-    plan = line(Part.PLAN, shorten, 300, 900)
+    plan = line(Part.PLAN, excerpts.plan_excerpt, 300, 700)
     files = line(Part.FILES, _files, 220, 450)
     test = line(Part.TEST, shorten, 420, 420)
     failures = texts_of(lines, Part.FAILING)[:MOST_FAILURES]
@@ -54,11 +55,38 @@ def fitted(lines: Lines, record_id: str, room: int) -> list[str]:
     unread = line(Part.UNREAD, shorten, 100, 100)
     words = _Block(partial(earlier_words, lines, whole), 1100, room)
 
-    shown = [request, proposal, before, chosen, findings, stopped, todos, plan, files, test, failing, link]
+    shown = [
+        request,
+        proposal,
+        before,
+        chosen,
+        findings,
+        stopped,
+        steps,
+        todos,
+        plan,
+        files,
+        test,
+        failing,
+        link,
+    ]
     shown += [unread, words]
-    first_needs = [request, proposal, stopped, unread, words, todos, test, files, chosen, failing, plan]
+    first_needs = [
+        request,
+        proposal,
+        stopped,
+        steps,
+        unread,
+        words,
+        todos,
+        test,
+        files,
+        chosen,
+        failing,
+        plan,
+    ]
     first_needs += [findings, before, link]
-    then = [request, proposal, stopped, todos, findings, before, chosen, failing, words, plan, files]
+    then = [request, proposal, stopped, steps, todos, findings, before, chosen, failing, words, plan, files]
     pointer = f"Uncut: {whole}"
     room -= _bytes([pointer])
     written: dict[_Block, list[str]] = {block: [] for block in shown}
@@ -112,6 +140,13 @@ def _todos(text: str, room: int) -> str:
     age, *items = re.split(r"(?=\[[x~ ]\] )", text)
     left = [item for item in items if not item.startswith(TODO_MARKS["done"])]
     return shorten(f"{age}{len(items) - len(left)} done. {''.join(left)}".strip(), room)
+
+
+def _last_steps(text: str, room: int) -> str:
+    steps = re.split(r"; (?=ran |edited |committed )", text)
+    while len(steps) > 1 and size("; ".join(steps)) > room:
+        del steps[0]
+    return shorten("; ".join(steps), room)
 
 
 def _files(text: str, room: int) -> str:

@@ -1,5 +1,7 @@
 """The user's earlier messages in a hand-over: in their own words and order, as many as fit."""
 
+import re
+
 from memory_bank.base.markdown import shorten, size
 from memory_bank.history import excerpts, speech
 from memory_bank.history.record_lines import ANSWERING, Lines, Part, texts_of
@@ -7,8 +9,10 @@ from memory_bank.history.record_lines import ANSWERING, Lines, Part, texts_of
 HEADING = "The user's earlier words, oldest first; where they differ, the later wins:"
 # Each message's allowance. Long ones are cut to the next before any message is left out.
 MESSAGE_BYTES = (2000, 900, 500, 330)
-QUESTION_BYTES = 130
+QUESTION_BYTES = 110
+MOVES_ON = r"(?i)(?:next|skip|done|you decide|up to you|no preference)\b"
 RECENT = 3
+LEAST_TELLING_BYTES = 30
 
 
 def earlier_words(lines: Lines, whole: str, room: int) -> list[str]:
@@ -46,10 +50,22 @@ def _bullet(text: str, allowance: int) -> str:
 
 
 def _by_worth(messages: Lines) -> list[int]:
-    """The last few; those that limit the work; the one that began it; then the others. The later first."""
+    """The last few, those that limit the work, the one that began it, then the others; the later first."""
+    words = [text.partition(ANSWERING)[0] for _, text in messages]
     latest_first = list(reversed(range(len(messages))))
     typed = [number for number in latest_first if messages[number][0] is Part.SAID]
-    limiting = [n for n in latest_first if speech.constrains(messages[n][1].partition(ANSWERING)[0])]
-    return list(
-        dict.fromkeys([*latest_first[:1], *typed[:RECENT], *limiting, *typed[-1:], *typed, *latest_first])
-    )
+    limiting = [number for number in latest_first if speech.constrains(words[number])]
+    telling = [number for number in latest_first if _is_telling(*messages[number])]
+    statements = [number for number in telling if not words[number].endswith(("?", "？"))]
+    order = [*latest_first[:1], *typed[:RECENT], *limiting, *typed[-1:], *statements, *telling]
+    return list(dict.fromkeys([*order, *latest_first]))
+
+
+def _is_telling(part: Part, text: str) -> bool:
+    """As opposed to chatter, and to choices that only move the talk on."""
+    words, answering, _ = text.partition(ANSWERING)
+    if speech.wraps_up(words):
+        return False
+    if part is Part.CHOSE:
+        return not re.match(MOVES_ON, words)
+    return bool(answering) or size(words) >= LEAST_TELLING_BYTES
