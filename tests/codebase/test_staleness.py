@@ -1,6 +1,11 @@
 import pytest
 
-from memory_bank.codebase.freshness import content_checksum
+from memory_bank.codebase.fingerprints import CURRENT, checksums
+
+
+def content_checksum(data, path, symbol):
+    return checksums(data, path, [symbol], CURRENT).get(symbol, "")
+
 
 # (file, symbol, source, the same reformatted, a change to it as (old, new), a change elsewhere)
 CASES = [

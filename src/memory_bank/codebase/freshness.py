@@ -10,8 +10,8 @@ from memory_bank.bank.citations import Citation
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside
+from memory_bank.codebase.fingerprints import Algorithm, algorithm_of, checksums
 
-MAX_SOURCE_BYTES = 2_000_000  # a larger file is hashed as bytes
 MAX_FILE_BYTES = 100_000_000
 MOST_MOVE_CANDIDATES = 3000
 
@@ -32,13 +32,17 @@ class Checker(NamedTuple):
 class Freshness(NamedTuple):
     path: str  # where the code is now
     problem: str = ""
+    is_checked: bool = True
 
 
 def check(checker: Checker, citation: Citation) -> Freshness:
-    now = checksum(checker, citation.path, citation.symbol)
+    algorithm = algorithm_of(citation.checksum)
+    if algorithm is None:
+        return Freshness(citation.path, is_checked=False)
+    now = checksum(checker, citation.path, citation.symbol, algorithm)
     if now and citation.checksum in ("", now):
         return Freshness(citation.path)
-    if not now and citation.checksum and (place := _moved_to(checker, citation)):
+    if not now and citation.checksum and (place := _moved_to(checker, citation, algorithm)):
         return Freshness(place)
     problem = f"{citation.name} changed" if now else f"{citation.name} is gone"
     if citation.commit:
@@ -46,7 +50,7 @@ def check(checker: Checker, citation: Citation) -> Freshness:
     return Freshness(citation.path, problem)
 
 
-def checksum(checker: Checker, path: str, symbol: str = "") -> str:
+def checksum(checker: Checker, path: str, symbol: str, algorithm: Algorithm) -> str:
     """Of a definition, a file or a folder; nothing if the project has no such thing."""
     whole = os.path.normpath(os.path.join(checker.project, path))
     if time.monotonic() > checker.deadline:
@@ -54,8 +58,9 @@ def checksum(checker: Checker, path: str, symbol: str = "") -> str:
     if "\0" in whole or not os.path.exists(whole) or not is_inside(whole, checker.project):
         return ""
     if os.path.isdir(whole):
-        return "" if symbol else _folder_checksum(checker, path, whole)
-    return checker.memo(f"sum {path}::{symbol}", _stamp(whole), lambda: _file_checksum(whole, symbol))
+        return "" if symbol else _folder_checksum(checker, path, whole, algorithm)
+    key = f"sum{algorithm.tag} {path}::{symbol}"
+    return checker.memo(key, _stamp(whole), lambda: _file_checksum(whole, symbol, algorithm))
 
 
 def _stamp(*paths: str) -> str:
@@ -70,53 +75,29 @@ def _times_and_size(path: str) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-def _file_checksum(path: str, symbol: str) -> str:
+def _file_checksum(path: str, symbol: str, algorithm: Algorithm) -> str:
     from memory_bank.base.files import read_bytes
 
     with suppress(OSError, Refusal):
-        return content_checksum(read_bytes(path, MAX_FILE_BYTES), path, symbol)
+        return checksums(read_bytes(path, MAX_FILE_BYTES), path, [symbol], algorithm).get(symbol, "")
     return ""
 
 
-def content_checksum(data: bytes, path: str, symbol: str) -> str:
-    from memory_bank.base.encoding import decode
-    from memory_bank.base.markdown import plain_newlines
-    from memory_bank.codebase import symbols
-    from memory_bank.codebase.tokens import language_of
-
-    text = plain_newlines(decode(data).text) if len(data) <= MAX_SOURCE_BYTES else None
-    if text is None or "\0" in text:
-        return "" if symbol else _digest(data)
-    language = language_of(path)
-    if symbol:
-        definitions = symbols.named(symbols.definitions(text, language), symbol)
-        words = [word for definition in definitions for word in definition.content]
-        if not words:
-            return ""
-    else:
-        words = symbols.content_of(text, language)
-    return _digest("\0".join(words).encode(errors="replace"))
-
-
-def _digest(data: bytes) -> str:
-    import hashlib
-
-    return hashlib.sha256(data).hexdigest()[:12]
-
-
-def _folder_checksum(checker: Checker, path: str, whole: str) -> str:
+def _folder_checksum(checker: Checker, path: str, whole: str, algorithm: Algorithm) -> str:
     """Of what its files hold, whatever they are called."""
     from memory_bank.codebase import tree
 
     def compute() -> str:
-        sums = sorted(checksum(checker, f"{path}/{name}") for name in tree.project_files(whole))
-        return _digest("".join(sums).encode()) if any(sums) else ""
+        sums = sorted(
+            checksum(checker, f"{path}/{name}", "", algorithm) for name in tree.project_files(whole)
+        )
+        return algorithm.digest("".join(sums).encode()) if any(sums) else ""
 
     stamp = _stamp(*(os.path.join(whole, name) for name in tree.walk(whole)))
-    return checker.memo(f"sum {path}/", stamp, compute)
+    return checker.memo(f"sum{algorithm.tag} {path}/", stamp, compute)
 
 
-def _moved_to(checker: Checker, citation: Citation) -> str:
+def _moved_to(checker: Checker, citation: Citation, algorithm: Algorithm) -> str:
     """Where the same code is now. A failed search is repeated once git or a folder above it has changed."""
     up_to_the_top = citation.path.count("/") + 2
     watched = list(git.ancestors(os.path.join(checker.project, citation.path))[:up_to_the_top])
@@ -124,7 +105,7 @@ def _moved_to(checker: Checker, citation: Citation) -> str:
         watched.append(os.path.join(checkout.git_dir, "index"))
 
     def holds(path: str) -> bool:
-        return checksum(checker, path, citation.symbol) == citation.checksum
+        return checksum(checker, path, citation.symbol, algorithm) == citation.checksum
 
     def search() -> str:
         return next(filter(holds, _candidates(checker.project, citation)), "")

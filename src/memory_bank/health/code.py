@@ -10,7 +10,8 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
 from memory_bank.base.markdown import counted
-from memory_bank.codebase.freshness import Checker, check, checksum, content_checksum
+from memory_bank.codebase.fingerprints import CURRENT, algorithm_of, checksums
+from memory_bank.codebase.freshness import Checker, check, checksum
 from memory_bank.records.staleness import checker_for
 from memory_bank.search import audit, catalog
 from memory_bank.search.filters import Filters
@@ -28,7 +29,7 @@ def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Findi
     changed = git.changed_since(ws.project, base) if base else []
     for entry in catalog.citing_code(db, Filters(without_statuses=("deprecated", "rejected"))):
         for citation in citations_of(entry):
-            place, problem = check(checker, citation)
+            place, problem, _ = check(checker, citation)
             if problem and (not base or _changed_since(checker, citation, base, changed)):
                 cure = (
                     f"If it still holds, `memory-bank confirm {entry.id}`; "
@@ -93,5 +94,6 @@ def _changed_since(checker: Checker, citation: Citation, base: str, changed: lis
     existed, old = git.run(checker.project, "cat-file", "blob", f"{base}:{os.curdir}/{citation.path}")
     if not existed:
         return True
-    before = content_checksum(old, citation.path, citation.symbol)
-    return before != checksum(checker, citation.path, citation.symbol)
+    algorithm = algorithm_of(citation.checksum) or CURRENT
+    before = checksums(old, citation.path, [citation.symbol], algorithm).get(citation.symbol, "")
+    return before != checksum(checker, citation.path, citation.symbol, algorithm)

@@ -49,7 +49,7 @@ def run(ws: Workspace, name: str) -> Surroundings:
 
 
 def _excerpt(ws: Workspace, checker: Checker, citation: Citation) -> Excerpt:
-    path, problem = check(checker, citation)
+    path, problem, _ = check(checker, citation)
     text = plain_newlines(project_text(ws.project, path)) if _may_be_shown(ws, path) else ""
     lines = list(enumerate(clean(text).rstrip("\n").split("\n"), 1)) if text else []
     if citation.symbol:
