@@ -214,6 +214,7 @@ def _written_details(document: Document) -> Details:
         conversation=field("conversation"),
         continues=document.items("continues"),
         about=parse_about(document.items("about")),
+        keys=split_keys(",".join(document.items("keys"))),
         outcome=field("outcome"),
         hypothesis=field("hypothesis"),
         origin_sum=field("origin_sum"),
@@ -275,6 +276,11 @@ def _split_if_collection(whole: Item, place: _Place, document: Document) -> list
 
 def split_tags(text: str) -> list[str]:
     return [tag for word in re.split(r"[\s,，、;]+", text.lower()) if (tag := word.strip("#"))]
+
+
+def split_keys(text: str) -> list[str]:
+    """Unlike a tag, a key may be a phrase."""
+    return list(dict.fromkeys(key for part in re.split(r"[,，、;；،\n]", text) if (key := one_line(part))))
 
 
 def _type_of(place: _Place, document: Document) -> EntryType:

@@ -1,6 +1,6 @@
 """Checking and redacting what a user or a model typed, before anything is written."""
 
-from memory_bank.bank.entries import split_tags
+from memory_bank.bank.entries import split_keys, split_tags
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import one_line, size
@@ -31,3 +31,7 @@ def accept_line(ws: Workspace, text: str | None, what: str) -> str:
 def accept_tags(ws: Workspace, tags: str | None) -> list[str]:
     safe = accept_text(ws, (tags or "").replace(",", " "), "tag list", MAX_LINE_BYTES)
     return list(dict.fromkeys(split_tags(safe.replace(REDACTED, "redacted"))))
+
+
+def accept_keys(ws: Workspace, keys: str) -> list[str]:
+    return split_keys(accept_text(ws, keys, "key list", MAX_LINE_BYTES))

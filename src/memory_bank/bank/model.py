@@ -109,6 +109,7 @@ class Details(NamedTuple):
     # Records
     code: Sequence[Sequence[str]] = ()  # each a Citation's fields
     about: Sequence[str] = ()  # files, folders and globs
+    keys: Sequence[str] = ()  # other words that a reader may use for it
     outcome: str = ""
     hypothesis: str = ""
     origin_sum: str = ""  # of the file that was imported

@@ -23,6 +23,7 @@ FREE_TEXT_KEYS = (
     "description",
     "summary",
     "tags",
+    "keys",
     "aliases",
     "label",
     "next",

@@ -24,9 +24,12 @@ def run(
     code: Sequence[str] = (),
     composer: Callable[..., NewFile] = new_record,
     inherit_code: bool = True,
+    keys: str | None = None,
 ) -> Result[SavedRecord]:
     """Nothing of ours gives a `composer`. It was released, so a script's own still writes the file."""
-    draft = typed_draft(ws, title, text, kind, tags, supersedes, expires, scope, code, inherit_code)
+    draft = typed_draft(
+        ws, title, text, kind, tags, supersedes, expires, scope, code, inherit_code, keys=keys
+    )
     with writing(ws, scope) as writer:
         record = settle(writer, draft)
         if composer is not new_record:

@@ -2,7 +2,7 @@
 
 import re
 
-from memory_bank.bank.inputs import accept_line, accept_tags, accept_text
+from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
 from memory_bank.bank.model import LABEL
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
@@ -24,11 +24,14 @@ def run(
     outcome: str | None = None,
     label: str | None = None,
     kind: str | None = None,
+    keys: str | None = None,
 ) -> Result[Saved]:
     addition = accept_text(ws, append)
     fields: Fields = {}
     if tags is not None:
         fields["tags"] = accept_tags(ws, tags)
+    if keys is not None:
+        fields["keys"] = accept_keys(ws, keys)
     if expires:
         fields["expires"] = expiry(expires)
     if outcome:
@@ -39,7 +42,8 @@ def run(
         fields["label"] = label.upper()
     if not (status or fields or addition or kind):
         raise BadUsage(
-            "Nothing to change. Give --status, --type, --tags, --append, --outcome, --label or --expires."
+            "Nothing to change. Give --status, --type, --tags, --keys, --append, "
+            "--outcome, --label or --expires."
         )
     with writing(ws) as writer:
         entry = editable(writer, name)

@@ -56,13 +56,14 @@ TOOLS = {
     ),
     "note": Tool(
         "Save one fact that the code cannot tell; never a secret. code: PATH[::SYMBOL]. "
-        "supersedes: an outdated record's ID.",
+        "keys: other words a reader would use. supersedes: an outdated record's ID.",
         note.run,
         {
             "title": Parameter("title"),
             "text": Parameter("text"),
             "type": Parameter("kind", {"enum": list(RECORD_TYPES)}),
             "tags": Parameter("tags"),
+            "keys": Parameter("keys"),
             "code": Parameter("code", TEXTS, is_list=True),
             "supersedes": Parameter("supersedes", is_list=True),
             "scope": Parameter("scope", {"enum": ["private", "global"]}),

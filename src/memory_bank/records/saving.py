@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory_bank.bank import wording
 from memory_bank.bank.citations import Citation, citation_fields, citations_of
 from memory_bank.bank.compose import NewFields, NewFile, new_record
-from memory_bank.bank.inputs import accept_line, accept_tags, accept_text
+from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
 from memory_bank.bank.links import link_to
 from memory_bank.bank.model import LABEL_PREFIXES, Entry, EntryType, RecordType, Scope, record_type
 from memory_bank.bank.new_adr import Reasons, decision_text, in_folders_style
@@ -27,7 +27,7 @@ TRUNK_BRANCHES = ("main", "master")
 class Draft(NamedTuple):
     """A record that is not saved yet. Its texts have been checked and redacted.
 
-    Where the type, scope, tags or code are None, they carry over from the records that it supersedes.
+    Where the type, scope, tags, keys or code are None, they carry over from the records that it supersedes.
     """
 
     title: str
@@ -43,6 +43,7 @@ class Draft(NamedTuple):
     origin: str = ""
     reasons: Reasons | None = None  # a decision's
     names_branch: bool = True  # so that the brief brings it up on this branch
+    keys: Sequence[str] | None = None
 
 
 class Record(NamedTuple):
@@ -68,6 +69,7 @@ def typed_draft(
     scope: Scope | None = None,
     code: Sequence[str] = (),
     inherit_code: bool = True,
+    keys: str | None = None,
 ) -> Draft:
     """From the arguments that `note` and the verbs like it take."""
     return Draft(
@@ -76,6 +78,7 @@ def typed_draft(
         type=kind,
         scope=scope,
         tags=None if tags is None else accept_tags(ws, tags),
+        keys=None if keys is None else accept_keys(ws, keys),
         expires=expiry(expires),
         code=cited(ws, code, scope) if code or not inherit_code else None,
         supersedes=supersedes,
@@ -98,11 +101,15 @@ def settle(writer: Writer, draft: Draft) -> Record:
     tags = draft.tags
     if tags is None:
         tags = list(dict.fromkeys(tag for entry in old for tag in entry.tags.split()))
+    keys = draft.keys
+    if keys is None:
+        keys = list(dict.fromkeys(key for entry in old for key in entry.details.keys))
     code = draft.code
     if code is None:
         code = _inherited_code(ws, old) if old and bank.scope != "global" else []
     fields: NewFields = {
         "tags": tags,
+        "keys": keys,
         "expires": draft.expires,
         **citation_fields(code),
         "label": label,

@@ -154,7 +154,7 @@ def put_file(db: Index, path: str, stamp: int, parsed: "ParsedFile") -> None:
         n = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", (n, line, text))
         db.executemany("INSERT INTO links VALUES (?, ?, ?)", [(n, *link) for link in links])
-        title = terms(f"{entry.name} {entry.tags}")
+        title = terms(" ".join([entry.name, entry.tags, *entry.details.keys]))
         body = [*terms(f"{text} {cited}"), entry.id.lower()]
         db.execute(
             "INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)", (n, " ".join(title), " ".join(body))
