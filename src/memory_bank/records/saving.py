@@ -1,7 +1,7 @@
 """From a draft to a saved record: its bank, its label, and what it takes over from those it supersedes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import wording
@@ -15,7 +15,7 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
-from memory_bank.records.changing import changed, cited, expiry
+from memory_bank.records.changing import about_paths, changed, cited, expiry
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
 from memory_bank.search.refresh import decisions_folder
@@ -27,7 +27,7 @@ TRUNK_BRANCHES = ("main", "master")
 class Draft(NamedTuple):
     """A record that is not saved yet. Its texts have been checked and redacted.
 
-    Where the type, scope, tags, keys or code are None, they carry over from the records that it supersedes.
+    A field that is None, apart from `reasons`, carries over from the records that it supersedes.
     """
 
     title: str
@@ -44,6 +44,7 @@ class Draft(NamedTuple):
     reasons: Reasons | None = None  # a decision's
     names_branch: bool = True  # so that the brief brings it up on this branch
     keys: Sequence[str] | None = None
+    about: Sequence[str] | None = None  # files, folders and globs
 
 
 class Record(NamedTuple):
@@ -70,6 +71,7 @@ def typed_draft(
     code: Sequence[str] = (),
     inherit_code: bool = True,
     keys: str | None = None,
+    about: Sequence[str] = (),
 ) -> Draft:
     """From the arguments that `note` and the verbs like it take."""
     return Draft(
@@ -81,6 +83,7 @@ def typed_draft(
         keys=None if keys is None else accept_keys(ws, keys),
         expires=expiry(expires),
         code=cited(ws, code, scope) if code or not inherit_code else None,
+        about=about_paths(ws, about, scope) or None,
         supersedes=supersedes,
     )
 
@@ -98,18 +101,15 @@ def settle(writer: Writer, draft: Draft) -> Record:
     bank = writer.lock(draft.scope or _inherited_scope(old))
     kind = draft.type or _inherited_type(old)
     label = next_label(writer.db, kind, bank.scope)
-    tags = draft.tags
-    if tags is None:
-        tags = list(dict.fromkeys(tag for entry in old for tag in entry.tags.split()))
-    keys = draft.keys
-    if keys is None:
-        keys = list(dict.fromkeys(key for entry in old for key in entry.details.keys))
+    # A global record is read in every project, so this one's paths do not carry over to it.
+    with_paths = [] if bank.scope == "global" else old
     code = draft.code
     if code is None:
-        code = _inherited_code(ws, old) if old and bank.scope != "global" else []
+        code = _inherited_code(ws, with_paths) if with_paths else []
     fields: NewFields = {
-        "tags": tags,
-        "keys": keys,
+        "tags": _given_or_inherited(draft.tags, (entry.tags.split() for entry in old)),
+        "keys": _given_or_inherited(draft.keys, (entry.details.keys for entry in old)),
+        "about": _given_or_inherited(draft.about, (entry.details.about for entry in with_paths)),
         "expires": draft.expires,
         **citation_fields(code),
         "label": label,
@@ -159,6 +159,12 @@ def _file(writer: Writer, bank: Bank, kind: RecordType, draft: Draft, fields: Ne
 def _work_branch(ws: Workspace, bank: Bank) -> str:
     branch = git.branch(ws.project)
     return "" if branch in TRUNK_BRANCHES or bank.scope == "global" else branch
+
+
+def _given_or_inherited(given: Sequence[str] | None, inherited: Iterable[Sequence[str]]) -> Sequence[str]:
+    if given is not None:
+        return given
+    return list(dict.fromkeys(value for values in inherited for value in values))
 
 
 def _inherited_scope(old: Sequence[Entry]) -> Scope | None:
