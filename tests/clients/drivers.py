@@ -71,6 +71,7 @@ def claude_code(project, prompt):
         "ANTHROPIC_BASE_URL": URL,
         "ANTHROPIC_API_KEY": "dummy-key",
         "CLAUDE_CODE_MAX_RETRIES": "0",
+        "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",
     }
     return ["-p", prompt, "--permission-mode", "manual"], env
 
@@ -85,6 +86,7 @@ def codex(project, prompt):
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
+tools.update_plan.enabled = true
 {own}
 [model_providers.fake]
 name = "fake"
@@ -211,6 +213,23 @@ def delegate(client, kind):
         return [{"tool": "subagent", "input": errand | {"agent": kind}}]
     tool = "task" if client in ("opencode-1", "kilo") else "Agent"
     return [{"tool": tool, "input": errand | {"subagent_type": kind}}]
+
+
+def write_todos(client, todos):
+    """The steps that write the agent's to-do list, given as text and status. OpenCode 2 keeps none."""
+    if client == "opencode-2":
+        return []
+    if client == "codex":
+        plan = [{"step": text, "status": status} for text, status in todos.items()]
+        return [{"tool": "update_plan", "input": {"plan": plan}}]
+    if client == "opencode-1":
+        items = [{"content": text, "status": status, "priority": "high"} for text, status in todos.items()]
+        return [{"tool": "todowrite", "input": {"todos": items}}]
+    steps = []
+    for number, (text, status) in enumerate(todos.items(), 1):
+        steps.append({"tool": "TaskCreate", "input": {"subject": text, "description": text}})
+        steps.append({"tool": "TaskUpdate", "input": {"taskId": str(number), "status": status}})
+    return steps
 
 
 def talk(project, client, prompt, *steps, flags=()):

@@ -9,6 +9,7 @@ from support import size, snapshot
 
 RULE = "Never edit applied migrations"
 TASK = "Round each line"
+REQUEST = "Make the refund totals add up"
 LEAVE_DONE = "leave `memory-bank done` to the parent"
 BLOCK = re.compile(r"(?s)<memory-bank-notes>\n[^\n]*You are a subagent.*?</memory-bank-notes>")
 
@@ -25,7 +26,7 @@ def planned(bank):
 def send_subagent(bank, client, kind):
     """It makes three requests: one as it starts, and one after each of two tools."""
     reads = [in_subagent(read(bank.root / name)) for name in ("src/cart.py", "pyproject.toml")]
-    talked = talk(bank, client, "Make the refund totals add up", *delegate(client, kind), *reads)
+    talked = talk(bank, client, REQUEST, run("memory-bank tasks"), *delegate(client, kind), *reads)
     assert len(talked.subagent_requests) == 3, talked.output
     assert not any(LEAVE_DONE in request for request in talked.requests)
     return talked.subagent_requests
@@ -34,6 +35,7 @@ def send_subagent(bank, client, kind):
 def assert_told_once(request):
     [block] = BLOCK.findall(request)
     assert RULE in block and TASK in block and LEAVE_DONE in block
+    assert f"The parent is on: {REQUEST}\n" in block
     assert size(block) <= 1500
 
 
@@ -68,6 +70,15 @@ def test_without_the_start_hook_the_first_tool_result_tells_it(planned, client, 
     assert LEAVE_DONE not in first
     for request in later:
         assert_told_once(request)
+
+
+def test_claude_codes_subagent_is_told_again_after_its_own_compaction(planned):
+    steps = [in_subagent(step) for step in (run("ls"), run("ls src"), run("ls -a", tokens=990_000))]
+    talked = talk(planned, "claude-code", REQUEST, *delegate("claude-code", "general-purpose"), *steps)
+    # The errand has gone into the summary, so the scripted model takes this request for the parent's.
+    [compacted] = [request for request in talked.requests if "Work on the shop." in request]
+    assert_told_once(compacted)
+    assert compacted.count("</memory-bank-notes>") == 1
 
 
 @pytest.mark.parametrize("client", ["claude-code", "codex", "opencode-1", "opencode-2", "pi", "cline"])

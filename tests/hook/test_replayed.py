@@ -76,6 +76,15 @@ def test_cursor_appends_the_payload_to_the_command_and_may_have_several_roots(in
     assert "Round per line" in reply["additional_context"]
 
 
+def test_a_cursor_conversation_that_had_no_start_gets_the_brief_with_its_first_tool_result(installed):
+    """That is how a subagent looks to a hook."""
+    project, top = installed
+    [command] = commands(top / ".cursor/hooks.json", "postToolUse")
+    payload = {"conversation_id": "sub", "cursor_version": "3.20.17", "workspace_roots": [str(project.root)]}
+    assert "Round per line" in fire(project, command, payload)["additional_context"]
+    assert fire(project, command, payload) == {}
+
+
 def test_devin(installed):
     project, top = installed
     folder = top / (".config/devin" if top == project.home else ".devin")

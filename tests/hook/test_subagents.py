@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from history.samples import converse
 from support import size
 
 RULE = "Never edit applied migrations"
@@ -34,6 +35,16 @@ def test_the_task_is_the_one_in_progress_or_else_the_next(bank):
     bank.mb("task", "doing", third)
     told = bank.hook("subagent-start")
     assert "In progress in the plan “Fix totals”: Tag it\n" in told and "Round each line" not in told
+
+
+def test_it_hears_what_its_own_parent_is_on_and_no_other_chat(bank):
+    converse(bank, "Make the refund totals add up", session="parent", ago=600)
+    converse(bank, "Translate the checkout page", session="other")
+    told = bank.hook("subagent-start", **SUBAGENT)
+    assert "The parent is on: Make the refund totals add up\n" in told and "Translate" not in told
+    assert "The parent is on" not in bank.hook("subagent-start", session_id="unknown", agent_id="a1")
+    not_capturing = bank.having(MB_AUTO_CAPTURE="off")
+    assert "The parent is on" not in not_capturing.hook("subagent-start", session_id="parent", agent_id="a2")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,9 @@ def answer(ws: Workspace, moment: Moment) -> str:
 
         return on_subagent.answer(ws, moment) if moment.can_inject else ""
     conversation = conversation_of(ws, moment.session)
+    if moment.asks_each_time and moment.source == "startup" and _was_told(conversation):
+        # A plugin cannot tell, since it forgets when its client ends.
+        moment = moment._replace(source="resume")
     if moment.forgot_everything:
         conversation.clear("seen-", "told-")
     if not moment.can_inject:
@@ -76,6 +79,8 @@ def late_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str
 
 def _was_never_told(conversation: Conversation) -> bool:
     """With nowhere to keep marks that is unknown, and the brief must not come with every prompt."""
-    if not conversation.folder:
-        return False
-    return not any(mark.startswith("told-") for mark in conversation.marks())
+    return bool(conversation.folder) and not _was_told(conversation)
+
+
+def _was_told(conversation: Conversation) -> bool:
+    return any(mark.startswith("told-") for mark in conversation.marks())

@@ -22,7 +22,6 @@ LABEL = (
     "do only what you were asked, and leave `memory-bank done` to the parent."
 )
 MORE_RULES = "{} more lines of hard rules. Read them first: `memory-bank show rules`"
-RECENT_CONVERSATIONS = 50
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
@@ -59,20 +58,20 @@ def _written(rules: list[str], shown: int, task: list[str]) -> str:
 
 @recovering
 def _current_task(ws: Workspace, parent_session: str) -> list[str]:
-    is_captured = bool(parent_session) and _capture(ws)
+    is_captured = bool(parent_session) and _capture(ws, parent_session)
     limits = Limits(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
     with closing(open_index(ws, limits)) as db:
         lines = [_plans_task(ws, db), _parents_step(db, parent_session) if is_captured else ""]
     return [line for line in lines if line]
 
 
-def _capture(ws: Workspace) -> bool:
+def _capture(ws: Workspace, parent_session: str) -> bool:
     """Bring the parent's conversation up to date, if the settings allow it. An old step would mislead."""
     try:
         settings = load_settings(ws)
     except Refusal:  # the parent's brief has said so
         return False
-    capture_recent(ws, settings, "auto")
+    capture_recent(ws, settings, "auto", own_session=parent_session)
     return settings.auto_capture == "auto"
 
 
@@ -88,8 +87,7 @@ def _plans_task(ws: Workspace, db: Index) -> str:
 
 
 def _parents_step(db: Index, parent_session: str) -> str:
-    for conversation in timeline.conversations_after(db, 0, RECENT_CONVERSATIONS):
-        details = conversation.details
-        if details.session == parent_session and details.next and not details.closed:
-            return f"The parent is on: {shorten(one_line(details.next), 240)}"
-    return ""
+    parent = timeline.conversation_known_as(db, parent_session)
+    if parent is None or parent.details.closed or not parent.details.next:
+        return ""
+    return f"The parent is on: {shorten(one_line(parent.details.next), 240)}"
