@@ -92,9 +92,9 @@ def test_cursor(bank):
     [text] = conversations(bank)
     assert (
         "- Latest request: Fix the cart\n- The agent last said: On it.\n"
-        "- Its last steps after that: edited src/cart.py; ran `pytest` (result unknown)\n"
+        "- Its last steps after that: ran `pytest` (result unknown); edited src/cart.py\n"
         "- Files changed: src/cart.py\n"
-        "- Last test: `pytest` ran, with no clear result" in text
+        "- Last test: `pytest` ran, with no clear result; files" in text
     )
 
 
