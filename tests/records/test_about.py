@@ -7,7 +7,7 @@ import pytest
 def test_paths_and_globs_are_stored_from_the_top_of_the_project(bank, verb):
     saved = bank.at("src").json(verb, "Totals are cents", "--about", "cart.py", "--about", "*.py")
     [path] = bank.bank.glob(f"notes/*{saved['id']}.md")
-    assert 'about: ["src/cart.py", "src/*.py"]' in path.read_text()
+    assert 'about: ["src/cart.py", "src/**/*.py"]' in path.read_text()
     assert "fingerprints" not in path.read_text()
 
 

@@ -25,10 +25,11 @@ def run(
     composer: Callable[..., NewFile] = new_record,
     inherit_code: bool = True,
     keys: str | None = None,
+    about: Sequence[str] = (),
 ) -> Result[SavedRecord]:
     """Nothing of ours gives a `composer`. It was released, so a script's own still writes the file."""
     draft = typed_draft(
-        ws, title, text, kind, tags, supersedes, expires, scope, code, inherit_code, keys=keys
+        ws, title, text, kind, tags, supersedes, expires, scope, code, inherit_code, keys=keys, about=about
     )
     with writing(ws, scope) as writer:
         record = settle(writer, draft)

@@ -55,7 +55,7 @@ TOOLS = {
         required=("id",),
     ),
     "note": Tool(
-        "Save one fact that the code cannot tell; never a secret. code: PATH[::SYMBOL]. "
+        "Save one fact that the code cannot tell; never a secret. about: paths or globs. code: PATH::SYMBOL. "
         "keys: other words a reader would use. supersedes: an outdated record's ID.",
         note.run,
         {
@@ -64,6 +64,7 @@ TOOLS = {
             "type": Parameter("kind", {"enum": list(RECORD_TYPES)}),
             "tags": Parameter("tags"),
             "keys": Parameter("keys"),
+            "about": Parameter("about", TEXTS, is_list=True),
             "code": Parameter("code", TEXTS, is_list=True),
             "supersedes": Parameter("supersedes", is_list=True),
             "scope": Parameter("scope", {"enum": ["private", "global"]}),
