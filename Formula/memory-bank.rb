@@ -11,7 +11,8 @@ class MemoryBank < Formula
 
   def install
     system Formula["python@3.13"].opt_bin/"python3.13", "-m", "venv", libexec
-    system libexec/"bin/python", "-m", "pip", "install", "--quiet", buildpath
+    # From wheels, because several of tree-sitter's grammars do not build from source.
+    system libexec/"bin/python", "-m", "pip", "install", "--quiet", "--prefer-binary", buildpath
     bin.install_symlink libexec/"bin/memory-bank"
   end
 

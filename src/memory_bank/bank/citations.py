@@ -1,9 +1,11 @@
 """A record's references to code, as its front matter holds them.
 
     code: ["src/cart.py::total"]
-    fingerprints: ["3f786850e387 1a2b3c4d5e src/cart.py::total"]
+    fingerprints: ["v2:9c1185a5c5e9 1a2b3c4d5e src/cart.py::total", "3f786850e387 1a2b3c4d5e …"]
 
 A fingerprint line is the checksum, the commit at that time (or -), and the reference that it is for.
+A checksum is tagged with its algorithm. The first release knows no tags and reads a reference's last line,
+so an untagged checksum follows for teammates who run it.
 """
 
 from collections.abc import Sequence
@@ -18,6 +20,7 @@ class Citation(NamedTuple):
     symbol: str = ""
     checksum: str = ""  # none if someone typed the reference in by hand
     commit: str = ""
+    untagged_checksum: str = ""  # written after a tagged one, and never compared
 
     @property
     def name(self) -> str:
@@ -25,29 +28,37 @@ class Citation(NamedTuple):
 
 
 def parse_citations(code: Sequence[str], fingerprints: Sequence[str]) -> list[Citation]:
-    prints = {}
+    tagged: dict[str, tuple[str, str]] = {}
+    untagged: dict[str, tuple[str, str]] = {}
     for line in fingerprints:
         if line.count(" ") >= 2:
             checksum, commit, name = line.split(" ", 2)
+            prints = tagged if ":" in checksum else untagged
             prints[name] = checksum, commit
     citations = []
     for name in code[:50]:
         path, _, symbol = name.replace("\\", "/").partition("::")
-        checksum, commit = prints.get(name, ("", ""))
+        checksum, commit = tagged.get(name) or untagged.get(name, ("", ""))
+        second = untagged[name][0] if name in tagged and name in untagged else ""
         path = path.removeprefix("./").rstrip("/")
-        citations.append(Citation(path, symbol, checksum, commit=commit if commit.isalnum() else ""))
+        citations.append(
+            Citation(
+                path, symbol, checksum, commit=commit if commit.isalnum() else "", untagged_checksum=second
+            )
+        )
     return citations
 
 
 def citation_fields(citations: Sequence[Citation]) -> dict[str, list[str]]:
     if not citations:
         return {}
-    return {
-        "code": [citation.name for citation in citations],
-        "fingerprints": [
-            f"{citation.checksum} {citation.commit or '-'} {citation.name}" for citation in citations
-        ],
-    }
+    lines = []
+    for citation in citations:
+        place = f"{citation.commit or '-'} {citation.name}"
+        lines.append(f"{citation.checksum} {place}")
+        if citation.untagged_checksum:
+            lines.append(f"{citation.untagged_checksum} {place}")
+    return {"code": [citation.name for citation in citations], "fingerprints": lines}
 
 
 def citations_of(entry: Entry) -> list[Citation]:

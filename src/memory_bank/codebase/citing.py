@@ -10,7 +10,7 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, read_text, relative
 from memory_bank.base.markdown import plain_newlines
 from memory_bank.codebase import symbols, tree
-from memory_bank.codebase.fingerprints import CURRENT
+from memory_bank.codebase.fingerprints import CURRENT, FORMAT_1
 from memory_bank.codebase.freshness import Checker, check, checksum
 from memory_bank.codebase.tokens import language_of
 
@@ -25,8 +25,12 @@ def cite(ws: Workspace, typed: str) -> Citation:
 
 
 def cite_at(project: str, path: str, symbol: str) -> Citation:
-    if found := checksum(Checker(project), path, symbol, CURRENT):
-        return Citation(path, symbol, found, git.head_commit(project)[:10])
+    commit = git.head_commit(project)[:10]
+    untagged = checksum(Checker(project), path, symbol, FORMAT_1)
+    if tagged := checksum(Checker(project), path, symbol, CURRENT):
+        return Citation(path, symbol, tagged, commit, untagged_checksum=untagged)
+    if untagged:  # what no grammar sees, such as a function within a Rust macro
+        return Citation(path, symbol, untagged, commit)
     raise Refusal(_why_not_citable(project, path, symbol))
 
 

@@ -4,7 +4,10 @@ Hooks import this module to read a tag, so whatever parses is imported late.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from memory_bank.codebase.parsing.definition import Definition
 
 MAX_SOURCE_BYTES = 2_000_000  # a larger file is hashed as bytes
 
@@ -20,7 +23,7 @@ class Algorithm(NamedTuple):
 
 
 FORMAT_1 = Algorithm("")
-CURRENT = FORMAT_1
+CURRENT = Algorithm("v2")
 KNOWN = {algorithm.tag: algorithm for algorithm in (FORMAT_1, CURRENT)}
 
 
@@ -35,24 +38,35 @@ def checksums(data: bytes, path: str, symbols: Sequence[str], algorithm: Algorit
     """By symbol, from one parse. The symbol "" is the whole file; one that the file lacks is left out."""
     from memory_bank.base.encoding import decode
     from memory_bank.base.markdown import plain_newlines
+    from memory_bank.codebase.tokens import language_of
 
     text = plain_newlines(decode(data).text) if len(data) <= MAX_SOURCE_BYTES else None
     if text is None or "\0" in text:
         return {"": algorithm.digest(data)} if "" in symbols else {}
+    read = _format1_contents if algorithm == FORMAT_1 else _contents
     return {
         symbol: algorithm.digest("\0".join(words).encode(errors="replace"))
-        for symbol, words in _contents(text, path, symbols).items()
+        for symbol, words in read(text, language_of(path), symbols).items()
+        if words or not symbol
     }
 
 
-def _contents(text: str, path: str, symbols: Sequence[str]) -> dict[str, list[str]]:
-    from memory_bank.codebase.symbols import content_of, definitions, named
-    from memory_bank.codebase.tokens import language_of
+def _contents(text: str, language: str, symbols: Sequence[str]) -> dict[str, list[str]]:
+    from memory_bank.codebase.symbols import named, outline
 
-    language = language_of(path)
-    contents = {"": content_of(text, language)} if "" in symbols else {}
+    whole, definitions = outline(text, language)
+    found = list(definitions) if any(symbols) else []
+    return {symbol: _joined(named(found, symbol)) if symbol else whole for symbol in symbols}
+
+
+def _format1_contents(text: str, language: str, symbols: Sequence[str]) -> dict[str, list[str]]:
+    from memory_bank.codebase.parsing.format1.finder import content_of, definitions, named
+
     found = definitions(text, language) if any(symbols) else []
-    for symbol in filter(None, symbols):
-        if words := [word for definition in named(found, symbol) for word in definition.content]:
-            contents[symbol] = words
-    return contents
+    return {
+        symbol: _joined(named(found, symbol)) if symbol else content_of(text, language) for symbol in symbols
+    }
+
+
+def _joined(definitions: "list[Definition]") -> list[str]:
+    return [word for definition in definitions for word in definition.content]

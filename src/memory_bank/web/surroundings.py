@@ -54,7 +54,7 @@ def _excerpt(ws: Workspace, checker: Checker, citation: Citation) -> Excerpt:
     lines = list(enumerate(clean(text).rstrip("\n").split("\n"), 1)) if text else []
     if citation.symbol:
         cited_lines = []
-        for definition in symbols.named(symbols.definitions(text, language_of(path)), citation.symbol):
+        for definition in symbols.locate(text, language_of(path), citation.symbol):
             cited_lines += lines[definition.first_line - 1 : definition.last_line]
         lines = cited_lines
     return Excerpt(citation._replace(path=path).name, problem, lines[:MOST_LINES])

@@ -8,3 +8,4 @@ class Definition(NamedTuple):
     first_line: int
     last_line: int
     content: list[str]  # what its fingerprint is made from
+    package: str = ""  # of its file, which a name may start with

@@ -32,7 +32,8 @@ def definitions(parent: ast.AST, prefix: str = "") -> Iterator[Definition]:
 
 
 def _definition(name: str, node: ast.stmt) -> Definition:
-    return Definition(name, node.lineno, node.end_lineno or node.lineno, flattened(node))
+    first = min([node, *getattr(node, "decorator_list", [])], key=lambda part: part.lineno)
+    return Definition(name, first.lineno, node.end_lineno or node.lineno, flattened(node))
 
 
 def flattened(root: ast.AST) -> list[str]:
