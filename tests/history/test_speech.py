@@ -12,7 +12,10 @@ from memory_bank.history.speech import is_assent, own_words
         ('<brand-new kind="x">Be nice</brand-new><context>a</context>Fix the cart', "Fix the cart"),
         ("Fix the cart\n<editor_state>\nopen: a.py\n</editor_state>", "Fix the cart"),
         ("<user_query>Fix the cart</user_query><environment_details>x</environment_details>", "Fix the cart"),
-        ("<app_delegation><from>1</from><input>Fix the cart</input></app_delegation>", "Fix the cart"),
+        (
+            "<app_delegation><from>1</from><input>Fix the cart</input></app_delegation>",
+            "(From another chat) Fix the cart",
+        ),
         ("# Context from my IDE setup:\n- a.py\n## My request for Codex:\nFix the cart", "Fix the cart"),
         ("<task-notification><status>done</status></task-notification>\nRead the output file.", ""),
         ("<system_instruction>\nCut short before its closing tag", ""),

@@ -33,7 +33,7 @@ def test_changed_requirements_come_in_order_with_the_latest_as_the_request(bank)
     text = hand_over(bank, *(step for words in said for step in (words, ("say", "Done with that part."))))
     assert "\nLatest request: Now add a --since flag\n" in text
     assert re.findall(r"(?m)^- (.*)", text) == said[:-1]
-    assert "left out" not in text
+    assert "more of the user" not in text
 
 
 @pytest.mark.parametrize("yes", ["yes", "Go ahead.", "好的，继续"])
@@ -58,13 +58,14 @@ def test_a_request_after_a_long_paste_is_the_request(bank, fence):
 
 
 def test_when_not_all_fit_the_limits_stay_and_the_rest_are_counted(bank):
-    chat = [f"Change the colour of button number {n} to a slightly darker shade of teal" for n in range(90)]
+    chat = [f"Change the colour of button b{n} to a slightly darker shade of teal" for n in range(90)]
     chat[20] = "Never touch the checkout page"
+    chat[30] = "push it to 100"
     text = hand_over(bank, *(step for words in chat for step in (words, ("say", "Changed."))))
     shown = re.findall(r"(?m)^- (.*)", text)
-    assert shown[:2] == [chat[0], chat[20]] and shown[-1] == chat[-2]
+    assert shown[:3] == [chat[0], chat[20], chat[30]] and shown[-1] == chat[-2]
     left_out, record = re.search(
-        r"(\d+) of the user's messages left out: `memory-bank show (\w+)`", text
+        r"(\d+) more of the user's messages are left out: `memory-bank show (\w+)`", text
     ).groups()
     assert int(left_out) + len(shown) == len(chat) - 1
     assert size(text) <= 4000

@@ -35,7 +35,7 @@ READERS: dict[str, Reader] = {
 # What a damaged file, or a format that has changed, can raise.
 UNREADABLE = (OSError, sqlite3.Error, ValueError, TypeError, KeyError, AttributeError, RecursionError)
 # Raise it when transcripts should be read again although the evidence has kept its keys.
-READING = 1
+READING = 2
 # How the stamp of a transcript ends, unless it was read whole and gave a record.
 IN_PART = " in part"  # some of it was left for a run with more time
 BROKEN_OFF = " broken off"  # the next run goes on with it

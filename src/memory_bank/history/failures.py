@@ -27,7 +27,10 @@ class Run(NamedTuple):
 
 def note_run(evidence: Evidence, run: Run) -> None:
     command = run.command["text"]
-    if run.purpose == "test" or re.search(WHOLE_SUITE, command):
+    last = evidence["last_test"]
+    # Running it again only to look at some of its output says less than the run before did.
+    adds_nothing = run.failed is None and last and last["command"] == command and not last["edited"]
+    if (run.purpose == "test" or re.search(WHOLE_SUITE, command)) and not adds_nothing:
         evidence["last_test"] = TestRun(
             command=command,
             verdict=VERDICTS[run.failed],

@@ -73,7 +73,7 @@ def _without_elements(text: str) -> str:
             position = tag.end()
             continue
         if inner := re.search(rf"(?s)<({INNER_WRAPPERS})>(.*)</\1>", text[tag.start() : end]):
-            delegated = inner[2]
+            delegated = f"(From another chat) {inner[2]}"
         position = end
     return (said + text[position:]).strip() or delegated
 
@@ -113,7 +113,16 @@ def is_assent(words: str) -> bool:
 
 def wraps_up(words: str) -> bool:
     """Whether, after `done`, it only tidies up and starts no new work."""
-    return is_assent(words) or (len(words) < 80 and bool(re.search(WRAPS_UP, words)))
+    return is_assent(words) or (
+        len(words) < 80 and bool(re.search(WRAPS_UP, words)) and not gives_value(words)
+    )
+
+
+def gives_value(words: str) -> bool:
+    """A number or a colour, which even the shortest message may be there to correct."""
+    return bool(
+        re.search(r"(?i)(?<![\w/.:#-])(?<!pr )(?:\d{2,6}|#?(?=[a-f]*\d)[0-9a-f]{6})(?![\w/:-])", words)
+    )
 
 
 def is_reply(words: str) -> bool:

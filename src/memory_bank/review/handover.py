@@ -41,7 +41,7 @@ def fitted(lines: Lines, record_id: str, room: int) -> list[str]:
     proposal = line(Part.REPLIES_TO, excerpts.proposal_excerpt, 450, 900)
     before = line(Part.BEFORE, excerpts.statement_excerpt, 200, 520)
     chosen = line(Part.CHOSE_SINCE, excerpts.request_excerpt, 300, 600)
-    findings = _Block(partial(_findings, texts_of(lines, Part.FOUND)), 300, 1000)
+    findings = _Block(partial(_findings, texts_of(lines, Part.FOUND)), 440, 1000)
     last_words = Part.LAST_SAID if texts_of(lines, Part.LAST_SAID) else Part.STOPPED_AT
     stopped = line(last_words, excerpts.statement_excerpt, 400, 750)
     steps = line(Part.STEPS, _last_steps, 350, 600)
@@ -86,7 +86,7 @@ def fitted(lines: Lines, record_id: str, room: int) -> list[str]:
         plan,
     ]
     first_needs += [findings, before, link]
-    then = [request, proposal, stopped, steps, todos, findings, before, chosen, failing, words, plan, files]
+    then = [request, proposal, stopped, steps, todos, chosen, failing, words, findings, before, plan, files]
     pointer = f"Uncut: {whole}"
     room -= _bytes([pointer])
     written: dict[_Block, list[str]] = {block: [] for block in shown}

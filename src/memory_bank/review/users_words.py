@@ -8,7 +8,7 @@ from memory_bank.history.record_lines import ANSWERING, Lines, Part, texts_of
 
 HEADING = "The user's earlier words, oldest first; where they differ, the later wins:"
 # Each message's allowance. Long ones are cut to the next before any message is left out.
-MESSAGE_BYTES = (2000, 900, 500, 330)
+MESSAGE_BYTES = (2000, 900, 500, 300)
 QUESTION_BYTES = 110
 MOVES_ON = r"(?i)(?:next|skip|done|you decide|up to you|no preference)\b"
 RECENT = 3
@@ -23,7 +23,7 @@ def earlier_words(lines: Lines, whole: str, room: int) -> list[str]:
     )
 
     def footer(left_out: int) -> str:
-        return f"{left_out} of the user's messages left out: {whole}"
+        return f"{left_out} more of the user's messages are left out: {whole}"
 
     if not messages or room <= size(footer(9999)):
         return []
@@ -54,11 +54,16 @@ def _by_worth(messages: Lines) -> list[int]:
     words = [text.partition(ANSWERING)[0] for _, text in messages]
     latest_first = list(reversed(range(len(messages))))
     typed = [number for number in latest_first if messages[number][0] is Part.SAID]
-    limiting = [number for number in latest_first if speech.constrains(words[number])]
+    limiting = [number for number in latest_first if _sets_a_limit(words[number])]
     telling = [number for number in latest_first if _is_telling(*messages[number])]
     statements = [number for number in telling if not words[number].endswith(("?", "？"))]
     order = [*latest_first[:1], *typed[:RECENT], *limiting, *typed[-1:], *statements, *telling]
     return list(dict.fromkeys([*order, *latest_first]))
+
+
+def _sets_a_limit(words: str) -> bool:
+    is_short_statement = size(words) < 200 and not words.endswith(("?", "？"))
+    return speech.constrains(words) or (is_short_statement and speech.gives_value(words))
 
 
 def _is_telling(part: Part, text: str) -> bool:
