@@ -43,7 +43,7 @@ from memory_bank.base.markdown import (
     strip_comments,
     summary_of,
 )
-from memory_bank.base.names import derived_id
+from memory_bank.base.names import derived_id, folded
 from memory_bank.base.redact import clean
 
 FOLDER_TYPES: dict[str, EntryType] = {
@@ -231,7 +231,7 @@ def _header_links(document: Document) -> list[Link]:
         links.append(("origin", origin))
     if branch := document.text("branch"):
         links.append(("branch", branch))
-    links += [("alias", alias.casefold()) for alias in document.items("aliases")]
+    links += [("alias", folded(alias)) for alias in document.items("aliases")]
     return links
 
 

@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator, Mapping
 
 from memory_bank.bank.model import Link
 from memory_bank.base.markdown import prose_lines, split_lines
+from memory_bank.base.names import folded
 
 # A code span comes first so that a link quoted in one is passed over.
 LINK = r"`[^`\n]*`|(?:\]\(|^ {0,3}\[[^\]^]{1,200}\]: )(<[^>#\n]{1,500}(?=[>#])|[^\s()<>#]{1,500}(?=[)#\s]|$))"
 WIKILINK = r"`[^`\n]*`|\[\[([^\[\]|#\n ][^\[\]|#\n]{0,200})(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]*))?\]\]"
-TAG = r"`[^`]*`|(?<!\S)#(?![0-9a-fA-F]{3,8}\b)([^\W\d][\w/-]{0,60})"
+# \w lacks the combining marks: accents, Hebrew and Arabic points, and the vowels of Indic scripts and Thai.
+MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0ece"
+TAG = rf"`[^`]*`|(?<!\S)#(?![0-9a-fA-F]{{3,8}}\b)([^\W\d][\w{MARKS}/-]{{0,60}})"
 
 
 def links_in(text: str, path: str) -> Iterator[Link]:
@@ -24,7 +27,7 @@ def links_in(text: str, path: str) -> Iterator[Link]:
 
 
 def wiki_name(written: str) -> str:
-    return written.strip().rpartition("/")[2].removesuffix(".md").casefold()
+    return folded(written.strip().rpartition("/")[2].removesuffix(".md"))
 
 
 def link_target(written: str, path: str) -> str:

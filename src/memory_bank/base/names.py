@@ -1,4 +1,4 @@
-"""IDs and file names."""
+"""IDs, file names, and names without their letter case."""
 
 import os
 import re
@@ -32,6 +32,17 @@ def _spell(number: int) -> str:
         number, index = divmod(number, len(alphabet))
         spelled += alphabet[index]
     return spelled
+
+
+def folded(name: str) -> str:
+    """What names that differ only in letter case have in common, in any script."""
+    if name.isascii():
+        return name.lower()
+    import unicodedata
+
+    caseless = unicodedata.normalize("NFD", name).casefold()
+    # Turkish pairs its dotted and dotless I otherwise than English, so all four count as one.
+    return unicodedata.normalize("NFC", caseless.replace("i\u0307", "i").replace("\u0131", "i"))
 
 
 def slug(title: str) -> str:

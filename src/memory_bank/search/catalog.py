@@ -6,6 +6,7 @@ import re
 from memory_bank.bank.model import PROJECT_SCOPES, Entry, EntryType, LinkKind, Problem, Task
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
+from memory_bank.base.names import folded
 from memory_bank.search.filters import Filters
 from memory_bank.search.sql import ALL, NOT_IMPORTED, REPLACED, conditions, select, select_tasks
 from memory_bank.search.store import Index
@@ -30,6 +31,11 @@ def linking_to(
     clause, values = ("1", []) if among is None else conditions(among)
     linked = "n IN (SELECT n FROM links WHERE kind = ? AND target = ?)"
     return select(db, f"{linked} AND {clause}", [kind, target, *values], limit)
+
+
+def link_targets(db: Index, entry: Entry, kind: LinkKind) -> list[str]:
+    query = "SELECT target FROM links JOIN entries USING (n) WHERE path = ? AND id = ? AND kind = ?"
+    return [target for (target,) in db.execute(query, (entry.path, entry.id, kind))]
 
 
 def citing_code(db: Index, among: Filters) -> list[Entry]:
@@ -83,7 +89,7 @@ def matching(db: Index, ws: Workspace, name: str) -> list[Entry]:
         select(db, "id IN (?, ?)", (name, name.lower()))
         or _labelled(db, name)
         or _in_file(db, ws, name)
-        or select(db, "type = 'plan' AND title = ? COLLATE NOCASE", (name,))
+        or select(db, "type = 'plan' AND folded(title) = folded(?)", (name,))
         or _wikilinked(db, name)
     )
 
@@ -124,9 +130,9 @@ def _wikilinked(db: Index, link: str) -> list[Entry]:
 def wiki_names(db: Index) -> dict[str, str]:
     """What a [[wikilink]] can say, and the ID that it then means: a file's name wins, as in Obsidian."""
     rows = db.execute("SELECT id, path, title, label FROM entries ORDER BY line DESC").fetchall()
-    names = {name.casefold(): key for key, _, title, label in rows for name in (title, label, key) if name}
+    names = {folded(name): key for key, _, title, label in rows for name in (title, label, key) if name}
     names |= dict(db.execute("SELECT target, id FROM links JOIN entries USING (n) WHERE kind = 'alias'"))
-    return names | {os.path.basename(path).removesuffix(".md").casefold(): key for key, path, _, _ in rows}
+    return names | {folded(os.path.basename(path).removesuffix(".md")): key for key, path, _, _ in rows}
 
 
 def all_tasks(db: Index) -> list[Task]:

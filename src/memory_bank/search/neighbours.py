@@ -5,6 +5,7 @@ import os
 from memory_bank.bank.links import wiki_name
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.names import folded
 from memory_bank.search import catalog
 from memory_bank.search.sql import marks, select
 from memory_bank.search.store import Index
@@ -21,7 +22,7 @@ def referred_to(db: Index, ws: Workspace, entry: Entry, limit: int) -> list[Entr
 
 
 def referring(db: Index, entry: Entry, limit: int) -> list[Entry]:
-    names = [entry.id, entry.title.casefold(), entry.label.casefold()]
+    names = [entry.id, folded(entry.title), folded(entry.label)]
     if entry.is_whole_file:
         names += [entry.path, wiki_name(os.path.basename(entry.path))]
     clause = f"n IN (SELECT n FROM links WHERE {REFERS} AND target IN {marks(names)})"

@@ -45,7 +45,7 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
         if wanted:
             add(f"{test} {marks(wanted)}", *wanted)
     for tag in filters.tags:
-        add("instr(' ' || tags || ' ', ?)", f" {tag} ")
+        add("instr(' ' || folded(tags) || ' ', folded(?))", f" {tag} ")
     # A bare date means the day as its writer recorded it, in whatever time zone.
     for sign, moment in ((">=", filters.since), ("<=", filters.until)):
         if len(moment) == 10:

@@ -10,6 +10,7 @@ from memory_bank.bank.local import state_path
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import strip_comments
+from memory_bank.base.names import folded
 from memory_bank.package import VERSION
 from memory_bank.search.terms import terms
 
@@ -59,6 +60,7 @@ def connect(path: str | None, wait_seconds: float) -> Index:
     """With no path, an index that lasts for this command only."""
     db = sqlite3.connect(path or ":memory:", timeout=wait_seconds, isolation_level=None)
     try:
+        db.create_function("folded", 1, folded, deterministic=True)  # SQLite itself folds only ASCII
         # A power cut may ruin the index; it is then rebuilt.
         db.execute("PRAGMA synchronous = OFF")
         db.execute("PRAGMA secure_delete = ON")  # `forget` leaves no copy behind

@@ -7,10 +7,22 @@ from functools import cache
 
 from memory_bank.search import vocabulary
 
-# Scripts written without spaces: Thai, kana, Han and Hangul.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+# Scripts written without spaces: Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+)
+# What one writer puts in a word and another leaves out. Any other mark, such as a Hindi vowel, spells it.
+OPTIONAL_MARKS = (
+    "[\u0300-\u036f"  # accents
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points
+    "\u0610-\u061a\u0640\u064b-\u0652\u0670\u06d6-\u06ed"  # Arabic short vowels, and the stretching stroke
+    "\u00ad\u200d\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef]"  # hints on how to draw it
+    "|(?<=\u0627)[\u064b-\u0655]+"  # the hamza on an alef
+)
 RUSSIAN_ENDINGS = frozenset(vocabulary.RUSSIAN_ENDINGS.split())
-TOKEN = r"\d+(?:\.\d+)+|[^\W_]+(?:[_-](?!\d+\.\d)[^\W_]+)*"
+# After its first letter, anything but ASCII's punctuation: `_plain` leaves no other, and \w lacks the marks.
+WORD = r"[^\W_][^\x00-/:-@\[-`{-\x7f]*"
+TOKEN = rf"\d+(?:\.\d+)+|{WORD}(?:[_-](?!\d+\.\d){WORD})*"
 MAX_WORD = 60
 STOP_WORDS = frozenset(vocabulary.STOP_WORDS.split())
 REGULAR = dict(pair.split(":") for pair in vocabulary.IRREGULAR.split())
@@ -21,18 +33,27 @@ def words(text: str) -> list[str]:
     text = text.replace("++", "pp ").replace("C#", "csharp").replace("c#", "csharp")
     if text.isascii():
         return _spaced_words(text)
-    import unicodedata
-
-    # Accents go, but NFC afterwards puts kana and Hangul together again.
-    text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
     found: list[str] = []
-    for number, run in enumerate(re.split(f"([{UNSPACED}]+)", text)):
+    for number, run in enumerate(re.split(f"([{UNSPACED}]+)", _plain(text))):
         if number % 2:
             # Overlapping pairs, and the last character alone so that every character starts a term.
             found += [run[index : index + 2] for index in range(len(run))]
         else:
             found += _spaced_words(run)
     return found
+
+
+def _plain(text: str) -> str:
+    """Without optional marks, and with a space for any punctuation or symbol that is not ASCII."""
+    import unicodedata
+
+    def mark_or_space(match: re.Match[str]) -> str:
+        return match[0] if unicodedata.category(match[0]).startswith("M") else " "
+
+    bare = re.sub(OPTIONAL_MARKS, "", unicodedata.normalize("NFKD", text))
+    # NFC puts kana and Hangul together again. The capital of the Turkish dotless i is a plain I.
+    whole = unicodedata.normalize("NFC", bare).replace("\u0131", "i")
+    return re.sub(r"[^\w\x00-\x7f]", mark_or_space, whole)
 
 
 def _spaced_words(text: str) -> list[str]:
