@@ -248,6 +248,7 @@ RECORDS = (
             option("--type", dest="kind", choices=PLAIN_TYPES, help="the new type"),
             option("--tags", metavar="a,b", help="replaces the tags"),
             option("--keys", metavar="a,b", help="replaces the other words that find it"),
+            repeated("--supersedes", "supersedes", "ID", "a record that this one replaces"),
             option("--append", metavar="TEXT", help="a paragraph to add"),
             option("--outcome", metavar="TEXT", help="the result of a hypothesis or an experiment"),
             option("--label", metavar="L", help="a new label, such as ADR-012"),

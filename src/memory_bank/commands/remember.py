@@ -7,8 +7,9 @@ from memory_bank.bank.layout import prose_path
 from memory_bank.bank.model import Scope
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.result import Result
-from memory_bank.records.rules import add_rule
+from memory_bank.commands.result import Result, Similar, rival_line, similar_rows
+from memory_bank.records.rivals import Statement, rivals_of
+from memory_bank.records.rules import add_rule, rule_id
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
 
@@ -16,6 +17,7 @@ from memory_bank.search.reading import recovering
 class Remembered(TypedDict):
     path: str
     scope: Scope
+    similar: list[Similar]
 
 
 @recovering
@@ -24,7 +26,9 @@ def run(ws: Workspace, text: str, scope: Scope | None = None) -> Result[Remember
     with writing(ws, scope) as writer:
         bank = writer.lock(scope)
         path = prose_path(bank, "rules")
+        rivals = rivals_of(ws, writer.db, Statement(rule), known={rule_id(bank, rule)})
         is_new = add_rule(writer, path, rule)
-    data = Remembered(path=ws.shown(path), scope=bank.scope)
+    data = Remembered(path=ws.shown(path), scope=bank.scope, similar=similar_rows(rivals))
     outcome = "Saved as a hard rule" if is_new else "Already a hard rule"
-    return Result(data, f"{outcome} ({bank.scope}): {data['path']}")
+    lines = [f"{outcome} ({bank.scope}): {data['path']}", *(rival_line(ws, rival) for rival in rivals)]
+    return Result(data, "\n".join(lines))

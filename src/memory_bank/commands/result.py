@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypedDict, TypeVar
 
 from memory_bank.bank import block
-from memory_bank.bank.model import Scope, Task, TaskState
+from memory_bank.bank.model import Entry, Scope, Task, TaskState
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.markdown import shorten
 
 if TYPE_CHECKING:
+    from memory_bank.records.rivals import Rival
     from memory_bank.records.saving import Record
 
 Data = TypeVar("Data", covariant=True)
@@ -32,8 +34,14 @@ class Saved(TypedDict):
     scope: Scope
 
 
+class Similar(TypedDict):
+    id: str
+    title: str
+
+
 class SavedRecord(Saved):
     label: str
+    similar: list[Similar]
 
 
 class Change(TypedDict):
@@ -43,12 +51,36 @@ class Change(TypedDict):
 
 def record_result(ws: Workspace, record: "Record") -> Result[SavedRecord]:
     data = SavedRecord(
-        id=record.file.id, path=ws.shown(record.file.path), scope=record.bank.scope, label=record.label
+        id=record.file.id,
+        path=ws.shown(record.file.path),
+        scope=record.bank.scope,
+        label=record.label,
+        similar=similar_rows(record.rivals),
     )
     name = " ".join(filter(None, (record.type, record.label, record.file.id)))
     lines = [f"Saved {name} ({data['scope']}): {data['path']}"]
     lines += [f"It supersedes {entry.id}." for entry in record.superseded]
+    lines += [rival_line(ws, rival, record.file.id) for rival in record.rivals]
     return Result(data, "\n".join(lines))
+
+
+def similar_rows(rivals: Sequence["Rival"]) -> list[Similar]:
+    return [Similar(id=rival.id, title=rival.title) for rival in rivals]
+
+
+def rival_line(ws: Workspace, rival: "Rival", new_id: str = "") -> str:
+    """It, and how to retire it. A new rule has no `new_id`: it cannot name what it supersedes."""
+    title = block.defuse(shorten(rival.title, 160))
+    place = f"{ws.shown(rival.path)}:{rival.line}"
+    if not isinstance(rival, Entry):
+        return f'Similar rule: "{title}". If this replaces it, change or delete {place}'
+    if new_id:
+        cure = f"`memory-bank set {new_id} --supersedes {rival.id}`"
+    elif rival.is_whole_file and rival.scope != "mounted":
+        cure = f"`memory-bank set {rival.id} --status superseded`"
+    else:
+        cure = f"change {place}"
+    return f'Similar {rival.type} {rival.id} ({rival.scope_name}): "{title}". If this replaces it: {cure}'
 
 
 class TaskRow(TypedDict):

@@ -1,6 +1,7 @@
 """`set`: change a record's fields, or add to its text."""
 
 import re
+from collections.abc import Sequence
 
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
 from memory_bank.bank.model import LABEL
@@ -25,6 +26,7 @@ def run(
     label: str | None = None,
     kind: str | None = None,
     keys: str | None = None,
+    supersedes: Sequence[str] = (),
 ) -> Result[Saved]:
     addition = accept_text(ws, append)
     fields: Fields = {}
@@ -40,16 +42,18 @@ def run(
         if not re.fullmatch(LABEL, label.upper()):
             raise BadUsage(f"A label looks like ADR-012 or H-003, not {label!r}.")
         fields["label"] = label.upper()
-    if not (status or fields or addition or kind):
+    if not (status or fields or addition or kind or supersedes):
         raise BadUsage(
             "Nothing to change. Give --status, --type, --tags, --keys, --append, "
-            "--outcome, --label or --expires."
+            "--outcome, --label, --expires or --supersedes."
         )
     with writing(ws) as writer:
         entry = editable(writer, name)
-        amend(writer, entry, Amendment(fields=fields, addition=addition, status=status, type=kind))
+        amendment = Amendment(fields, addition, status=status, type=kind, supersedes=supersedes)
+        superseded = amend(writer, entry, amendment)
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     lines = [f"Changed {entry.id} ({entry.scope}): {data['path']}"]
+    lines += [f"It supersedes {old.id}." for old in superseded]
     if status and (hypothesis := entry.details.hypothesis):
         lines.append(f"If that settles its hypothesis: `memory-bank set {hypothesis} --status {status}`")
     return Result(data, "\n".join(lines))

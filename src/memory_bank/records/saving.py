@@ -1,6 +1,5 @@
 """From a draft to a saved record: its bank, its label, and what it takes over from those it supersedes."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,16 @@ from memory_bank.bank import wording
 from memory_bank.bank.citations import Citation, citation_fields, citations_of
 from memory_bank.bank.compose import NewFields, NewFile, new_record
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
-from memory_bank.bank.links import link_to
 from memory_bank.bank.model import LABEL_PREFIXES, Entry, EntryType, RecordType, Scope, record_type
 from memory_bank.bank.new_adr import Reasons, decision_text, in_folders_style
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
-from memory_bank.records.changing import about_paths, changed, cited, expiry
+from memory_bank.base.markdown import summary_of
+from memory_bank.records.changing import about_paths, cited, expiry
+from memory_bank.records.rivals import Rival, Statement, rivals_of
+from memory_bank.records.superseding import Successor, ids_to_name, marked, with_successors
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
 from memory_bank.search.refresh import decisions_folder
@@ -45,6 +46,7 @@ class Draft(NamedTuple):
     names_branch: bool = True  # so that the brief brings it up on this branch
     keys: Sequence[str] | None = None
     about: Sequence[str] | None = None  # files, folders and globs
+    seeks_rivals: bool = False  # for a command that shows them
 
 
 class Record(NamedTuple):
@@ -57,6 +59,7 @@ class Record(NamedTuple):
     label: str
     fields: NewFields
     superseded: list[Entry]
+    rivals: Sequence[Rival]
 
 
 def typed_draft(
@@ -85,6 +88,7 @@ def typed_draft(
         code=cited(ws, code, scope) if code or not inherit_code else None,
         about=about_paths(ws, about, scope) or None,
         supersedes=supersedes,
+        seeks_rivals=True,
     )
 
 
@@ -97,43 +101,61 @@ def save_record(writer: Writer, draft: Draft) -> Record:
 def settle(writer: Writer, draft: Draft) -> Record:
     """With `changes_for`, for a command that saves the record together with other files."""
     ws = writer.ws
-    old = [catalog.find(writer.db, ws, name) for name in draft.supersedes]
-    bank = writer.lock(draft.scope or _inherited_scope(old))
-    kind = draft.type or _inherited_type(old)
+    named = [catalog.find(writer.db, ws, name) for name in draft.supersedes]
+    bank = writer.lock(draft.scope or _inherited_scope(named))
+    old = with_successors(writer, named)
+    sources = inherited_from(named, old, bank.scope)
+    kind = draft.type or inherited_type(sources)
     label = next_label(writer.db, kind, bank.scope)
-    # A global record is read in every project, so this one's paths do not carry over to it.
-    with_paths = [] if bank.scope == "global" else old
-    code = draft.code
-    if code is None:
-        code = _inherited_code(ws, with_paths) if with_paths else []
     fields: NewFields = {
-        "tags": _given_or_inherited(draft.tags, (entry.tags.split() for entry in old)),
-        "keys": _given_or_inherited(draft.keys, (entry.details.keys for entry in old)),
-        "about": _given_or_inherited(draft.about, (entry.details.about for entry in with_paths)),
+        **given_or_inherited(ws, draft, sources, bank.scope),
         "expires": draft.expires,
-        **citation_fields(code),
         "label": label,
-        "supersedes": [entry.id for entry in old],
+        "supersedes": ids_to_name(writer, old, bank.scope),
         "branch": _work_branch(ws, bank) if draft.names_branch else "",
         "evidence": draft.evidence,
         "origin": draft.origin,
     }
-    return Record(_file(writer, bank, kind, draft, fields), bank, kind, draft.title, label, fields, old)
+    rivals = []
+    if draft.seeks_rivals and kind != "task":
+        summary = summary_of(draft.text or (draft.reasons.decision if draft.reasons else ""))
+        rivals = rivals_of(ws, writer.db, Statement(draft.title, summary), {entry.id for entry in old})
+    return Record(
+        file=_file(writer, bank, kind, draft, fields),
+        bank=bank,
+        type=kind,
+        title=draft.title,
+        label=label,
+        fields=fields,
+        superseded=old,
+        rivals=rivals,
+    )
 
 
 def changes_for(ws: Workspace, record: Record) -> Changes:
-    """Its file. Superseded records are marked in their own too, for people who read without the tool."""
-    changes: Changes = {record.file.path: record.file.data}
-    for entry in record.superseded:
-        if entry.type in ("page", "map"):
-            raise Refusal(f"{ws.shown(entry.path)} is a page, not a record. Edit it instead.")
-        if entry.scope == record.bank.scope and entry.is_whole_file:
-            status = "superseded"
-            if entry.details.own_style:
-                link = link_to(record.file.path, os.path.dirname(entry.path))
-                status += f" by [{record.label or record.title}]({link})"
-            changes |= changed(entry, {"status": status})
-    return changes
+    """Its file, and those of the records that it supersedes."""
+    successor = Successor(record.bank.scope, record.file.path, record.label or record.title)
+    return {record.file.path: record.file.data} | marked(ws, record.superseded, successor)
+
+
+def inherited_from(named: Sequence[Entry], old: Sequence[Entry], scope: Scope) -> Sequence[Entry]:
+    """The latest of the old records. A private successor that nobody named gives the team nothing."""
+    live = [entry for entry in old if entry.status != "superseded"]
+    return [entry for entry in live if entry in named or entry.scope in (scope, "team")] or named
+
+
+def given_or_inherited(ws: Workspace, draft: Draft, old: Sequence[Entry], scope: Scope) -> NewFields:
+    # A global record is read in every project, so this one's paths do not carry over to it.
+    with_paths = [] if scope == "global" else old
+    code = draft.code
+    if code is None:
+        code = _inherited_code(ws, with_paths) if with_paths else []
+    return {
+        "tags": _given_or_joined(draft.tags, (entry.tags.split() for entry in old)),
+        "keys": _given_or_joined(draft.keys, (entry.details.keys for entry in old)),
+        "about": _given_or_joined(draft.about, (entry.details.about for entry in with_paths)),
+        **citation_fields(code),
+    }
 
 
 def next_label(db: Index, kind: EntryType, scope: Scope) -> str:
@@ -161,7 +183,7 @@ def _work_branch(ws: Workspace, bank: Bank) -> str:
     return "" if branch in TRUNK_BRANCHES or bank.scope == "global" else branch
 
 
-def _given_or_inherited(given: Sequence[str] | None, inherited: Iterable[Sequence[str]]) -> Sequence[str]:
+def _given_or_joined(given: Sequence[str] | None, inherited: Iterable[Sequence[str]]) -> Sequence[str]:
     if given is not None:
         return given
     return list(dict.fromkeys(value for values in inherited for value in values))
@@ -171,7 +193,7 @@ def _inherited_scope(old: Sequence[Entry]) -> Scope | None:
     return next((entry.scope for entry in old if entry.scope in ("private", "global")), None)
 
 
-def _inherited_type(old: Sequence[Entry]) -> RecordType:
+def inherited_type(old: Sequence[Entry]) -> RecordType:
     for entry in old:
         if (kind := record_type(entry.type)) and kind != "task":
             return kind

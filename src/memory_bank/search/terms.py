@@ -13,11 +13,11 @@ UNSPACED = (
 )
 # What one writer puts in a word and another leaves out. Any other mark, such as a Hindi vowel, spells it.
 OPTIONAL_MARKS = (
+    "(?<=\u0627)[\u064b-\u0655]+|"  # the hamza on an alef
     "[\u0300-\u036f"  # accents
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points
     "\u0610-\u061a\u0640\u064b-\u0652\u0670\u06d6-\u06ed"  # Arabic short vowels, and the stretching stroke
     "\u00ad\u200d\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef]"  # hints on how to draw it
-    "|(?<=\u0627)[\u064b-\u0655]+"  # the hamza on an alef
 )
 RUSSIAN_ENDINGS = frozenset(vocabulary.RUSSIAN_ENDINGS.split())
 # After its first letter, anything but ASCII's punctuation: `_plain` leaves no other, and \w lacks the marks.
