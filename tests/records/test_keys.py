@@ -4,6 +4,8 @@ import pytest
 import yaml
 
 from memory_bank.bank.entries import split_keys
+from memory_bank.bank.workspace import locate
+from memory_bank.mcp.tools import TOOLS, options_for
 
 
 def header(bank, saved):
@@ -49,3 +51,11 @@ def test_a_secret_among_the_keys_is_redacted(bank):
     saved = bank.json("note", "Login", "--keys", f"sign in,{secret},auth")
     assert secret not in bank.read(saved["path"])
     assert header(bank, saved)["keys"][::2] == ["sign in", "auth"]
+
+
+def test_the_mcp_tool_takes_keys_and_paths(bank):
+    tool = TOOLS["note"]
+    options = options_for(tool, {"title": "Cents", "keys": ["lost penny", "金额"], "about": "src"})
+    saved = tool.command(locate(str(bank.root), bank.environment()), **options).data
+    assert header(bank, saved)["keys"] == ["lost penny", "金额"]
+    assert header(bank, saved)["about"] == ["src"]
