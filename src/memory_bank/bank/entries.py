@@ -26,6 +26,7 @@ from memory_bank.bank.model import (
 from memory_bank.bank.parsed import Item, ParsedFile
 from memory_bank.bank.plans import parse_plan
 from memory_bank.bank.sections import COLLECTIONS, split_entries
+from memory_bank.bank.symptoms import symptom_links
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.encoding import decode
@@ -145,6 +146,7 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
 
     whole = Item(entry._replace(extra=details.encoded()), title.rest, document.body_line, links)
     items = [whole] if line else _split_if_collection(whole, place, document)
+    items = [item._replace(links=[*item.links, *symptom_links(item.entry, item.text)]) for item in items]
     return ParsedFile(items, [task._replace(scope=bank.scope) for task in tasks], problem)
 
 

@@ -31,6 +31,10 @@ LinkKind = Literal[
     "code-word",  # each way in which someone may search for the cited code
     "about",  # a file or folder that a record is about
     "about-glob",
+    "error-phrase",  # an error that it quotes, which a line of output may hold
+    "error-line",  # its title or a quoted sentence, which a line of output may be
+    "error-told",  # a stretch of its prose, which may end with a line's message
+    "error-code",  # such as EADDRINUSE, in its title or keys
     "content",  # the checksum of another tool's file that is read in place
     "copy-of",  # the checksum of the file that was imported
 ]

@@ -86,9 +86,10 @@ def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict
     prompt = block.without_blocks(cue.prompt)[:MAX_PROMPT_CHARACTERS]
     verdicts = []
     if cue.error:
+        from memory_bank.history.verdicts import is_bookkeeping
         from memory_bank.search.errors import judge_failure
 
-        verdicts += judge_failure(db, block.without_blocks(cue.error))
+        verdicts += judge_failure(db, block.without_blocks(cue.error), is_bookkeeping)
     verdicts += citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
     if prompt:
         from memory_bank.search.relevance import judge_prompt

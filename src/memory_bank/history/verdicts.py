@@ -91,12 +91,13 @@ TROUBLE = (
     r"|cannot|can't|could not|couldn't|unable to|unknown|unrecognized|invalid|illegal|missing|timed out"
     r"|not allowed|needed|no matches|does not|already exists)(?![\w/=-]|\.\w)|错误|失败"
 )
+TEST_PASSED = r"\(pass\)|[✓✔√] |(?:--- )?PASS\b|ok\s|\?\s+\S+\s+\[no test|\S+::\S+ PASSED"
 NOISE = (
     r"(?i:exit(?:ed with)? code|(?:command|process) exited|exit status|stderr\W*$|output:$)",
     r"Wall time|Chunk ID|(?:npm )?error code \d+$",
     r"(?i:original token count|total output lines|\W*(?:\w+ )?warn(?:ing)?\b|\S+ warning\b|hint:|note:)",
     r"\S*Warning: |Traceback \(|[$>#] |[=_⎯─-]{3,}(?! FAIL)|\W*$|at \S.*:\d+|File \"|\d+ +\||\.\.\. \[",
-    r"\(pass\)|[✓✔√] |PASS\b|ok\s|\?\s+\S+\s+\[no test|\S+::\S+ PASSED",
+    TEST_PASSED,
     r"\d+ (?:pass|skip)|0 fail|\* \w+: \d+$|Finished in ",
     r"bun test v|Ran \d+ tests?|RUN +v\d|\d+ expect\(\)|Tasks: |Cached: |Time: |Node\.js v|Error Trace:",
     r"(?:\S+ ){0,2}(?:INFO|DEBUG|WARN)\b|.* exited \(\d+\)$|Command: |\d+ tests? failed:",
@@ -105,6 +106,7 @@ NOISE = (
 NPM_CAUSE = (
     r"npm (?:ERR!|error) (?!code|errno|syscall|path|command|workspace|location|A complete|Lifecycle)\S"
 )
+CAUSE_LIKE_A_SUMMARY = f"{NPM_CAUSE}|g?make.*No rule|ERR_PNPM_(?!RECURSIVE)"
 
 
 def lines_of(output: str) -> list[str]:
@@ -137,6 +139,14 @@ def checks_passed(lines: list[str]) -> int:
     return sum(1 for line in lines if first_match([line], *CHECKS_PASSED, *ALL_PASSED))
 
 
+def is_bookkeeping(line: str) -> bool:
+    """A runner's summary, or its word that a test passed. Neither says what went wrong."""
+    line = re.sub(TASK_LABEL, "", line).strip()[:LONGEST_LINE]
+    if re.match(f"{CAUSE_LIKE_A_SUMMARY}|npm \\S+ code E(?!LIFECYCLE)", line):
+        return False
+    return bool(re.match("|".join((*FAILED_SUMMARIES, TEST_PASSED, "=== [A-Z]+ ")), line))
+
+
 def first_diagnostic(lines: list[str]) -> str:
     telling = [line for line in lines if _may_tell(line)]
     # What a test logs on its way says less than the runner's word on which test failed.
@@ -160,7 +170,7 @@ def _sole_message(telling: list[str], lines: list[str]) -> str:
 
 
 def _may_tell(line: str) -> bool:
-    if re.match(f"{NPM_CAUSE}|g?make.*No rule|ERR_PNPM_(?!RECURSIVE)", line):
+    if re.match(CAUSE_LIKE_A_SUMMARY, line):
         return True
     return not re.match("|".join(NOISE + FAILED_SUMMARIES), line)
 

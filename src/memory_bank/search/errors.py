@@ -1,60 +1,143 @@
-"""Deciding whether a record tells of the error in a command's output."""
+"""Deciding whether a record tells of the error in a command's output: by a phrase, never by one word."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from memory_bank.search import rank, vocabulary
+from memory_bank.bank.model import Entry
+from memory_bank.base import error_words
+from memory_bank.base.error_words import FILE, as_phrase, is_exception, is_label, is_particular, length_of
+from memory_bank.search import sql
 from memory_bank.search.filters import KNOWLEDGE
-from memory_bank.search.relevance import telling_terms
 from memory_bank.search.store import Index
-from memory_bank.search.terms import query_terms, terms_of
 from memory_bank.search.verdict import Verdict
 
-ERROR_SHARE = 0.6
-ERROR_TITLE_SHARE = 0.75
-ERROR_LINES = 4
-ERROR_CANDIDATES = 10  # for each line. A match needs most of its words, so it is among FTS5's best.
-# ECONNREFUSED, TS2345, E0502, ORA-00942
-ERROR_CODE = r"\b(?:E(?!RROR|XCEPTION|XPECT)[A-Z_]{5,30}|[A-Z]{1,5}-?\d{4,5})\b"
-ERROR_NOISE = r"(?:[\w.:~-]*[/\\])+|\b0x\w+|:\d+:\d+|\bline \d+|\b\w*(?:Error|Exception)\b"
+NEAR_SHARE = 0.75  # of a phrase's words; those that name the case are all needed
+LEAST_ON_A_CALM_LINE = 5  # words of a phrase, where the line does not sound wrong
+MOST_LINES = 200  # looked at closely, for each symptom
+MOST_RECORDS = 10
 
 
-def judge_failure(db: Index, output: str) -> list[Verdict]:
-    """Obstacles and lessons that have the particulars of one of the error's lines, or its code."""
-    lines = list(dict.fromkeys(line.strip()[:400] for line in output.splitlines() if line.strip()))
-    alarming = [line for line in lines if vocabulary.sounds_failed(line) or re.search(ERROR_CODE, line)]
-    likeliest = [*alarming[:1], *reversed(alarming[-ERROR_LINES:]), *lines[-2:]]
-    verdicts: dict[str, Verdict] = {}
-    for line in dict.fromkeys(likeliest):
-        for verdict in _judge_line(db, line, is_alarming=line in alarming):
-            earlier = verdicts.get(verdict.entry.id)
-            if earlier is None or (verdict.chosen and not earlier.chosen):
-                verdicts[verdict.entry.id] = verdict
-    return list(verdicts.values())
+class Symptom(NamedTuple):
+    """One of the links that bank/symptoms.py makes."""
+
+    entry_row: int
+    kind: str
+    key: str  # a word that the line must have
+    words: list[str]
 
 
-def _judge_line(db: Index, line: str, *, is_alarming: bool) -> Iterator[Verdict]:
-    wanted = _particulars(line)
-    if not wanted:
-        return
-    filters = KNOWLEDGE._replace(types=("obstacle", "lesson"))
-    codes = {re.sub("[_-]", "", code).lower() for code in re.findall(ERROR_CODE, line)}
-    for match in rank.ranked(db, rank.weigh(db, wanted), filters, limit=3, candidates=ERROR_CANDIDATES):
-        found = match.found
-        title = telling_terms(match.title) - terms_of(vocabulary.IN_EVERY_ERROR)
-        # One word is evidence only if it is all that a line says, and that line sounds like a failure.
-        is_evidence = is_alarming if len(wanted) == 1 else len(found) > 1
-        has_line = is_evidence and len(found) >= ERROR_SHARE * len(wanted)
-        has_title = len(title & found) >= max(2, ERROR_TITLE_SHARE * len(title))
-        has_code = bool(terms_of(" ".join(codes)) & found) and len(found) * 5 >= len(wanted)
-        chosen = has_line or has_title or has_code
-        why = f"shares {', '.join(sorted(found)[:8])} with the error"
-        yield Verdict(match.entry, chosen, why if chosen else f"{why}; too little")
+def judge_failure(db: Index, output: str, is_bookkeeping: Callable[[str], bool]) -> list[Verdict]:
+    """The obstacles and lessons that a line of the output repeats, the fullest repeat first.
+
+    `is_bookkeeping` knows the lines that say nothing of a cause, such as a runner's summary.
+    """
+    output = error_words.without_colours(output)
+    present = set(error_words.plain_words(" ".join(set(output.split()))))
+    lines = {line.casefold(): line.strip() for line in output.splitlines()}
+    read = cache(error_words.words_of)
+
+    @cache
+    def lines_with(word: str) -> list[str]:
+        return [line for folded, line in lines.items() if word in folded]
+
+    best: dict[int, list[str]] = {}
+    for symptom in _symptoms(db, present):
+        needed = [word for word in symptom.words if is_particular(word)]
+        if symptom.kind != "error-told" and not present.issuperset(needed):
+            continue
+        for line in _likeliest(lines_with(symptom.key)):
+            shared = _shared(symptom, line, read(line))
+            if len(shared) > len(best.get(symptom.entry_row, ())) and not is_bookkeeping(line):
+                best[symptom.entry_row] = shared
+    return _verdicts(db, best) if best else []
 
 
-def _particulars(line: str) -> list[str]:
-    """An error line without what differs each time (folders, places, addresses) or never (its
-    boilerplate)."""
-    wanted = query_terms(re.sub(ERROR_NOISE, " ", line), keep_empty_words=False)
-    telling = telling_terms(wanted) - terms_of(vocabulary.IN_EVERY_ERROR)
-    return [term for term in wanted if term in telling and not (term.isdigit() and len(term) < 4)]
+def _symptoms(db: Index, words: set[str]) -> Iterator[Symptom]:
+    query = """SELECT n, kind, target FROM json_each(?) AS word CROSS JOIN links
+        WHERE kind IN ('error-phrase', 'error-line', 'error-told', 'error-code')
+        AND target > word.value || ' ' AND target < word.value || '!'"""
+    for row, kind, target in db.execute(query, (json.dumps(sorted(words)),)):
+        key, *phrase = target.split()
+        yield Symptom(row, kind, key, phrase)
+
+
+def _likeliest(lines: list[str]) -> list[str]:
+    if len(lines) <= MOST_LINES:
+        return lines
+    wrong = [line for line in lines if error_words.sounds_wrong(line)]
+    return wrong[: MOST_LINES // 2] + wrong[-MOST_LINES // 2 :]
+
+
+def _shared(symptom: Symptom, line: str, words: list[str]) -> list[str]:
+    """The phrase that the record and the line have in common, if they have one."""
+    phrase = symptom.words
+    if symptom.kind == "error-told":
+        return _told_message(phrase, line) if as_phrase(words)[-1:] == phrase[-1:] else []
+    if symptom.kind == "error-code":
+        is_repeated = symptom.key in error_words.codes_in(line)
+    elif symptom.kind == "error-line":
+        is_repeated = as_phrase(words) == phrase and length_of(phrase) >= 2
+    else:
+        may_count = length_of(phrase) >= LEAST_ON_A_CALM_LINE or error_words.sounds_wrong(line)
+        is_repeated = may_count and _stands_in(phrase, words)
+    return phrase if is_repeated else []
+
+
+def _told_message(prose: list[str], line: str) -> list[str]:
+    """The line from one of its colons on, if the prose ends with it: "database is locked"."""
+    parts = re.split(": |：", line[: error_words.LONGEST_LINE])
+    for start in range(len(parts)):
+        message = ": ".join(parts[start:])
+        words = error_words.words_of(message)
+        phrase = as_phrase(words)
+        is_long = length_of(phrase) >= 2 and (len(message.split()) >= 3 or not message.isascii())
+        is_error = error_words.sounds_wrong(message if length_of(phrase) < 3 else line)
+        if is_long and is_error and any(map(is_particular, phrase)) and _stands_in(phrase, prose):
+            return [word for word in phrase if word in prose]
+    return []
+
+
+def _stands_in(phrase: list[str], text: list[str]) -> bool:
+    """Whether a stretch of the text has the phrase's particulars in order, most of the rest, and few others."""
+    particulars = [word for word in phrase if is_particular(word)]
+    wanted = set(phrase)
+    if length_of(phrase) > 2:  # people leave an exception's class out, and wrappers change it
+        wanted = {word for word in wanted if not is_exception(word)}
+    most_strangers = int(length_of(particulars) // 3)
+    text = [word.removeprefix(FILE) if word[1:] in wanted else word for word in text if not is_label(word)]
+    for start, first in enumerate(text):
+        if first in wanted:
+            stretch = _stretch(text[start : start + 2 * len(phrase) + 2], wanted, most_strangers)
+            rest = iter(stretch)
+            is_in_order = all(word in rest for word in particulars)
+            if is_in_order and len(wanted.intersection(stretch)) >= NEAR_SHARE * len(wanted):
+                return True
+    return False
+
+
+def _stretch(text: list[str], wanted: set[str], most_strangers: int) -> list[str]:
+    """Up to where it names too much that the phrase does not."""
+    strangers = [place for place, word in enumerate(text) if word not in wanted and is_particular(word)]
+    return text[: strangers[most_strangers]] if len(strangers) > most_strangers else text
+
+
+def _verdicts(db: Index, shared: dict[int, list[str]]) -> list[Verdict]:
+    clause, values = sql.conditions(KNOWLEDGE._replace(types=()))
+    query = f"""SELECT n, {sql.COLUMNS} FROM entries
+        WHERE n IN (SELECT value FROM json_each(?)) AND {clause}"""
+    rows = db.execute(query, [json.dumps(list(shared)), *values])
+    found = [(shared[row], Entry._make(fields)) for row, *fields in rows]
+    found.sort(key=lambda pair: (-len(pair[0]), pair[1].type != "obstacle", -pair[1].time))
+    return [
+        Verdict(entry, chosen=True, why=f"the error says: {' '.join(words[:12])}")
+        for words, entry in found[:MOST_RECORDS]
+    ]
+
+
+def conversations_that_mention(db: Index, words: Sequence[str], limit: int) -> list[Entry]:
+    """Those whose leads have one of the words, newest first."""
+    mentions = " OR ".join([f"instr(lower({sql.detail('leads')}), ?)"] * len(words))
+    return sql.select(db, f"type = 'conversation' AND NOT archived AND ({mentions})", words, limit)

@@ -1,0 +1,125 @@
+"""The words of an error message, without what differs each time. Records and outputs are read alike."""
+
+import errno
+import re
+
+# Programs and people put these in or leave them out, and mean the same.
+LABELS = """
+    a an the is are was were be been has have had error errors err erro fatal exception panic uncaught
+    unhandled warning warn caused e fail fails failed failing failure sh bash zsh dash eval line stderr npm
+"""
+# Any program's errors say these, so they do not tell one case from another.
+COMMON = """
+    abort aborted access already and any argument as assert assertion at attribute bad build by call can
+    cannot check code command connect connection could couldn't can't defined denied did didn't directory do
+    does doesn't don't exist exists exit exited expect expected false file files find for found from get got
+    illegal import in internal into invalid isn't it its last load matches missing module most must name
+    named nil no non-zero none not null object of on open operation option or out package pass passed
+    permission permitted process properties property read reading received recent refused request required
+    resolve returned run script server status such syntax test tests that this time timed timeout to
+    traceback true type unable undefined unexpected unknown unrecognized use value with won't you your
+    eacces eexist einval eisdir elifecycle enoent enotdir eperm flag table column
+"""
+SIGNS_OF_TROUBLE = """
+    erro|err!|err_|fail|fatal|exception|traceback|panic|denied|refus|reject|invalid|illegal|cannot|n't|unable
+    |not |no |unknown|unrecogni|unexpected|undefined|unsupported|unresolved|unauthori|unavailable|unreachable
+    |missing|timed out|timeout|locked|deadlock|already|exceed|too many|too long|too large|out of |conflict
+    |forbidden|mismatch|expired|corrupt|crash|abort|killed|fault|violat|duplicate|overflow|broken
+    |must |reset by
+    |错|失败|无法|不能|不到|不存在|未|拒绝|超时|异常|无效|没有|被占用|エラー|失敗|오류|실패|ошибк|не |falha|não
+"""
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
+WORD = r"\w+(?:[-']\w+)*"
+PATH = r"(?<![\w.@~:/\\-])[\w.@~:-]*[/\\][\w.@~:/\\+%-]*"
+# A task runner's label, an address, a place in a file, a UUID.
+PASSING = (
+    r"^\s*\[[\w:. -]+\] |\b\w+://\S+|\blocalhost\b|\S+\.[a-z]\w*(?::\d+|\(\d+,\d+\))\S*"
+    r"|\b\w{8}(?:-\w{4}){3}-\w{12}\b"
+)
+# A number, a time, a hash or a generated name.
+NUMBERED = r"\d|(?=.*\d)[0-9a-f]{6,}$|(?=.{8})\w*\d[a-z]+\d"
+BEFORE_A_NAME = ("module", "package", "import", "resolve", "require", "named")
+BEFORE_A_STATUS = ("status", "code", "http", "error")
+CODE = r"\b(?:E[A-Z_]{4,20}|ERR_[A-Z_]+|SIG[A-Z]{3,4}|[A-Z]{1,5}-?\d{4,5})\b"
+# The codes that `errno` does not list. A capital E alone starts too many ordinary words.
+OTHER_CODES = r"ERR_|EAI_|ENO[A-Z]|EBAD|ERESOLVE|EINTEGRITY|SIG(?:SEGV|ABRT|KILL|BUS|ILL|PIPE)|.*\d"
+LONGEST_LINE = 600
+FILE = "/"  # before a word that is the last part of a path
+
+_labels = frozenset(LABELS.split())
+_common = frozenset(COMMON.split())
+_signs = SIGNS_OF_TROUBLE.strip().replace("\n    ", "").split("|")
+
+
+def without_colours(text: str) -> str:
+    return re.sub(COLOUR, "", text) if "\x1b" in text else text
+
+
+def sounds_wrong(text: str) -> bool:
+    lowered = text.lower().replace("default", "")
+    return any(sign in lowered for sign in _signs) or bool(codes_in(text))
+
+
+def codes_in(text: str) -> list[str]:
+    """Such as EADDRINUSE, TS2345 and ORA-00942, as words. Each is short for a whole message."""
+    found = re.findall(CODE, text)
+    return [code.lower() for code in found if hasattr(errno, code) or re.match(OTHER_CODES, code)]
+
+
+def is_label(word: str) -> bool:
+    return word in _labels
+
+
+def is_particular(word: str) -> bool:
+    """Whether it names the case, as the missing module's name does."""
+    return word not in _labels and word not in _common and not is_exception(word) and word[0] != FILE
+
+
+def is_exception(word: str) -> bool:
+    return word.endswith(("error", "exception")) and word not in _labels
+
+
+def length_of(words: list[str]) -> float:
+    """In a script without spaces each character is listed, and counts as half a word."""
+    return sum(0.5 if len(word) == 1 and not word.isascii() else 1 for word in words if not is_label(word))
+
+
+def plain_words(text: str) -> list[str]:
+    text = text.casefold()
+    if not text.isascii():
+        text = re.sub("错误|报错|异常", " error ", text.replace("’", "'"))
+        text = re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
+    # worker-3 is any worker, but ora-00942 is one error.
+    return re.findall(WORD, re.sub(r"-\d{1,3}\b", "", text))
+
+
+def words_of(line: str) -> list[str]:
+    """In order. Of a path only the last part stays, marked with FILE."""
+    line = re.sub(PASSING, " ", line[:LONGEST_LINE].lower())
+    words: list[str] = []
+    for number, piece in enumerate(re.split(f"(?a)({PATH})", line)):
+        before = words[-1] if words else ""
+        if number % 2 == 0:
+            words += _lasting(plain_words(piece))
+        elif re.match(r"@|[\w-]+\.[a-z]+/", piece):  # a package: @scope/name, host.tld/owner/name
+            words += _lasting(plain_words(piece))
+        else:
+            name = _lasting(plain_words(re.split(r"[/\\]", piece.rstrip("/\\.:"))[-1]))
+            words += name if before in BEFORE_A_NAME else [FILE + word for word in name]
+    return words
+
+
+def _lasting(words: list[str]) -> list[str]:
+    return [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if not re.match(NUMBERED, word) or (before in BEFORE_A_STATUS and word.isdigit() and len(word) == 3)
+    ]
+
+
+def as_phrase(words: list[str]) -> list[str]:
+    """What another sighting has to repeat. A file's name counts only where nothing else names the case."""
+    if any(map(is_particular, words)):
+        return [word for word in words if word[0] != FILE and not is_label(word)]
+    return [word.removeprefix(FILE) for word in words if not is_label(word)]
