@@ -63,6 +63,12 @@ export function quietly(handler) {
   }
 }
 
+// A command's output goes along even when it succeeds, since a pipe may hide its status.
+export function toolCall(input, output, failed) {
+  if (!input?.command) return { tool_input: input }
+  return failed ? { tool_input: input, error: output } : { tool_input: input, tool_response: { output } }
+}
+
 export function textOf(parts) {
   if (!Array.isArray(parts)) return typeof parts === "string" ? parts : ""
   return parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n")

@@ -1,4 +1,4 @@
-import { briefs, call, findProgram, quietly, serves, textOf, widenPath } from "./call.js"
+import { briefs, call, findProgram, quietly, serves, textOf, toolCall, widenPath } from "./call.js"
 
 const VERBS = "__VERBS__"
 const ADDS_MCP = "__MCP__"
@@ -74,8 +74,8 @@ async function server({ client, directory }) {
     }),
     "tool.execute.after": quietly(async ({ sessionID, args }, output) => {
       if (typeof output.output !== "string") return
-      const error = output.metadata?.exit ? output.output : ""
-      const text = await call("tool", { ...(await about(sessionID)), tool_input: args, error })
+      const ran = toolCall(args, output.output, output.metadata?.exit)
+      const text = await call("tool", { ...(await about(sessionID)), ...ran })
       if (text) output.output += `\n\n${text}`
     }),
     dispose: () => Promise.all(stops),
@@ -101,8 +101,8 @@ async function setup(ctx) {
   })
   await on("tool", "execute.after", async (event) => {
     const { content, metadata } = event.result
-    const error = metadata?.exit ? textOf(content) : ""
-    const text = await call("tool", { ...(await about(event.sessionID)), tool_input: event.input, error })
+    const ran = toolCall(event.input, textOf(content), metadata?.exit)
+    const text = await call("tool", { ...(await about(event.sessionID)), ...ran })
     const more = typeof content === "string" ? `${content}\n\n${text}` : [...content, { type: "text", text }]
     if (text) event.result = { ...event.result, content: more }
   })

@@ -1,4 +1,4 @@
-import { briefs, call, quietly, serves, textOf, widenPath } from "./call.js"
+import { briefs, call, quietly, serves, textOf, toolCall, widenPath } from "./call.js"
 
 export default function (pi) {
   const brief = briefs()
@@ -25,7 +25,7 @@ export default function (pi) {
     return result
   })
   on("tool_result", async ({ input, content, isError }, about) => {
-    const text = await call("tool", { ...about, tool_input: input, error: isError ? textOf(content) : "" })
+    const text = await call("tool", { ...about, ...toolCall(input, textOf(content), isError) })
     if (text) return { content: [...content, { type: "text", text }] }
   })
   on("session_compact", (_, about) => void brief.renew(about))

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from clients.drivers import DRIVERS, read, run, talk
 from support import write
@@ -21,3 +23,21 @@ def test_a_prompt_a_file_and_an_error_each_bring_their_record(bank, client):
     talked = talk(bank, client, "why are stripe webhooks retried", read(cart), run("sh serve.sh"), read(cart))
     counts = [[request.count(word) for word in ("walrus", "wombat", "quokka")] for request in talked.requests]
     assert counts == [[1, 0, 0], [1, 1, 0], [1, 1, 1], [1, 1, 1]]
+
+
+@pytest.mark.parametrize("client", DRIVERS)
+def test_a_failure_behind_a_pipe_brings_its_obstacle_and_an_old_log_does_not(bank, client):
+    error = "sqlite3.OperationalError: database is locked"
+    bank.note("sqlite3: database is locked", "Stop the worker first, quokka.", "--type", "obstacle")
+    bank.write("old.log", f"{error}\n")
+    bank.write("serve.sh", f"echo '{error}' >&2; exit 1\n")
+    commands = ["cat old.log | tail -5", "sh serve.sh 2>&1 | tail -5"]
+    allowed = ["cat *", "sh serve.sh*", "tail *"]
+    for name in (".claude", ".codebuddy"):
+        rules = {"permissions": {"allow": [f"Bash({pattern})" for pattern in allowed]}}
+        write(bank.home / name / "settings.json", json.dumps(rules))
+    rules = {"permission": {"bash": dict.fromkeys(allowed, "allow")}}
+    write(bank.home / ".config/kilo/kilo.json", json.dumps(rules))
+    bank.mb("install", "--clients", "all")
+    talked = talk(bank, client, "go on", *map(run, commands))
+    assert [request.count("quokka") for request in talked.requests] == [0, 0, 1]

@@ -2,8 +2,6 @@ import pytest
 from support import fill, size
 
 WEBHOOKS = "Stripe retries webhooks for three days"
-PORT = "Dev server fails with EADDRINUSE"
-DRIVER = "ModuleNotFoundError: No module named 'psycopg2'"
 SMALL_TALK = [
     "thanks, looks good!",
     "ok continue",
@@ -87,31 +85,6 @@ def test_touching_a_file_brings_the_records_that_cite_it_or_its_folder(bank):
     assert "About the total" in bank.hook("tool", tool_input={"file_path": "lib/cart.py"})
 
 
-@pytest.mark.parametrize(
-    ("error", "expected"),
-    [
-        (
-            "node:events:495\nError: listen EADDRINUSE: address already in use :::3000\n    at "
-            "Server.listen (node:net:1)",
-            [PORT],
-        ),
-        (
-            f'Traceback (most recent call last):\n  File "/srv/app/db.py", line 3, in <module>\n{DRIVER}',
-            ["Install the binary wheel"],
-        ),
-        ("ModuleNotFoundError: No module named 'yaml'", []),
-        ("FAILED tests/test_server.py::test_dev - assert 1 == 2\n1 failed in 0.1s", []),
-        ("bash: frobnicate: command not found", []),
-    ],
-)
-def test_a_failed_command_brings_its_obstacle(bank, error, expected):
-    bank.note(PORT, "Another copy holds the port; stop it first.", "--type", "obstacle")
-    bank.note("Install the binary wheel", f"{DRIVER} means that libpq is missing.", "--type", "obstacle")
-    assert bank.titles("recall", "--error", error) == expected
-    said = bank.hook("tool", tool_input={"command": "make dev"}, error=f"Exit code 1\n{error}")
-    assert [each for each in expected if each in said] == expected and bool(said) == bool(expected)
-
-
 def test_the_budgets_hold(bank):
     for number in range(6):
         bank.note(f"Walrus pool {number} " + "汉字" * 90, "水池 walrus pool " * 900, "--code", "src/cart.py")
@@ -127,12 +100,3 @@ def test_explain_and_the_log(known):
     [row] = known.json("recall", "--log")["log"]
     assert (row["client"], row["title"]) == ("claude-code", WEBHOOKS)
     assert "stripe" in row["why"] and "quokka" not in str(row)
-
-
-def test_a_note_is_recalled_by_its_error_once_it_is_made_an_obstacle(bank):
-    error = "sqlite3.OperationalError: database is locked"
-    saved = bank.note("Close the connection", error)
-    assert "No current obstacle or lesson" in bank.mb("recall", "--error", error, "--explain")
-    bank.mb("set", saved, "--type", "obstacle")
-    assert bank.titles("recall", "--error", error) == ["Close the connection"]
-    assert "--supersedes" in bank.refused("set", bank.note("x", "--type", "idea"), "--type", "lesson")

@@ -14,6 +14,7 @@ from memory_bank.base.error_words import (
     codes_in,
     is_particular,
     length_of,
+    rarest,
     sounds_wrong,
     words_of,
 )
@@ -31,7 +32,7 @@ LEAD_IN = (
     r"(?i)\b(?:(?:fail|crash|die|exit|abort|break|error)(?:s|e?d|es|ing)?\b(?: [\w ]*?with\b|(?<!error):)"
     r"|throws|raises|says|reports|prints|gives)|报错|提示|失败[：:]"
 )
-CIRCUMSTANCE = r"(?i) (?:when|whenever|after|because|unless|until|if|while|under|during|means|[—–-]|->|→) |; |[，；]"
+CIRCUMSTANCE = r"(?i) (?:when|after|because|unless|until|if|while|under|during|means|[—–→-]|->) |; |[，；]"
 # Where a message may end within a sentence.
 BREAK = (
     rf"{CIRCUMSTANCE}| (?:in|on|at|for|from|with|without|and|but|so|is|was|comes|appears|happens|errors?)\b"
@@ -106,5 +107,4 @@ def _told_links(sentence: str) -> Iterator[Link]:
 
 
 def _link(kind: LinkKind, words: list[str]) -> Link:
-    rarest = max(words, key=lambda word: (is_particular(word), len(word)), default="")
-    return kind, " ".join([rarest, *words])
+    return kind, " ".join([rarest(words), *words]).strip()

@@ -26,7 +26,8 @@ SIGNS_OF_TROUBLE = """
     |missing|timed out|timeout|locked|deadlock|already|exceed|too many|too long|too large|out of |conflict
     |forbidden|mismatch|expired|corrupt|crash|abort|killed|fault|violat|duplicate|overflow|broken
     |must |reset by
-    |错|失败|无法|不能|不到|不存在|未|拒绝|超时|异常|无效|没有|被占用|エラー|失敗|오류|실패|ошибк|не |falha|não
+    |错|失败|无法|不能|不到|不存在|未|拒绝|超时|异常|无效|没有|被占用|エラー|失敗|오류|실패
+    |ошибк|не |falha|não
 """
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
@@ -57,7 +58,7 @@ def without_colours(text: str) -> str:
 
 
 def sounds_wrong(text: str) -> bool:
-    lowered = text.lower().replace("default", "")
+    lowered = text.lower().replace("default", "")  # or it would pass for a fault
     return any(sign in lowered for sign in _signs) or bool(codes_in(text))
 
 
@@ -80,6 +81,11 @@ def is_exception(word: str) -> bool:
     return word.endswith(("error", "exception")) and word not in _labels
 
 
+def rarest(words: list[str]) -> str:
+    """The one to look a phrase up by."""
+    return max(words, key=lambda word: (is_particular(word), len(word)), default="")
+
+
 def length_of(words: list[str]) -> float:
     """In a script without spaces each character is listed, and counts as half a word."""
     return sum(0.5 if len(word) == 1 and not word.isascii() else 1 for word in words if not is_label(word))
@@ -100,9 +106,7 @@ def words_of(line: str) -> list[str]:
     words: list[str] = []
     for number, piece in enumerate(re.split(f"(?a)({PATH})", line)):
         before = words[-1] if words else ""
-        if number % 2 == 0:
-            words += _lasting(plain_words(piece))
-        elif re.match(r"@|[\w-]+\.[a-z]+/", piece):  # a package: @scope/name, host.tld/owner/name
+        if number % 2 == 0 or re.match(r"@|[\w-]+\.[a-z]+/", piece):
             words += _lasting(plain_words(piece))
         else:
             name = _lasting(plain_words(re.split(r"[/\\]", piece.rstrip("/\\.:"))[-1]))

@@ -19,7 +19,9 @@ class Moment(NamedTuple):
     prompt: str = ""
     paths: tuple[str, ...] = ()  # files that a tool read or changed
     command: str = ""
-    failure: str = ""  # what a failed command printed
+    workdir: str = ""  # where the tool was told to work, if it was
+    output: str = ""  # what the command printed
+    exit_failed: bool | None = None  # by its exit status; None where the client does not say
     keeps_history: bool = False  # a resumed conversation still holds what hooks said
     asks_each_time: bool = False  # a plugin that puts our answer in the system prompt and guards itself
     starts_silently: bool = False  # no hook at the start can reach the model, so a later one must

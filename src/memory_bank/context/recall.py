@@ -54,6 +54,10 @@ def recall(
             room -= _heading_bytes(hit)
         else:
             verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
+    if not hits and cue.error:
+        from memory_bank.context.cures import known_cure
+
+        return Recall(hits, known_cure(ws, db, cue.error, TOOL_BYTES, is_new), verdicts)
     if not hits:
         return Recall(hits, "", verdicts)
     texts = [catalog.text_of(db, verdict.entry) for verdict in verdicts if verdict.chosen]

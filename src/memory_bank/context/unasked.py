@@ -14,14 +14,12 @@ if TYPE_CHECKING:
 def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
     from contextlib import closing
 
-    from memory_bank.context.by_file import files_named_in
-    from memory_bank.context.recall import Cue, Recall, recall
+    from memory_bank.context.recall import TOOL_BYTES, Cue, Recall, recall
+    from memory_bank.context.tool_cue import failure_of, files_of
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
 
-    # Codex has no tool for reading: it names files in shell commands.
-    paths = [*moment.paths, *files_named_in(ws, moment.command)]
-    cue = Cue(prompt=moment.prompt, paths=paths, error=moment.failure)
+    cue = Cue(prompt=moment.prompt, paths=files_of(ws, moment), error=failure_of(moment))
     if not any(cue):
         return ""
 
@@ -32,6 +30,12 @@ def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) ->
     def look(ws: Workspace) -> Recall:
         limits = Limits(every_file=False, index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
         with closing(open_index(ws, limits)) as db:
+            # `recall` falls back on a cure, but the records of a file must not keep one waiting.
+            if cue.error and cue.paths:
+                from memory_bank.context.cures import known_cure
+
+                if cure := known_cure(ws, db, cue.error, TOOL_BYTES, is_new):
+                    return Recall([], cure, [])
             return recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new)
 
     found = look(ws)

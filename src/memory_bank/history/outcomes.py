@@ -48,6 +48,17 @@ def failed(command: str, exit_failed: bool | None, output: str) -> bool | None:
     return True if verdicts.says_crashed(lines) else None
 
 
+def shows_a_failure(command: str, exit_failed: bool | None, output: str) -> bool:
+    """Whether an error in the output is this run's own, as opposed to a log's or a passing test's."""
+    verdict = failed(command, exit_failed, output)
+    if verdict is not None:
+        return verdict
+    # No verdict either way: any program may print its error in words of its own.
+    steps = opened_steps(command)
+    reads = [step for step in steps if purpose_of(step.commands[0]) == "look"]
+    return purpose(command) != "look" and all(is_aside(step.commands[0]) for step in reads)
+
+
 def essence(command: str) -> str:
     """The line without what only shapes its output. A heredoc or a script is cut to its first line."""
     steps = steps_of(command)

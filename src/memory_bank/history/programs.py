@@ -31,6 +31,7 @@ LOOKS = (
     r"|(?:branch|tag|remote)(?=$| (?:-[arvl]+|--(?:show-current|list|contains|merged|all))\b)"
     r"|config(?: --\S+)*(?: \S+)?$)"
     r"|gh \w+ (?:view|list|diff|status|checks)|gh search|(?:docker|kubectl) (?:ps|logs|images|get|describe)"
+    r"|docker[ -]compose (?:ps|logs)|journalctl|dmesg|zcat|zgrep|tac|Get-Content|Select-String"
     r"|(?:npm|pnpm|pip3?) (?:ls|list|view|show|why)|\S+(?: \w+)* --(?:help|version)$"
 )
 # These set the scene or narrate, and are never what a line is for.

@@ -9,7 +9,6 @@ from typing import Any
 
 from memory_bank.base.folders import Environment
 from memory_bank.context.moment import Moment
-from memory_bank.search.vocabulary import sounds_failed
 
 Payload = dict[str, Any]
 
@@ -21,7 +20,8 @@ EVENT_NAMES = {
 }
 COMPACTION_EVENTS = ("preCompact", "PreCompact", "PostCompaction")
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
-MAX_FAILURE_CHARACTERS = 8000
+WORKDIR_KEYS = ("workdir", "cwd", "working_directory")
+OUTPUT_AT_EACH_END = 500_000  # characters
 # Keys that only one dialect's payload has.
 TELLING_KEYS = {
     "plugin": "plugin",
@@ -67,7 +67,7 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
     tool_input = _table(payload, "tool_input") or _table(tool, "input") or _table(tool, "parameters") or tool
     compacted = payload.get("hook_event_name") in COMPACTION_EVENTS
     command = _command(tool_input)
-    failure = _failure(dialect, payload, tool) if command else ""
+    output, exit_failed = _result(dialect, payload, tool) if command else ("", None)
     return Moment(
         client=_text(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect),
         session=_session(payload),
@@ -77,7 +77,9 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
         prompt=_text(payload, "prompt") or _text(_table(payload, "userPromptSubmit"), "prompt"),
         paths=tuple(_paths(tool_input)),
         command=command,
-        failure=failure[-MAX_FAILURE_CHARACTERS:],
+        workdir=_text(tool_input, *WORKDIR_KEYS),
+        output=_within_reason(output),
+        exit_failed=exit_failed,
         keeps_history=dialect in ("claude-code", "codex"),
         asks_each_time=dialect == "plugin",
         starts_silently=dialect in ("cline", "cursor"),
@@ -183,22 +185,28 @@ def _paths(tool_input: Payload) -> Iterator[str]:
         yield from re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", patch)
 
 
-def _failure(dialect: str, payload: Payload, tool: Payload) -> str:
+def _result(dialect: str, payload: Payload, tool: Payload) -> tuple[str, bool | None]:
+    """What a command printed, and whether its exit status was a failure."""
     if error := _text(payload, "error", "error_message"):
-        return "" if payload.get("is_interrupt") else error
+        return ("", None) if payload.get("is_interrupt") else (error, True)
     response = _decoded(
         payload.get("tool_response") or payload.get("tool_output") or tool.get("output") or tool.get("result")
     )
     if isinstance(response, str):
         # Codex reports no exit code, so the output has to speak for itself.
-        return response if dialect == "codex" and sounds_failed(response[-MAX_FAILURE_CHARACTERS:]) else ""
-    results = response if isinstance(response, list) else [response]
-    texts: list[str] = []
-    for result in results:
-        if isinstance(result, dict) and _has_failed(result):
-            texts += _strings([value for key, value in result.items() if key != "query"])
-    return "\n".join(texts)
+        return "".join(_strings(response)), None if dialect == "codex" else False
+    listed = response if isinstance(response, list) else [response]
+    results = [result for result in listed if isinstance(result, dict)]
+    failures = [result for result in results if _has_failed(result)]
+    printed = [value for result in failures or results for key, value in result.items() if key != "query"]
+    return "\n".join(_strings(printed)), bool(failures)
 
 
 def _has_failed(result: Payload) -> bool:
     return result.get("success") is False or bool(result.get("is_error") or result.get("exitCode"))
+
+
+def _within_reason(output: str) -> str:
+    if len(output) <= 2 * OUTPUT_AT_EACH_END:
+        return output
+    return f"{output[:OUTPUT_AT_EACH_END]}\n{output[-OUTPUT_AT_EACH_END:]}"

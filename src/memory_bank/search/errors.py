@@ -82,7 +82,7 @@ def _shared(symptom: Symptom, line: str, words: list[str]) -> list[str]:
         is_repeated = as_phrase(words) == phrase and length_of(phrase) >= 2
     else:
         may_count = length_of(phrase) >= LEAST_ON_A_CALM_LINE or error_words.sounds_wrong(line)
-        is_repeated = may_count and _stands_in(phrase, words)
+        is_repeated = may_count and stands_in(phrase, words)
     return phrase if is_repeated else []
 
 
@@ -95,13 +95,13 @@ def _told_message(prose: list[str], line: str) -> list[str]:
         phrase = as_phrase(words)
         is_long = length_of(phrase) >= 2 and (len(message.split()) >= 3 or not message.isascii())
         is_error = error_words.sounds_wrong(message if length_of(phrase) < 3 else line)
-        if is_long and is_error and any(map(is_particular, phrase)) and _stands_in(phrase, prose):
+        if is_long and is_error and any(map(is_particular, phrase)) and stands_in(phrase, prose):
             return [word for word in phrase if word in prose]
     return []
 
 
-def _stands_in(phrase: list[str], text: list[str]) -> bool:
-    """Whether a stretch of the text has the phrase's particulars in order, most of the rest, and few others."""
+def stands_in(phrase: list[str], text: list[str]) -> bool:
+    """Whether a stretch of the text has all the particulars in order, most other words, and little else."""
     particulars = [word for word in phrase if is_particular(word)]
     wanted = set(phrase)
     if length_of(phrase) > 2:  # people leave an exception's class out, and wrappers change it
@@ -137,7 +137,9 @@ def _verdicts(db: Index, shared: dict[int, list[str]]) -> list[Verdict]:
     ]
 
 
-def conversations_that_mention(db: Index, words: Sequence[str], limit: int) -> list[Entry]:
-    """Those whose leads have one of the words, newest first."""
-    mentions = " OR ".join([f"instr(lower({sql.detail('leads')}), ?)"] * len(words))
-    return sql.select(db, f"type = 'conversation' AND NOT archived AND ({mentions})", words, limit)
+def conversations_with_cures(db: Index, words: Sequence[str], limit: int) -> list[Entry]:
+    """Those with a lead of the kind "fix" and one of the words in their leads, newest first."""
+    leads = sql.detail("leads")
+    mentions = " OR ".join([f"instr(lower({leads}), ?)"] * len(words))
+    clause = f"type = 'conversation' AND NOT archived AND instr({leads}, ?) AND ({mentions})"
+    return sql.select(db, clause, ['["fix"', *words], limit)
