@@ -60,6 +60,8 @@ def is_recalled(folder, title, text, output, keys=""):
         ),
         ("KeyError: 'user_id'", "", "KeyError: 'user_id'"),
         ("fatal: No such file or directory", "", "fatal: No such file or directory"),
+        ("--- FAIL: TestCart (0.05s)", "", "--- FAIL: TestCart (1.20s)"),
+        ("Lint", "`` a.go:3:1: func `x` is unused (unused) ``", "b.go:9:2: func `x` is unused (unused)"),
         ("npm install fails with ERESOLVE", "", "npm error code ERESOLVE"),
         ("The webhook for Stripe invoices is slow", "", "Error: webhook for Stripe invoices is slow"),
         (
@@ -91,6 +93,10 @@ def test_the_same_error(tmp_path, title, text, output):
         ("KeyError: 'user_id'", "", "KeyError: 'name'"),
         ("Editor fails with ENOENT", "", "Error: ENOENT: no such file or directory, open 'x'"),
         ("Webpack", "`webpack` is slow, and `webpack.config.js` fails.", "error: webpack.config.js"),
+        ("TS2339: Property 'size' does not exist", "", "error TS2339: Property 'cost' does not exist"),
+        ('"os/exec" imported and not used', "", '"encoding/json" imported and not used'),
+        ("Playbook", 'When "e2e tests fail", read the trace.', "e2e tests failed"),
+        ("Webpack", "", "Error: webpack"),
         ("Session state", "", "saved the session state\nError: disk full"),
         ("Retry", "It said `Permission denied`.", "mkdir: Permission denied"),
         ("Retry", '```\nraise ValueError("invalid cart")\n```', '    raise ValueError("invalid cart")'),
@@ -224,6 +230,14 @@ def test_a_fork_a_script_or_another_cure_is_no_second_source(bank):
     converse(bank, "Test the cart", *INSTALLED)
     bank.mb("capture")
     assert "psycopg2-binary" in fail(bank)
+
+
+def test_a_variable_is_the_same_cure_whatever_its_value(bank):
+    error = "Traceback (most recent call last):\nKeyError: 'SHOP_DB'"
+    for ago in (9000, 60):
+        converse(bank, "Test it", ("fail", "pytest", error), ("pass", f"SHOP_DB=db{ago} pytest"), ago=ago)
+    bank.mb("capture")
+    assert "SHOP_DB=db60 pytest" in fail(bank, error)
 
 
 def test_a_dismissed_cure_is_not_given(bank):

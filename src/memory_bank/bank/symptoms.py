@@ -15,13 +15,14 @@ from memory_bank.base.error_words import (
     is_particular,
     length_of,
     rarest,
+    says_what_is_wrong,
     sounds_wrong,
     words_of,
 )
 
 MOST_LINKS = 300
 LONGEST_MESSAGE = 24  # in words
-QUOTED = r"""`([^`]+)`|"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)'([^']+ [^']+)'(?!\w)"""
+QUOTED = r"""``(.+?)``|`([^`]+)`|"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)'([^']+ [^']+)'(?!\w)"""
 # Source code has the words of errors too, and tracebacks show it.
 SOURCE = (
     r"(?:raise|throw|return|except|catch|if|def|class|import|from|assert|await|const|with)\b.*[(:=.]"
@@ -43,16 +44,16 @@ BREAK = (
 def symptom_links(entry: Entry, text: str) -> list[Link]:
     if entry.type not in ("obstacle", "lesson"):
         return []
-    links = [_link("error-line", as_phrase(words_of(entry.title)))]
+    links = list(_line_links(entry.title))
     for name in (entry.title, *entry.details.keys):
         for phrase in (name, *_quotes(name), *_clauses(name)):
             links += _phrase_links(phrase)
         links += _told_links(name)
-        links += [_link("error-code", [code]) for code in codes_in(name) if is_particular(code)]
+        links += _code_links(name)
     for line, is_fenced in _lines(text):
         if len(links) < MOST_LINKS:
             links += _links_of_line(line, is_fenced)
-    return [link for link in dict.fromkeys(links) if link[1]]
+    return list(dict.fromkeys(links))
 
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
@@ -71,11 +72,11 @@ def _links_of_line(line: str, is_fenced: bool) -> Iterator[Link]:
     for quote in [line] if is_fenced else _quotes(line):
         if re.match(SOURCE, quote):
             continue
-        if sounds_wrong(quote):
+        if sounds_wrong(quote) and says_what_is_wrong(as_phrase(words_of(quote))):
             yield from _phrase_links(quote)
             yield from _told_links(quote)
         elif quote.count(" ") >= 4 and quote[0].isupper():  # a sentence, where a command would not be one
-            yield _link("error-line", as_phrase(words_of(quote)))
+            yield from _line_links(quote)
     if not is_fenced and sounds_wrong(line):
         yield from _told_links(line)
 
@@ -98,6 +99,20 @@ def _phrase_links(text: str) -> Iterator[Link]:
         yield _link("error-phrase", phrase)
 
 
+def _line_links(text: str) -> Iterator[Link]:
+    """A whole line may say less than a phrase has to: "FAIL: TestCart", "No such file or directory"."""
+    words = words_of(text)
+    phrase = as_phrase(words)
+    if length_of(phrase) >= 2 or (len(words) > len(phrase) and any(map(is_particular, phrase))):
+        yield _link("error-line", phrase)
+
+
+def _code_links(name: str) -> list[Link]:
+    """In "TS2339: Property 'x' does not exist", it is the message that names the case."""
+    codes = codes_in(re.sub(r"\S+\d: ", "", name))
+    return [_link("error-code", [code]) for code in codes if is_particular(code)]
+
+
 def _told_links(sentence: str) -> Iterator[Link]:
     """Prose does not mark where a message starts, so each stretch before a break is kept."""
     for end in [found.start() for found in re.finditer(BREAK, sentence)]:
@@ -107,4 +122,4 @@ def _told_links(sentence: str) -> Iterator[Link]:
 
 
 def _link(kind: LinkKind, words: list[str]) -> Link:
-    return kind, " ".join([rarest(words), *words]).strip()
+    return kind, " ".join([rarest(words), *words])

@@ -5,7 +5,7 @@ import re
 
 # Programs and people put these in or leave them out, and mean the same.
 LABELS = """
-    a an the is are was were be been has have had error errors err erro fatal exception panic uncaught
+    a an the is are was were be been has have had error err erro fatal exception panic uncaught
     unhandled warning warn caused e fail fails failed failing failure sh bash zsh dash eval line stderr npm
 """
 # Any program's errors say these, so they do not tell one case from another.
@@ -18,14 +18,14 @@ COMMON = """
     permission permitted process properties property read reading received recent refused request required
     resolve returned run script server status such syntax test tests that this time timed timeout to
     traceback true type unable undefined unexpected unknown unrecognized use value with won't you your
-    eacces eexist einval eisdir elifecycle enoent enotdir eperm flag table column
+    eacces eexist einval eisdir elifecycle enoent enotdir eperm flag table column errors mean
 """
 SIGNS_OF_TROUBLE = """
     erro|err!|err_|fail|fatal|exception|traceback|panic|denied|refus|reject|invalid|illegal|cannot|n't|unable
     |not |no |unknown|unrecogni|unexpected|undefined|unsupported|unresolved|unauthori|unavailable|unreachable
     |missing|timed out|timeout|locked|deadlock|already|exceed|too many|too long|too large|out of |conflict
     |forbidden|mismatch|expired|corrupt|crash|abort|killed|fault|violat|duplicate|overflow|broken
-    |must |reset by
+    |must |reset by|needed
     |错|失败|无法|不能|不到|不存在|未|拒绝|超时|异常|无效|没有|被占用|エラー|失敗|오류|실패
     |ошибк|не |falha|não
 """
@@ -38,6 +38,7 @@ PASSING = (
     r"^\s*\[[\w:. -]+\] |\b\w+://\S+|\blocalhost\b|\S+\.[a-z]\w*(?::\d+|\(\d+,\d+\))\S*"
     r"|\b\w{8}(?:-\w{4}){3}-\w{12}\b"
 )
+PLACE = r"\.\w+:\d+:\d+: "  # as compilers and linters start a complaint
 # A number, a time, a hash or a generated name.
 NUMBERED = r"\d|(?=.*\d)[0-9a-f]{6,}$|(?=.{8})\w*\d[a-z]+\d"
 BEFORE_A_NAME = ("module", "package", "import", "resolve", "require", "named")
@@ -59,7 +60,7 @@ def without_colours(text: str) -> str:
 
 def sounds_wrong(text: str) -> bool:
     lowered = text.lower().replace("default", "")  # or it would pass for a fault
-    return any(sign in lowered for sign in _signs) or bool(codes_in(text))
+    return any(sign in lowered for sign in _signs) or bool(codes_in(text) or re.search(PLACE, text))
 
 
 def codes_in(text: str) -> list[str]:
@@ -104,14 +105,26 @@ def words_of(line: str) -> list[str]:
     """In order. Of a path only the last part stays, marked with FILE."""
     line = re.sub(PASSING, " ", line[:LONGEST_LINE].lower())
     words: list[str] = []
-    for number, piece in enumerate(re.split(f"(?a)({PATH})", line)):
+    pieces = re.split(f"(?a)({PATH})", line)
+    for number, piece in enumerate(pieces):
         before = words[-1] if words else ""
-        if number % 2 == 0 or re.match(r"@|[\w-]+\.[a-z]+/", piece):
+        if number % 2 == 0 or _is_package(piece, before=pieces[number - 1]):
             words += _lasting(plain_words(piece))
         else:
             name = _lasting(plain_words(re.split(r"[/\\]", piece.rstrip("/\\.:"))[-1]))
             words += name if before in BEFORE_A_NAME else [FILE + word for word in name]
     return words
+
+
+def _is_package(path: str, before: str) -> bool:
+    """Such as @scope/name, host.tld/owner/name and, in quotes, "os/exec"."""
+    is_quoted = before.endswith(("'", '"'))
+    return bool(re.match(r"@|[\w-]+\.[a-z]+/", path) or (is_quoted and re.fullmatch(r"[\w-]+/[\w-]+", path)))
+
+
+def says_what_is_wrong(phrase: list[str]) -> bool:
+    """Two words have to say it themselves: "database is locked" does, and "e2e tests failed" does not."""
+    return length_of(phrase) >= 3 or sounds_wrong(" ".join(phrase)) or sounds_wrong("".join(phrase))
 
 
 def _lasting(words: list[str]) -> list[str]:

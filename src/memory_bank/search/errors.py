@@ -79,7 +79,7 @@ def _shared(symptom: Symptom, line: str, words: list[str]) -> list[str]:
     if symptom.kind == "error-code":
         is_repeated = symptom.key in error_words.codes_in(line)
     elif symptom.kind == "error-line":
-        is_repeated = as_phrase(words) == phrase and length_of(phrase) >= 2
+        is_repeated = as_phrase(words) == phrase and len(words) > 1
     else:
         may_count = length_of(phrase) >= LEAST_ON_A_CALM_LINE or error_words.sounds_wrong(line)
         is_repeated = may_count and stands_in(phrase, words)
@@ -94,7 +94,7 @@ def _told_message(prose: list[str], line: str) -> list[str]:
         words = error_words.words_of(message)
         phrase = as_phrase(words)
         is_long = length_of(phrase) >= 2 and (len(message.split()) >= 3 or not message.isascii())
-        is_error = error_words.sounds_wrong(message if length_of(phrase) < 3 else line)
+        is_error = error_words.sounds_wrong(line) and error_words.says_what_is_wrong(phrase)
         if is_long and is_error and any(map(is_particular, phrase)) and stands_in(phrase, prose):
             return [word for word in phrase if word in prose]
     return []
