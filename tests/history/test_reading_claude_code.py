@@ -61,8 +61,14 @@ CASES = {
         [],
     ),
     "typed while allowing a call": (beside_result("Wait"), WAIT),
-    "refused": ([("refuse", "rm -r db", "Wait"), ("refuse", "rm -r db")], ["interrupt", *WAIT, "interrupt"]),
-    "wants to clarify": ([("refuse", "x", "The user wants to clarify these questions.")], ["interrupt"]),
+    "refused": (
+        [("refuse", "rm -r db", "Wait"), ("refuse", "rm -r db")],
+        [("interrupt", "rm -r db"), *WAIT, ("interrupt", "rm -r db")],
+    ),
+    "wants to clarify": (
+        [("refuse", "x", "The user wants to clarify these questions.")],
+        [("interrupt", "x")],
+    ),
     "interrupted": ([("interrupt",)], ["interrupt"]),
     "never ran": ([("tool", "Bash", {"command": "make"}, "Sibling tool call errored", True)], []),
     "answers": (

@@ -54,7 +54,7 @@ def test_ready_takes_two_independent_sources(bank):
         [("rule", True), ("fix", True), ("rule", False)],
         [("fix", True), ("rule", True), ("rule", False)],
     )
-    assert "3 candidate lessons to review" in bank.mb("start")
+    assert "2 candidate lessons ready to review" in bank.mb("start")
     assert bank.hook("prompt", prompt="keep money in integer cents") == ""
 
 
@@ -138,9 +138,11 @@ def test_the_git_hook_runs_beside_any_other(bank, existing):
         1,
         0,
     ]
-    bank.write("src/new.py", "")
-    bank.commit("fix: totals ignored the quantity")
-    assert "1 candidate lesson" in bank.mb("start")
+    for day in ("2024-03-01T12:00", "2024-03-05T12:00"):
+        bank.write("src/new.py", day)
+        bank.git("add", "src")
+        bank.git("commit", "--date", day, "-m", "fix: totals were low because the quantity was ignored")
+    assert "1 candidate lesson ready" in bank.mb("start")
     assert (bank.root / "../ran").exists() == (existing != "none")
     bank.mb("uninstall")
     assert snapshot(path.parent) == before

@@ -8,9 +8,10 @@ from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
 from memory_bank.commands.result import Result, SavedRecord, record_result
+from memory_bank.history.leads import FAILURES
 from memory_bank.records.saving import Draft, save_record, typed_draft
 from memory_bank.records.writing import writing
-from memory_bank.review.candidates import Group, as_reviewed, find_group, redraft, waiting
+from memory_bank.review.candidates import Group, as_reviewed, find_group, redraft, unreviewed
 from memory_bank.search.reading import reading, recovering
 
 MOST_QUOTED = 8
@@ -26,16 +27,16 @@ def run(
     **as_for_a_note: Any,
 ) -> Result[SavedRecord]:
     with reading(ws) as db:
-        group = find_group(waiting(ws, db), name)
-    first = group.leads[0]
-    kind = kind or ("obstacle" if first.kind == "fix" else "lesson")
+        group = find_group(unreviewed(ws, db), name)
+    first = group.lead
+    kind = kind or ("obstacle" if first.kind in FAILURES else "lesson")
     draft = typed_draft(ws, title or shorten(first.text, 200), kind=kind, **as_for_a_note)
     with writing(ws, draft.scope) as writer:
         record = save_record(writer, _with_evidence(ws, draft, group))
         writer.lock("private")
         writer.save(as_reviewed(ws, [group], f"promoted to {record.file.id}"))
     redraft(ws)
-    if group.sources < 2:
+    if not group.ready:
         ws.tell("It has only one source.")
     return record_result(ws, record)
 

@@ -22,7 +22,7 @@ EventKind = Literal[
     "edit",  # the text is a path
     "todos",  # the agent's whole to-do list as it now stands, in `todos`
     "plan",  # a plan that the agent wrote, and that the user approved
-    "interrupt",  # the user stopped the agent, or refused a tool call
+    "interrupt",  # the user stopped the agent, or refused a tool call; the text is the command, if known
     "branch",  # the git branch
     "scripted",  # a script started the conversation, with nobody at the keyboard
     "restart",  # forget what came before

@@ -11,6 +11,13 @@ class Said(TypedDict):
     key: str  # the same in every fork and copy of the conversation
 
 
+class Remark(Said):
+    """A request to remember something, or a correction."""
+
+    context: str  # what the request may point at, or what the agent had been doing
+    turn: int
+
+
 class Message(TypedDict):
     """One of the user's."""
 
@@ -23,7 +30,7 @@ class Message(TypedDict):
 class Failure(Said):
     error: str
     files: list[str]  # changed since
-    ran: list[str]  # since, with success
+    ran: list[str]  # since, and did not fail
     passed: str  # the command that passed in the end
     is_test: bool  # or lint, types or a build
     turn: int  # of its last run
@@ -55,7 +62,10 @@ class Evidence(TypedDict):
     todos_turn: int
     plan: str
     plan_turn: int
+    doing: str  # the agent's last step: "ran …", "tried …", "edited …" or "said …"
     rules: list[Said]
+    requests: list[Remark]
+    corrections: list[Remark]
     failures: list[Failure]
     last_test: TestRun | None
     files: list[str]  # since the last `done`, the latest last
@@ -87,7 +97,10 @@ def no_evidence() -> Evidence:
         todos_turn=0,
         plan="",
         plan_turn=0,
+        doing="",
         rules=[],
+        requests=[],
+        corrections=[],
         failures=[],
         last_test=None,
         files=[],

@@ -1,6 +1,7 @@
 """Following a conversation's failed commands: which were cured, by what, and which still stand."""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from memory_bank.history.evidence import Evidence, Failure, Said, TestRun, Verdict, keep_last
@@ -15,6 +16,9 @@ FILLER = ("env", "run", "./...")
 # By custom, a project's task of such a name runs its tests along with its other checks.
 WHOLE_SUITE = r"\b(?:run|bun|pnpm|yarn|make|just|mvnw?|gradlew?) (?:verify|check|ci|validate)(?!\S)"
 SHELLS_OWN_ERROR = r".{0,30}sh:.*(?:no matches found|syntax error|parse error|unmatched)"
+# Flags with which a runner passes because it leaves out what failed.
+RUNS_LESS = r"-[kmtgp]|--?(?:run|skip|filter|grep|deselect|ignore|exclude|only|test|package|lf|co)[\w-]*"
+SETS_VARIABLES = r"(?:export|unset|source|\.) "
 VERDICTS: dict[bool | None, Verdict] = {True: "failed", False: "passed", None: "unknown"}
 
 
@@ -43,13 +47,15 @@ def note_run(evidence: Evidence, run: Run) -> None:
         is_same = _same_aim(failure["text"], command)
         is_new = is_new and not is_same
         if is_same and run.failed:
+            if run.error == failure["error"]:
+                failure["ran"] = []  # none of it helped
             failure.update({"turn": evidence["turn"], "error_now": run.error})
             failure.update({"overtaken": False, "edited": False, "later_commands": 0})
         elif is_same and run.failed is False:
             failure["passed"] = command
         else:
             failure["overtaken"] = failure["overtaken"] or is_same or _overtakes(run, failure)
-            if run.failed is False:
+            if run.failed is False or (run.failed is None and run.purpose == "other"):
                 keep_last(failure["ran"], command, MOST_ATTEMPTS)
     if run.failed and is_new:
         evidence["failures"].append(_new_failure(run, evidence["turn"]))
@@ -70,6 +76,13 @@ def note_any_command(evidence: Evidence, line: str) -> None:
         failure["later_commands"] += 1
         if not failure["is_test"] and _words(line)[:2] == _words(failure["text"])[:2]:
             failure["overtaken"] = True
+
+
+def note_look(evidence: Evidence, line: str) -> None:
+    """Setting a variable does no work of its own, and can still be a cure."""
+    if re.fullmatch(f"{SETS_VARIABLES}[^\n;&|]{{1,190}}", line):
+        for failure in _uncured(evidence):
+            keep_last(failure["ran"], line, MOST_ATTEMPTS)
 
 
 def forget_results(evidence: Evidence) -> None:
@@ -119,8 +132,18 @@ def _same_aim(failed: str, later: str) -> bool:
     after = later.split()
     prefixed = f" {later}".endswith(f" {failed}")
     same_arguments = len(before) > 1 and before[1:] == after[1:] and after[0].startswith(before[0][:4])
-    flags_added = [word for word in after if word in before or word[0] != "-"] == before
-    return prefixed or same_arguments or flags_added
+    return prefixed or same_arguments or _without_new_flags(after, before) == before
+
+
+def _without_new_flags(after: list[str], before: list[str]) -> list[str]:
+    """Also without a new long flag's value, unless that may name a part of the tests."""
+    kept = []
+    for previous, word in pairwise(["", *after]):
+        takes_value = re.fullmatch(r"--[\w-]+", previous) and not re.fullmatch(RUNS_LESS, previous)
+        is_value = takes_value and previous not in before and not re.search(r"/|\.[a-z]|::|test", word)
+        if word in before or not (word[0] == "-" or is_value):
+            kept.append(word)
+    return kept
 
 
 def _overtakes(run: Run, failure: Failure) -> bool:

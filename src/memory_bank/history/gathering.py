@@ -10,14 +10,12 @@ from memory_bank.base.files import relative
 from memory_bank.base.markdown import code_span, one_line, shorten, size
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import REDACTED, clean, hide_private, redact, secrets_in
-from memory_bank.history import excerpts, failures, outcomes, speech
+from memory_bank.history import excerpts, failures, outcomes, remarks, speech
 from memory_bank.history.events import Event
 from memory_bank.history.evidence import Evidence, Message, Said, keep_last, no_evidence
-from memory_bank.history.stated_rules import rules_in
 
 MOST_MESSAGES = 120
 MOST_FINDINGS = 8
-MOST_RULES = 20
 MOST_FILES = 100
 MOST_COMMITS = 40
 MOST_TODOS = 40
@@ -60,7 +58,7 @@ class Gatherer:
             case "scripted":
                 evidence["scripted"] = True
             case "interrupt":
-                evidence["interrupted"] = True
+                self._interrupt(event)
             case "branch":
                 self._branch(redact(event.text[:100]))
             case "todos":
@@ -104,6 +102,11 @@ class Gatherer:
         evidence["started"] = evidence["started"] or time
         evidence["ended"] = max(evidence["ended"], time)
 
+    def _interrupt(self, event: Event) -> None:
+        self.evidence["interrupted"] = True
+        if event.text:
+            self.evidence["doing"] = f"tried {_brief_command(self._safe(event.text))}"
+
     def _branch(self, branch: str) -> None:
         """Work that was committed on one branch and left there is no part of the work on the next."""
         evidence = self.evidence
@@ -139,15 +142,11 @@ class Gatherer:
         evidence = self.evidence
         evidence["slash_command"] = ""
         words = self._safe(speech.request_in(speech.own_words(event.text)))
+        remarks.note_remarks(evidence, words, lambda text: self._said(text, event))
         if speech.is_slash_command(words):
             evidence["slash_command"] = excerpts.request_excerpt(one_line(words), MESSAGE_BYTES)
         elif request := excerpts.request_excerpt(excerpts.flattened(words, USERS_CODE_BYTES), MESSAGE_BYTES):
             self._request(request)
-        known = {rule["text"] for rule in evidence["rules"]}
-        for rule in dict.fromkeys(rules_in(words)):
-            if rule not in known:
-                evidence["rules"].append(self._said(rule, event))
-        del evidence["rules"][:-MOST_RULES]
 
     def _request(self, request: str) -> None:
         evidence = self.evidence
@@ -208,6 +207,7 @@ class Gatherer:
         if flat := excerpts.flattened(words):
             keep_last(evidence["findings"], excerpts.both_ends_excerpt(flat, FINDING_BYTES), MOST_FINDINGS)
             evidence["steps_since_words"] = 0
+            evidence["doing"] = f"said “{excerpts.statement_excerpt(flat, 160)}”"
             evidence["steps"] = []
 
     def _todos(self, event: Event) -> None:
@@ -224,6 +224,7 @@ class Gatherer:
         if os.path.isabs(path) or path.startswith(".memory-bank/"):
             return
         evidence["closed"] = False
+        evidence["doing"] = f"edited {path}"
         keep_last(evidence["files"], path, MOST_FILES)
         evidence["all_committed"] = False
         steps = evidence["steps"]
@@ -237,6 +238,8 @@ class Gatherer:
         evidence = self.evidence
         evidence["steps_since_words"] += 1
         if verbs := re.findall(OUR_COMMAND, event.text):
+            if {"note", "remember", "adr"} & set(verbs) and not event.failed:
+                remarks.note_saved(evidence)
             if "done" in verbs and not event.failed and "--help" not in event.text:
                 evidence.update({"closed": True, "topic": "", "files": [], "commits": []})
             else:
@@ -245,10 +248,12 @@ class Gatherer:
         line = event.text[:4000]
         failures.note_any_command(evidence, line)
         purpose = outcomes.purpose(line)
+        safe_line = self._safe(line)  # even a look may name a secret that stands bare elsewhere
+        evidence["doing"] = f"ran {_brief_command(safe_line)}"
         if purpose == "look":
-            self._safe(line)  # it may name a secret that stands bare elsewhere
+            failures.note_look(evidence, safe_line)
             return
-        command = _shown(outcomes.essence(self._safe(line)))
+        command = _shown(outcomes.essence(safe_line))
         output = without_blocks(event.output)
         failed = outcomes.failed(line, event.failed, output)
         error = shorten(outcomes.diagnostic(self._safe(output)), 200) if failed else ""
@@ -267,6 +272,10 @@ class Gatherer:
         if commits or event.failed is False:
             self.evidence["all_committed"] = True
         return f"committed {', '.join(commits[-3:])}" if commits else ""
+
+
+def _brief_command(line: str) -> str:
+    return code_span(shorten(one_line(line[:1000]), STEP_BYTES))
 
 
 def _shown(command: str) -> str:

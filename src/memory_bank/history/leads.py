@@ -1,26 +1,21 @@
 """Leads: single sightings of something that may be worth keeping."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_bank.base import git
-from memory_bank.base.markdown import code_span, one_line, shorten
-from memory_bank.base.names import derived_id
-from memory_bank.base.redact import clean
-from memory_bank.history.evidence import Evidence, Failure
+from memory_bank.base.markdown import code_span
+from memory_bank.history.evidence import Evidence, Failure, Remark, Said
 
-FIX_COMMIT = (
-    r"(?i)^(?:[\w/.-]+: )?(?:fix(?:e[sd])?|bug ?fix|hot ?fix)\b(?:\([^)]*\))?!?:?\s*|^(?:修复|修正|解决)"
-)
-TRIVIAL = r"(?i)\b(?:typos?|lint|format(?:ting)?|whitespace|spelling|merge)\b|错别字"
-MOST_COMMITS = 200
+# A failure is a "fix" if a command, flag or variable cured it, an "edit" if it passed after files changed,
+# and otherwise an "error".
+FAILURES = ("fix", "edit", "error")
+FEW_WORDS_BYTES = 16
 
 
 class Lead(NamedTuple):
-    kind: str  # rule, fix or commit
+    kind: str  # request, rule, correction, commit, or one of FAILURES
     text: str
     gist: str  # the words by which repeats are recognised
     quote: str  # the evidence, readable by itself
@@ -35,7 +30,7 @@ def stored_leads(text: str) -> list[Lead]:
     with suppress(ValueError, TypeError):
         return [
             Lead(
-                kind=str(kind),
+                kind=_kind_today(str(kind), str(words), str(quote)),
                 text=str(words),
                 gist=str(gist),
                 quote=str(quote),
@@ -45,6 +40,11 @@ def stored_leads(text: str) -> list[Lead]:
             for kind, words, gist, quote, time, key in json.loads(text)
         ]
     return []
+
+
+def _kind_today(kind: str, text: str, quote: str) -> str:
+    """The first release called every failure that passed in the end a fix, and gave it no text of its own."""
+    return "edit" if kind == "fix" and text == quote and " passed after editing " in quote else kind
 
 
 def cure(failure: Failure) -> str:
@@ -65,46 +65,43 @@ def told(failure: Failure) -> str:
 
 def leads_in(evidence: Evidence) -> Iterator[Lead]:
     for rule in evidence["rules"]:
-        words = rule["text"]
-        quote = f"the user said “{words}”"
-        yield Lead(kind="rule", text=words, gist=words, quote=quote, time=rule["time"], key=rule["key"])
-    for failure in evidence["failures"]:
-        something_changed = failure["files"] or failure["ran"] or failure["passed"] != failure["text"]
-        if not failure["passed"] or not something_changed:
-            continue
-        # A bare "AssertionError" says too little to tell one failure from another.
-        error = failure["error"]
-        gist = error if len(error.split()) > 2 else f"{failure['text']} {error}"
-        story = told(failure)
-        yield Lead(kind="fix", text=story, gist=gist, quote=story, time=failure["time"], key=failure["key"])
-
-
-def fix_commits(project: str, *limits: str) -> Iterator[Lead]:
-    if git.find_checkout(project) is None:
-        return
-    log = git.output(
-        project,
-        "log",
-        "--no-merges",
-        "--no-show-signature",
-        f"-{MOST_COMMITS}",
-        *limits,
-        "--format=%x1e%h%x1f%at%x1f%s%x1f%b",
-        "--",
-        ".",
-    )
-    for logged in log.split("\x1e")[1:]:
-        fields = [*logged.split("\x1f"), "", "", ""]  # a message that holds a separator leaves some out
-        commit, time, subject, body = (one_line(clean(field)) for field in fields[:4])
-        if not time.isdecimal() or not re.search(FIX_COMMIT, subject) or re.search(TRIVIAL, subject):
-            continue
-        before_trailers = re.split(r"(?i)[a-z-]+-by:", body)[0]
-        yield Lead(
-            kind="commit",
-            text=subject,
-            gist=re.sub(FIX_COMMIT, "", subject),
-            quote=shorten(f"commit {commit}, “{subject}”. {before_trailers}".strip(), 400),
-            time=float(time),
-            key=derived_id(time, subject),  # a cherry-pick or a rebase keeps both
-            source=commit,
+        yield _lead("rule", rule, gist=rule["text"], quote=f"the user said “{rule['text']}”")
+    yield from map(_request, evidence["requests"])
+    for remark in evidence["corrections"]:
+        after = f" after the agent {remark['context']}" if remark["context"] else ""
+        yield _lead(
+            "correction", remark, gist=remark["text"], quote=f"the user said “{remark['text']}”{after}"
         )
+    for failure in evidence["failures"]:
+        if failure["error"]:
+            yield _failure(failure)
+
+
+def _lead(kind: str, said: Said, gist: str, quote: str) -> Lead:
+    return Lead(kind=kind, text=said["text"], gist=gist, quote=quote, time=said["time"], key=said["key"])
+
+
+def _request(request: Remark) -> Lead:
+    from memory_bank.history.stated_rules import what_to_keep
+
+    gist = what_to_keep(request["text"])
+    quote = f"the user said “{request['text']}”"
+    stands_alone = len(gist.encode()) > FEW_WORDS_BYTES and not request["text"].endswith((":", "："))
+    if stands_alone or not request["context"]:
+        return _lead("request", request, gist, quote)
+    about = f" about “{request['context']}”"
+    lead = _lead("request", request, f"{gist} {request['context']}".strip(), quote + about)
+    return lead._replace(text=f"“{request['text']}”{about}")
+
+
+def _failure(failure: Failure) -> Lead:
+    from memory_bank.history.cures import cure_of
+
+    # A bare "AssertionError" says too little to tell one failure from another.
+    error = failure["error"]
+    gist = error if len(error.split()) > 2 else f"{failure['text']} {error}"
+    story = told(failure)
+    if cured := cure_of(failure):
+        return _lead("fix", failure, gist, story)._replace(text=cured)
+    kind = "edit" if failure["passed"] and failure["files"] else "error"
+    return _lead(kind, failure, gist, story)._replace(text=story)

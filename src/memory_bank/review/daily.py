@@ -17,7 +17,7 @@ from memory_bank.base.redact import clean
 from memory_bank.history.capture import READERS, UNREADABLE, find_transcripts
 from memory_bank.history.events import listing
 from memory_bank.records.writing import writing
-from memory_bank.review.candidates import waiting
+from memory_bank.review.candidates import unreviewed, waiting
 from memory_bank.review.capture import capture, search_for
 from memory_bank.review.related import Candidate, candidate_lines, candidate_rows
 from memory_bank.search import catalog, timeline
@@ -91,7 +91,9 @@ def _gather(ws: Workspace, day: str) -> DayOfWork:
             for entry in timeline.conversations_on(db, day)
         }
         seen_that_day = [
-            group for group in waiting(ws, db) if any(sighting["date"] == day for sighting in group.evidence)
+            group
+            for group in waiting(unreviewed(ws, db))
+            if any(sighting["date"] == day for sighting in group.evidence)
         ]
         candidates = candidate_rows(ws, db, seen_that_day[:MOST_LISTED])
     return DayOfWork(

@@ -48,12 +48,12 @@ def candidate_rows(ws: Workspace, db: Index, groups: list[Group]) -> list[Candid
     return [
         Candidate(
             id=group.id,
-            text=group.leads[0].text,
+            text=group.lead.text,
             evidence=group.evidence,
-            ready=group.sources > 1,
-            kind=group.leads[0].kind,
+            ready=group.ready,
+            kind="fix" if group.lead.kind == "edit" else group.lead.kind,
             sources=group.sources,
-            related=list(_related(db, group.leads[0], rules))[:3],
+            related=list(_related(db, group.lead, rules))[:3],
         )
         for group in groups
     ]
@@ -77,25 +77,37 @@ def _overlap(terms: frozenset[str], known: _Known) -> float:
 
 
 def _relation(lead: Lead, known: _Known, overlap: float) -> Relation | None:
-    if lead.kind != "rule":
+    if lead.kind not in ("rule", "request", "correction"):
         return "repeats" if overlap >= REPEATS else None
-    if overlap >= REPEATS and forbids(lead.text) == forbids(known.title):
+    if overlap >= REPEATS and forbids(lead.gist) == forbids(known.title):
         return "repeats"
     return "may contradict" if overlap >= TOUCHES else None
 
 
 def candidate_lines(rows: list[Candidate]) -> Iterator[str]:
     for row in rows:
-        state = f"ready, {row['sources']} sources" if row["ready"] else "one source"
-        yield f"- {row['id']} [{row['kind']}, {state}] {shorten(row['text'], 300)}"
+        yield f"- {row['id']} [{row['kind']}, {_state(row)}] {shorten(row['text'], 400)}"
         for sighting in row["evidence"][-3:]:
             yield _sighting_line(sighting, row["text"])
         for related in row["related"]:
             yield f"  - {related['relation']} {related['id']}: {shorten(related['title'], 120)}"
 
 
+def correction_lines(rows: list[Candidate]) -> Iterator[str]:
+    for row in rows:
+        [sighting] = row["evidence"]
+        yield f"- {row['id']} ({sighting['source']}) {shorten(sighting['text'], 500)}"
+
+
+def _state(row: Candidate) -> str:
+    if row["sources"] > 1:
+        return f"ready, {row['sources']} sources"
+    return "ready" if row["ready"] else "one source"
+
+
 def _sighting_line(sighting: Sighting, candidate: str) -> str:
     line = f"  - {sighting['date']} {sighting['client']} {sighting['source']}"
     quote = sighting["text"]
     adds_little = candidate in quote and len(quote) < len(candidate) + 30
-    return line if adds_little else f"{line}: {shorten(quote, 200)}"
+    limit = 400 if sighting["kind"] == "commit" else 200  # its reason is all that there is to judge
+    return line if adds_little else f"{line}: {shorten(quote, limit)}"

@@ -81,8 +81,8 @@ def conversations_on(db: Index, day: str) -> list[Entry]:
     return select(db, f"{CAPTURED} AND instr({detail('days')}, ?)", (day,))
 
 
-def conversations_with_leads(db: Index, limit: int = ALL) -> list[Entry]:
-    return select(db, f"{CAPTURED} AND NOT archived AND {detail('leads')} != '[]'", (), limit)
+def conversations_with_leads(db: Index, limit: int | None = None) -> list[Entry]:
+    return select(db, f"{CAPTURED} AND NOT archived AND {detail('leads')} != '[]'", (), limit or ALL)
 
 
 def conversations_by_client(db: Index) -> dict[str, int]:

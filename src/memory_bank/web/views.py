@@ -119,7 +119,8 @@ def map_pages(ws: Workspace, fields: Fields) -> Screen:
 
 
 def review(ws: Workspace, fields: Fields) -> Screen:
-    candidates = reconcile.run(ws).data["candidates"]
+    data = reconcile.run(ws).data
+    candidates = [*data["candidates"], *data["corrections"]]
     return Screen("review", _paged(candidates, fields) | {"types": RECORD_TYPES})
 
 

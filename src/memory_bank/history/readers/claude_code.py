@@ -171,7 +171,9 @@ def _result(block: Record, record: Record, cursor: Cursor) -> Iterator[Event]:
     if not failed:
         yield from tool_calls.finish(cursor, call, _success(call, result, record))
     elif refusal := questions.refusal(output, result.time, result.id):
-        yield from refusal
+        stopped, *reason = refusal
+        yield stopped._replace(text=", ".join(call["texts"]) if call and call["kind"] == "command" else "")
+        yield from reason
     elif output.startswith(INTERRUPTED):
         yield _event("interrupt", "", record)
     elif output.startswith("Exit code") and INTERRUPTED in output[:100]:
