@@ -14,7 +14,7 @@ COMMON = """__main__ package hook.main hook.dialects context.moment context.on_s
     bank.visits
     bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
     base.errors base.files base.folders base.git base.globs base.log base.markdown base.names"""
-RECALL = """codebase.fingerprints
+RECALL = """codebase.fingerprints codebase.checking codebase.tree
     context.on_prompt context.on_tool context.unasked context.recall context.recall_log
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
     context.tool_cue

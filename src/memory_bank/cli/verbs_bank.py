@@ -230,7 +230,13 @@ RECORDS = (
         ],
         ['recall "why do webhooks arrive twice" --explain', "recall --file src/cart.py", "recall --log"],
     ),
-    Verb("list", "list records, newest first", "search:list_entries", FILTERS, ["list --type decision"]),
+    Verb(
+        "list",
+        "list records, newest first",
+        "search:list_entries",
+        [*FILTERS, flag("--stale", help="only stale records, grouped by what changed")],
+        ["list --type decision", "list --stale"],
+    ),
     Verb(
         "show",
         "print one record, or the rules, status, direction or backlog",
@@ -256,6 +262,24 @@ RECORDS = (
         ],
         ['set k3m9x2ab --status resolved --append "Fixed by upgrading the driver."'],
     ),
-    Verb("confirm", "say that a stale record still holds", "confirm", [ID, CODE], ["confirm k3m9x2ab"]),
+    Verb(
+        "confirm",
+        "say that stale records still hold",
+        "confirm",
+        [
+            ID,
+            option(
+                "others", metavar="ID", nargs="*", default=[], help="more records: all are confirmed, or none"
+            ),
+            repeated(
+                "--code",
+                "code",
+                "PATH[::SYMBOL]",
+                "what it cites now; with several IDs, added to what is left",
+            ),
+            repeated("--about", "about", "PATH|GLOB", "what it is about now; likewise"),
+        ],
+        ["confirm k3m9x2ab p7d2w4hq", "confirm k3m9x2ab --code src/basket.py::total"],
+    ),
     Verb("forget", "delete a record", "forget", [ID], ["forget k3m9x2ab"]),
 )

@@ -1,6 +1,7 @@
 """Turning a typed PATH[::SYMBOL] into a citation."""
 
 import os
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 from memory_bank.bank.citations import Citation
@@ -10,8 +11,9 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, read_text, relative
 from memory_bank.base.markdown import plain_newlines
 from memory_bank.codebase import symbols, tree
+from memory_bank.codebase.checking import check_all
 from memory_bank.codebase.fingerprints import CURRENT, FORMAT_1
-from memory_bank.codebase.freshness import Checker, check, checksum
+from memory_bank.codebase.freshness import Checker, checksums_at
 from memory_bank.codebase.tokens import language_of
 
 
@@ -25,16 +27,27 @@ def cite(ws: Workspace, typed: str) -> Citation:
 
 
 def cite_at(project: str, path: str, symbol: str) -> Citation:
-    commit = git.head_commit(project)[:10]
-    untagged = checksum(Checker(project), path, symbol, FORMAT_1)
-    if tagged := checksum(Checker(project), path, symbol, CURRENT):
-        return Citation(path, symbol, tagged, commit, untagged_checksum=untagged)
-    if untagged:  # what no grammar sees, such as a function within a Rust macro
-        return Citation(path, symbol, untagged, commit)
-    raise Refusal(_why_not_citable(project, path, symbol))
+    if found := _stamped(Checker(project), path, [symbol], git.head_commit(project)):
+        return found[symbol]
+    raise Refusal(why_not_citable(project, path, symbol))
 
 
-def _why_not_citable(project: str, path: str, symbol: str) -> str:
+def _stamped(checker: Checker, path: str, names: Collection[str], commit: str) -> dict[str, Citation]:
+    """By symbol, without those that are not there."""
+    untagged = checksums_at(checker, path, names, FORMAT_1)
+    tagged = checksums_at(checker, path, names, CURRENT)
+    citations = {}
+    for name in names:
+        if tagged[name]:
+            citations[name] = Citation(
+                path, name, tagged[name], commit[:10], untagged_checksum=untagged[name]
+            )
+        elif untagged[name]:  # what no grammar sees, such as a function within a Rust macro
+            citations[name] = Citation(path, name, untagged[name], commit[:10])
+    return citations
+
+
+def why_not_citable(project: str, path: str, symbol: str) -> str:
     whole = os.path.join(project, path)
     if symbol and os.path.isfile(whole) and is_inside(whole, project):
         definitions = symbols.definitions(plain_newlines(read_text(whole)), language_of(path))
@@ -53,8 +66,23 @@ def similar_paths(path: str, files: list[str]) -> str:
 
 
 def cite_again(project: str, old: Citation) -> Citation:
-    """The same code as it is now, wherever it has moved."""
-    return cite_at(project, check(Checker(project), old).path, old.symbol)
+    """The same code as it is now, wherever it has moved and whatever it is called."""
+    return cite_all_again(Checker(project), [old]).get(old) or cite_at(project, old.path, old.symbol)
+
+
+def cite_all_again(checker: Checker, old: Sequence[Citation]) -> dict[Citation, Citation]:
+    """Without those whose code is gone."""
+    places = check_all(checker, old)
+    symbols_by_path: dict[str, set[str]] = {}
+    for place in places.values():
+        symbols_by_path.setdefault(place.path, set()).add(place.symbol)
+    commit = git.head_commit(checker.project)
+    new = {path: _stamped(checker, path, names, commit) for path, names in symbols_by_path.items()}
+    return {
+        citation: new[place.path][place.symbol]
+        for citation, place in places.items()
+        if place.symbol in new[place.path]
+    }
 
 
 def _did_you_mean(wanted: str, names: list[str], separator: str) -> str:

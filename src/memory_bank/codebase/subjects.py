@@ -21,6 +21,8 @@ def typed_subject(ws: Workspace, typed: str) -> str:
         raise Refusal(f"--about {typed} is not inside the project. Name one of its files or folders.")
     for base in bases:
         whole = os.path.realpath(os.path.join(base, written))
+        if os.path.isdir(whole) and not any(tree.walk(whole)):
+            raise Refusal(f"--about {typed} is a folder with no files. Name one that has some.")
         if os.path.exists(whole):
             return relative(whole, ws.project)
     files = tree.project_files(ws.project)

@@ -1,9 +1,8 @@
 """The project's files as they are now, and a fingerprint of them."""
 
-import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from memory_bank.bank.workspace import BANK_FOLDER, Workspace
@@ -37,11 +36,16 @@ def folders_above(path: str) -> Iterator[str]:
         yield path
 
 
-def walk(top: str) -> Iterator[str]:
+def walk(top: str, without: Container[str] = ()) -> Iterator[str]:
     """Every file that is not in a tool's own folder, ignored by git or not. Linked folders are not
-    entered."""
+    entered, nor those in `without`."""
     for parent, below, names in os.walk(top):
-        below[:] = sorted(name for name in below if name not in (*TOOL_FOLDERS, BANK_FOLDER))
+        below[:] = sorted(
+            name
+            for name in below
+            if name not in (*TOOL_FOLDERS, BANK_FOLDER)
+            and relative(os.path.join(parent, name), top) not in without
+        )
         yield from (relative(os.path.join(parent, name), top) for name in sorted(names))
 
 
@@ -49,8 +53,26 @@ def project_files(project: str) -> list[str]:
     """Tracked and untracked files, without those that git ignores."""
     if git.find_checkout(project) is None:
         return list(walk(project))
-    listed = git.paths(project, "ls-files", "--cached", "--others", "--exclude-standard")
-    return sorted({path for path in listed if not _in_tool_folder(path)})
+    return without_tool_folders(listed_files(project))
+
+
+def listed_files(top: str) -> list[str]:
+    return git.paths(top, "ls-files", "--cached", "--others", "--exclude-standard")
+
+
+def without_tool_folders(paths: Iterable[str]) -> list[str]:
+    return sorted({path for path in paths if not _in_tool_folder(path)})
+
+
+def ignored_paths(top: str) -> list[str]:
+    """A folder's ends with a slash, and git does not look into one that is itself ignored."""
+    return git.paths(top, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+
+
+def wholly_ignored(ignored: list[str]) -> list[str]:
+    """The folders among them, less those that only happen to hold nothing but ignored files."""
+    looked_into = {folder for path in ignored for folder in folders_above(path.rstrip("/"))}
+    return [path[:-1] for path in ignored if path.endswith("/") and path[:-1] not in looked_into]
 
 
 def _in_tool_folder(path: str) -> bool:
@@ -106,6 +128,8 @@ def _git_hashes(top: str, paths: list[str]) -> dict[str, str]:
 
 
 def _own_hash(path: str) -> str:
+    import hashlib
+
     if os.path.islink(path):
         target = os.fsencode(os.readlink(path))
         return hashlib.sha1(b"blob %d\0%s" % (len(target), target)).hexdigest()
@@ -119,4 +143,6 @@ def _own_hash(path: str) -> str:
 
 
 def fingerprint(hashes: Mapping[str, str]) -> str:
+    import hashlib
+
     return hashlib.sha256(ascii(sorted(hashes.items())).encode()).hexdigest()[:16]

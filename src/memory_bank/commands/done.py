@@ -1,15 +1,26 @@
 """`done`: close a piece of work, so that any agent can pick it up."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.progress import caller_in
+from memory_bank.records.stale_groups import confirm_command
+from memory_bank.records.staleness import Standing
 from memory_bank.review.capture import capture_recent
 from memory_bank.search.reading import recovering
 from memory_bank.work.sessions import Session, end_session, typed_account
+
+MOST_STALE_SHOWN = 3
+
+
+class StaleRow(TypedDict):
+    id: str
+    title: str
+    reason: str
 
 
 class Closed(Saved):
@@ -20,6 +31,7 @@ class Closed(Saved):
     commits: list[str]
     files: list[str]
     continues: list[str]
+    stale: list[StaleRow]  # the records that this work made stale
     warnings: list[str]
 
 
@@ -48,6 +60,10 @@ def run(
         commits=session.activity.commits,
         files=session.activity.files,
         continues=[thread.id for thread in session.continued],
+        stale=[
+            StaleRow(id=standing.entry.id, title=standing.entry.title, reason=standing.reason)
+            for standing in session.made_stale
+        ],
         warnings=session.warnings,
     )
     return Result(data, _text(data, len(account.lessons), session))
@@ -68,4 +84,23 @@ def _text(data: Closed, lesson_count: int, session: Session) -> str:
     ]
     if session.bank_committed:
         lines.append("Committed the bank.")
-    return "\n".join(lines + data["warnings"])
+    return "\n".join(lines + _stale_lines(session.made_stale) + data["warnings"])
+
+
+def _stale_lines(stale: Sequence[Standing]) -> list[str]:
+    if not stale:
+        return []
+    shown = stale[:MOST_STALE_SHOWN]
+    lines = [f"This work made {counted(len(stale), 'record')} stale:"]
+    for standing in shown:
+        problems = "; ".join(change.problem for change in standing.changes)
+        lines.append(f"- {standing.entry.id} {shorten(standing.entry.title, 80)}: {shorten(problems, 120)}")
+    # What is gone would make `confirm` refuse the others too.
+    in_place = [standing for standing in shown if not any(change.is_gone for change in standing.changes)]
+    lines.append(
+        f"If still true: `{confirm_command(in_place or shown[:1])}`. "
+        "If not: `memory-bank note TITLE --supersedes ID`."
+    )
+    if len(stale) > len(shown):
+        lines.append(f"{len(stale) - len(shown)} more: `memory-bank list --stale`.")
+    return lines

@@ -7,10 +7,11 @@ from memory_bank.bank.model import ENTRY_TYPES, SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
 from memory_bank.base.errors import BadUsage
-from memory_bank.base.markdown import shorten
+from memory_bank.base.markdown import counted, shorten
 from memory_bank.commands.result import Result
-from memory_bank.records.hits import NO_MATCH, Hit, Hits, hit_heading, hit_table, to_hit
-from memory_bank.records.staleness import checker_for
+from memory_bank.records.hits import NO_MATCH, Hit, Hits, hit_heading, hit_of, hit_table
+from memory_bank.records.stale_groups import GroupRow, confirm_command, grouped
+from memory_bank.records.staleness import IN_FORCE, Standing, checker_for, standings
 from memory_bank.search import catalog, rank
 from memory_bank.search.filters import Filters
 from memory_bank.search.finding import find_entries
@@ -34,6 +35,10 @@ class Wanted(TypedDict, total=False):
     archived: bool
 
 
+class StaleHits(Hits):
+    groups: list[GroupRow]
+
+
 @recovering
 def run(
     ws: Workspace, query: str, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
@@ -42,9 +47,11 @@ def run(
     query = query[:MAX_QUERY_CHARACTERS]
     end = offset + (limit or DEFAULT_HITS)
     with reading(ws) as db:
-        checker = checker_for(ws, db)
         found = find_entries(ws, db, query, filters, end + 1)  # one more, to learn whether there are more
-        hits = [to_hit(ws, entry, *rank.snippet(db, entry, query), checker) for entry in found[offset:end]]
+        hits = [
+            hit_of(ws, standing, *rank.snippet(db, standing.entry, query))
+            for standing in standings(checker_for(ws, db), found[offset:end])
+        ]
         tell_problems(ws, db)
     if not hits:
         return Result({"hits": []}, NO_MATCH)
@@ -60,16 +67,17 @@ def _hit_text(hit: Hit) -> str:
 
 @recovering
 def list_entries(
-    ws: Workspace, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
+    ws: Workspace, limit: int | None = None, offset: int = 0, stale: bool = False, **wanted: Unpack[Wanted]
 ) -> Result[Hits]:
     """Newest first. Without a limit the JSON has them all, and the text says how many more there are."""
     filters = _filters(wanted)
+    if stale:
+        return _list_stale(ws, filters, limit, offset)
     if not filters.types:
         filters = filters._replace(without_types=("page", "map"))
     with reading(ws) as db:
         found = catalog.entries(db, filters, limit or -1, offset)
-        checker = checker_for(ws, db)
-        hits = [to_hit(ws, entry, entry.line, shorten(entry.summary, 200), checker) for entry in found]
+        hits = [_listed(ws, standing) for standing in standings(checker_for(ws, db), found)]
         tell_problems(ws, db)
     if not hits:
         return Result({"hits": []}, NO_MATCH)
@@ -77,6 +85,38 @@ def list_entries(
     text = "\n".join(f"{hit['created'][:10]} {hit_heading(hit)}".lstrip() for hit in shown)
     footer = f"{len(hits) - len(shown)} more: add a filter or --limit." if len(hits) > len(shown) else ""
     return Result({"hits": hits}, text, table=hit_table(shown), footer=footer, recalled=True)
+
+
+def _listed(ws: Workspace, standing: Standing) -> Hit:
+    return hit_of(ws, standing, standing.entry.line, shorten(standing.entry.summary, 200))
+
+
+def _list_stale(ws: Workspace, filters: Filters, limit: int | None, offset: int) -> Result[StaleHits]:
+    if not filters.statuses:
+        filters = filters._replace(without_statuses=IN_FORCE.without_statuses)
+    with reading(ws) as db:
+        found = standings(checker_for(ws, db), catalog.citing_code(db, filters))
+        tell_problems(ws, db)
+    if unchecked := sum(not standing.is_checked for standing in found):
+        ws.tell(f"{counted(unchecked, 'record')} unchecked, fingerprinted by a later release.")
+    in_order = [standing for group in grouped(found) for standing in group.standings]
+    stale = in_order[offset:][:limit]
+    data = StaleHits(
+        hits=[_listed(ws, standing) for standing in stale], groups=[group.row for group in grouped(stale)]
+    )
+    if not stale:
+        return Result(data, NO_MATCH)
+    # A command names only records that are shown: nobody should confirm what they have not seen.
+    shown = stale[: limit or MOST_LISTED_IN_TEXT]
+    lines = []
+    for group in grouped(shown):
+        lines.append(shorten(group.change, 400))
+        lines += [f"  {member.entry.id} {shorten(member.entry.name, 160)}" for member in group.standings]
+        lines.append(f"  {confirm_command(group.standings)}")
+    footer = "Confirm those that still hold. Replace the others: `memory-bank note TITLE --supersedes ID`."
+    if len(stale) > len(shown):
+        footer += f" {len(stale) - len(shown)} more: add a filter or --limit."
+    return Result(data, "\n".join(lines), footer=footer, recalled=True)
 
 
 def _filters(wanted: Wanted) -> Filters:

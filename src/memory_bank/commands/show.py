@@ -6,8 +6,9 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
 from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result
-from memory_bank.records.hits import Hit, to_hit
-from memory_bank.records.staleness import checker_for
+from memory_bank.records.hits import Hit, hit_of
+from memory_bank.records.stale_groups import confirm_command
+from memory_bank.records.staleness import checker_for, standings
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering
 from memory_bank.search.store import Index
@@ -23,7 +24,8 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
         entries = _prose(ws, db, name) or [_entry(ws, db, name)]
         first = entries[0]
         replacements = catalog.linking_to(db, "supersedes", first.id)
-        hit = to_hit(ws, first, first.line, first.summary, checker_for(ws, db))
+        [standing] = standings(checker_for(ws, db), [first])
+        hit = hit_of(ws, standing, first.line, first.summary)
         for path, problem in catalog.problems(db):
             if path == first.path:
                 ws.tell(f"{ws.shown(path)}: {problem.text}.")
@@ -34,7 +36,9 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
     ]
     parts += [f"Superseded by {entry.id}: {entry.title}" for entry in replacements]
     if hit["stale"]:
-        parts.append(f"Stale: {hit['stale_reason']}. If it still holds: `memory-bank confirm {hit['id']}`")
+        parts.append(f"Stale: {hit['stale_reason']}. If it still holds: `{confirm_command([standing])}`")
+    elif hit["unchecked"]:
+        parts.append("Unchecked against the code: a later release made its fingerprint.")
     return Result(Shown(**hit, text="\n\n".join(texts)), "\n\n".join(parts), recalled=True)
 
 

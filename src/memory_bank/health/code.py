@@ -3,18 +3,15 @@
 import os
 from collections.abc import Iterator
 
-from memory_bank.bank.citations import Citation, citations_of
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
 from memory_bank.base.markdown import counted
-from memory_bank.codebase.fingerprints import CURRENT, algorithm_of, checksums
-from memory_bank.codebase.freshness import Checker, check, checksum
-from memory_bank.records.staleness import checker_for
-from memory_bank.search import audit, catalog
-from memory_bank.search.filters import Filters
+from memory_bank.records.stale_groups import confirm_command
+from memory_bank.records.staleness import all_standings, checker_for, made_stale
+from memory_bank.search import audit
 from memory_bank.search.store import Index
 
 # The map is well behind after this many commits, or once this share of its files has changed.
@@ -25,22 +22,27 @@ MAP_LEAST_FILES = 10
 
 def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
     checker = checker_for(ws, db)
-    base = _fork_point(ws, since) if since else ""
-    changed = git.changed_since(ws.project, base) if base else []
-    for entry in catalog.citing_code(db, Filters(without_statuses=("deprecated", "rejected"))):
-        for citation in citations_of(entry):
-            place, problem, _ = check(checker, citation)
-            if problem and (not base or _changed_since(checker, citation, base, changed)):
-                cure = (
-                    f"If it still holds, `memory-bank confirm {entry.id}`; "
-                    f"if not, `memory-bank note TITLE --supersedes {entry.id}`."
-                )
-                yield Finding("stale", "warning", entry.path, f"“{entry.title}” is stale: {problem}. {cure}")
-            elif place != citation.path:
-                message = (
-                    f"{citation.name} has moved to {place}. `memory-bank confirm {entry.id}` records that."
-                )
-                yield Finding("code-moved", "info", entry.path, message)
+    found = all_standings(checker, db)
+    stale = found
+    if since:
+        base = _fork_point(ws, since)
+        stale = made_stale(checker, db, base, git.changed_since(ws.project, base))
+    for standing in stale:
+        entry = standing.entry
+        for change in standing.changes:
+            cure = (
+                f"If it still holds, `{confirm_command([standing])}`; "
+                f"if not, `memory-bank note TITLE --supersedes {entry.id}`."
+            )
+            yield Finding("stale", "warning", entry.path, f"“{entry.title}” is stale: {change.text}. {cure}")
+    for standing in found:
+        entry = standing.entry
+        for citation, place in standing.moves.items():
+            message = f"{citation.name} has moved to {place}. `memory-bank confirm {entry.id}` records that."
+            yield Finding("code-moved", "info", entry.path, message)
+        if not standing.is_checked:
+            message = f"“{entry.title}” is unchecked: a later release made its fingerprint. Upgrade."
+            yield Finding("unchecked", "info", entry.path, message)
 
 
 def outdated_map(ws: Workspace, db: Index) -> Iterator[Finding]:
@@ -86,14 +88,3 @@ def _fork_point(ws: Workspace, since: str) -> str:
     if not commit:
         raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
     return git.output(ws.project, "merge-base", commit, "HEAD").strip() or commit
-
-
-def _changed_since(checker: Checker, citation: Citation, base: str, changed: list[str]) -> bool:
-    if citation.path not in changed:
-        return any(path.startswith(f"{citation.path}/") for path in changed)
-    existed, old = git.run(checker.project, "cat-file", "blob", f"{base}:{os.curdir}/{citation.path}")
-    if not existed:
-        return True
-    algorithm = algorithm_of(citation.checksum) or CURRENT
-    before = checksums(old, citation.path, [citation.symbol], algorithm).get(citation.symbol, "")
-    return before != checksum(checker, citation.path, citation.symbol, algorithm)

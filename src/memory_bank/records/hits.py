@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from memory_bank.bank.citations import citations_of
+from memory_bank.bank.citations import about_of, citations_of
 from memory_bank.bank.model import Entry, Task
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
 from memory_bank.base.markdown import shorten
 from memory_bank.codebase.freshness import Checker
-from memory_bank.records.staleness import why_stale
+from memory_bank.records.staleness import Standing, standings
 
 NO_MATCH = "NO_MATCH"
 UNREMARKABLE = ("active", "accepted", "open")
@@ -26,7 +26,9 @@ class Hit(TypedDict):
     snippet: str
     stale: bool
     stale_reason: str
+    unchecked: bool  # so it is not known to be fresh
     code: list[str]
+    about: list[str]
     label: str
     tags: list[str]
     created: str
@@ -39,7 +41,12 @@ class Hits(TypedDict):
 
 
 def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checker) -> Hit:
-    reason = why_stale(checker, entry)
+    [standing] = standings(checker, [entry])
+    return hit_of(ws, standing, line, snippet)
+
+
+def hit_of(ws: Workspace, standing: Standing, line: int, snippet: str) -> Hit:
+    entry = standing.entry
     details = entry.details
     has_expired = bool(entry.expires) and entry.expires < dates.today()
     return Hit(
@@ -51,9 +58,11 @@ def to_hit(ws: Workspace, entry: Entry, line: int, snippet: str, checker: Checke
         status="expired" if has_expired else entry.status,
         scope=entry.scope_name,
         snippet=snippet,
-        stale=bool(reason),
-        stale_reason=reason,
+        stale=bool(standing.changes),
+        stale_reason=standing.reason,
+        unchecked=not standing.is_checked,
         code=[citation.name for citation in citations_of(entry)],
+        about=about_of(entry),
         label=entry.label,
         tags=entry.tags.split(),
         created=entry.created,
@@ -69,8 +78,13 @@ def hit_heading(hit: Hit) -> str:
         facts.append(hit["status"])
     if hit["scope"] != "team":
         facts.append(hit["scope"])
-    stale = f" (stale: {shorten(hit['stale_reason'], 140)})" if hit["stale"] else ""
-    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{stale}"
+    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{_caution(hit)}"
+
+
+def _caution(hit: Hit) -> str:
+    if hit["stale"]:
+        return f" (stale: {shorten(hit['stale_reason'], 140)})"
+    return " (unchecked against the code)" if hit["unchecked"] else ""
 
 
 def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
@@ -79,7 +93,9 @@ def hit_table(hits: Sequence[Hit]) -> list[tuple[str, ...]]:
 
 def _table_row(hit: Hit) -> tuple[str, ...]:
     kind = f"{hit['type']} {hit['label']}".strip()
-    status = "stale" if hit["stale"] else hit["status"]
+    status = "unchecked" if hit["unchecked"] else hit["status"]
+    if hit["stale"]:
+        status = "stale"
     record = [hit["title"], hit["snippet"], hit["stale_reason"], f"{hit['path']}:{hit['line']}"]
     return hit["id"], kind, status, hit["scope"], "\n".join(filter(None, record))
 

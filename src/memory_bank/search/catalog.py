@@ -38,9 +38,14 @@ def link_targets(db: Index, entry: Entry, kind: LinkKind) -> list[str]:
     return [target for (target,) in db.execute(query, (entry.path, entry.id, kind))]
 
 
+def all_targets(db: Index, kind: LinkKind) -> list[str]:
+    return [target for (target,) in db.execute("SELECT DISTINCT target FROM links WHERE kind = ?", (kind,))]
+
+
 def citing_code(db: Index, among: Filters) -> list[Entry]:
     clause, values = conditions(among)
-    return select(db, f"{clause} AND n IN (SELECT n FROM links WHERE kind = 'code')", values)
+    linked = "n IN (SELECT n FROM links WHERE kind IN ('code', 'about', 'about-glob'))"
+    return select(db, f"{clause} AND {linked}", values)
 
 
 def open_plans(db: Index) -> list[Entry]:

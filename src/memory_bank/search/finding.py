@@ -1,6 +1,9 @@
 """The entries that answer a query: by the code that they cite, by words and, if set up, by meaning."""
 
-from memory_bank.bank.model import Entry
+import re
+
+from memory_bank.bank.citations import covers
+from memory_bank.bank.model import Entry, LinkKind
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.search import catalog, rank
@@ -8,12 +11,28 @@ from memory_bank.search.filters import Filters
 from memory_bank.search.models import chosen_model
 from memory_bank.search.store import Index
 
+ABOUT_LINKS: tuple[LinkKind, ...] = ("about-glob", "about")
+
 
 def find_entries(ws: Workspace, db: Index, query: str, filters: Filters, most_ranked: int) -> list[Entry]:
     """Whoever searches for a file or a definition by name wants the records that cite it first."""
     name = query.strip().encode(errors="replace").decode().casefold()
     citing = catalog.linking_to(db, "code-word", name, filters)
+    citing += _about(db, query.strip().replace("\\", "/").removeprefix("./"), filters)
     return list(dict.fromkeys(citing + _ranked(ws, db, query, filters, most_ranked)))
+
+
+def _about(db: Index, path: str, filters: Filters) -> list[Entry]:
+    """For a query that looks like a file's path, the records about a glob or a folder that takes it in."""
+    if not re.fullmatch(r"\S*[./]\S*", path):
+        return []
+    return [
+        entry
+        for kind in ABOUT_LINKS
+        for subject in catalog.all_targets(db, kind)
+        if covers(subject, path)
+        for entry in catalog.linking_to(db, kind, subject, filters)
+    ]
 
 
 def _ranked(ws: Workspace, db: Index, query: str, filters: Filters, limit: int) -> list[Entry]:

@@ -11,10 +11,10 @@ from memory_bank.base.documents import project_text
 from memory_bank.base.markdown import plain_newlines
 from memory_bank.base.redact import clean
 from memory_bank.codebase import symbols
-from memory_bank.codebase.freshness import Checker, check
+from memory_bank.codebase.checking import Freshness, check_all
 from memory_bank.codebase.map.kinds import language_name
 from memory_bank.codebase.tokens import language_of
-from memory_bank.records.staleness import checker_for
+from memory_bank.records.staleness import Standing, checker_for, standings
 from memory_bank.search import catalog, neighbours
 from memory_bank.search.reading import reading, recovering
 
@@ -26,6 +26,7 @@ class Excerpt(NamedTuple):
     name: str
     problem: str
     lines: list[tuple[int, str]]
+    is_checked: bool
 
 
 class Surroundings(NamedTuple):
@@ -40,24 +41,27 @@ def run(ws: Workspace, name: str) -> Surroundings:
     with reading(ws) as db:
         entry = catalog.find(db, ws, name)
         checker = checker_for(ws, db)
+        [standing] = standings(checker, [entry])
+        places = check_all(checker, citations_of(entry))
         return Surroundings(
             links=neighbours.referred_to(db, ws, entry, MOST_LINKS),
             backlinks=neighbours.referring(db, entry, MOST_LINKS),
-            code=[_excerpt(ws, checker, citation) for citation in citations_of(entry)],
+            code=[_excerpt(ws, standing, citation, place) for citation, place in places.items()],
             is_whole_file=entry.is_whole_file,
         )
 
 
-def _excerpt(ws: Workspace, checker: Checker, citation: Citation) -> Excerpt:
-    path, problem, _ = check(checker, citation)
+def _excerpt(ws: Workspace, standing: Standing, citation: Citation, place: Freshness) -> Excerpt:
+    path = place.path
+    problem = next((change.text for change in standing.changes if change.citation == citation), "")
     text = plain_newlines(project_text(ws.project, path)) if _may_be_shown(ws, path) else ""
     lines = list(enumerate(clean(text).rstrip("\n").split("\n"), 1)) if text else []
     if citation.symbol:
         cited_lines = []
-        for definition in symbols.locate(text, language_of(path), citation.symbol):
+        for definition in symbols.locate(text, language_of(path), place.symbol):
             cited_lines += lines[definition.first_line - 1 : definition.last_line]
         lines = cited_lines
-    return Excerpt(citation._replace(path=path).name, problem, lines[:MOST_LINES])
+    return Excerpt(citation._replace(path=path).name, problem, lines[:MOST_LINES], place.is_checked)
 
 
 def _may_be_shown(ws: Workspace, path: str) -> bool:

@@ -18,6 +18,7 @@ from memory_bank.base.redact import clean
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Caller, Work, end_work, load_work
 from memory_bank.records.saving import Draft, changes_for, settle
+from memory_bank.records.staleness import Standing, checker_for, made_stale
 from memory_bank.records.tasks import find_tasks, state_changes
 from memory_bank.records.writer import Writer
 from memory_bank.records.writing import writing
@@ -58,6 +59,7 @@ class Session(NamedTuple):
     activity: Activity
     continued: list[Thread]
     warnings: list[str]
+    made_stale: Sequence[Standing] = ()
     bank_committed: bool = False
 
 
@@ -85,6 +87,7 @@ def typed_account(
 def end_session(ws: Workspace, account: Account, caller: Caller) -> Session:
     with writing(ws) as writer:
         session = _save_session(writer, account, caller)
+        session = session._replace(made_stale=_made_stale(writer, session.activity))
         plan_to_prove = session.plan or active_plan(ws, writer.db)
     has_work_to_prove = session.finished or session.activity.files
     if has_work_to_prove and (warning := _unverified(ws, plan_to_prove)):
@@ -158,6 +161,16 @@ def _save_session(writer: Writer, account: Account, caller: Caller) -> Session:
         continued=list(continued.values()),
         warnings=warnings,
     )
+
+
+def _made_stale(writer: Writer, activity: Activity) -> list[Standing]:
+    if not activity.files:
+        return []
+    base = "HEAD"
+    if activity.commits:
+        first_commit = activity.commits[0].partition(" ")[0]
+        base = f"{first_commit}^"
+    return made_stale(checker_for(writer.ws, writer.db), writer.db, base, activity.files)
 
 
 def _finished(writer: Writer, work: Work, caller: Caller, ticked: list[Task]) -> list[Task]:

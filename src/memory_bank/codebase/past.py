@@ -1,0 +1,116 @@
+"""What git knows of cited code's past. Each question is asked for many commits or files in one run."""
+
+import os
+from collections.abc import Collection, Sequence
+from io import BytesIO
+
+from memory_bank.bank.citations import Citation
+from memory_bank.base import git
+from memory_bank.codebase.fingerprints import Algorithm, checksums
+from memory_bank.codebase.freshness import Checker, checksums_at, stamp_of
+
+
+def _asked(checker: Checker, lines: Sequence[str], *command: str) -> bytes:
+    checker.require_time()
+    ok, answer = git.run(checker.project, *command, stdin=os.fsencode("".join(f"{line}\n" for line in lines)))
+    return answer if ok else b""
+
+
+def surviving(checker: Checker, commits: Collection[str]) -> dict[str, str]:
+    """The full hash of each of these short ones that the repository still has."""
+    if checker.checkout is None:
+        return {}
+    objects = os.path.join(checker.checkout.common_dir, "objects")
+    stamps = {
+        commit: stamp_of(os.path.join(objects, folder) for folder in ("pack", commit[:2]))
+        for commit in commits
+        if commit
+    }
+    hashes = {commit: checker.remembered(f"commit {commit}", stamp) for commit, stamp in stamps.items()}
+    if unknown := [commit for commit, full in hashes.items() if full is None]:
+        answer = _asked(checker, [f"{commit}^{{commit}}" for commit in unknown], "cat-file", "--batch-check")
+        for commit, line in zip(unknown, answer.decode(errors="replace").splitlines(), strict=False):
+            name, kind, *_ = line.split()
+            full = name if kind == "commit" else ""
+            hashes[commit] = full
+            checker.remember({f"commit {commit}": full}, stamps[commit])
+    return {commit: full for commit, full in hashes.items() if full}
+
+
+def commits_before(checker: Checker, times: Collection[int]) -> dict[int, str]:
+    """For each time, the last commit of HEAD's own line from before it, if its history goes back so far."""
+    if checker.checkout is None or not times:
+        return {}
+    stamp = stamp_of(os.path.join(checker.checkout.git_dir, name) for name in ("HEAD", "logs/HEAD", "index"))
+    if unknown := [time for time in times if checker.remembered(f"before {time}", stamp) is None]:
+        checker.require_time()
+        log = git.output(checker.project, "rev-list", "--first-parent", "--timestamp", "HEAD", "--")
+        line = [(int(made), commit[:10]) for made, commit in map(str.split, log.splitlines())]
+        checker.remember({f"before {time}": _last_before(line, time) for time in unknown}, stamp)
+    return {time: checker.remembered(f"before {time}", stamp) or "" for time in times}
+
+
+def _last_before(line: list[tuple[int, str]], time: int) -> str:
+    """Git counts whole seconds, so a commit of the same second may be later. Only the first is taken so."""
+    for made, commit in line:
+        if made < time or (made == time and commit == line[-1][1]):
+            return commit
+    return ""
+
+
+def changed_since_each(checker: Checker, commits: Collection[str]) -> dict[str, list[str]]:
+    """For each commit that is still there, the files that differ from it, untracked ones included."""
+    hashes = surviving(checker, commits)
+    head = git.head_commit(checker.project) if hashes else ""
+    if not head:
+        return {}
+    changed: dict[str, set[str]] = {full: set() for full in hashes.values()}
+    options = ("--stdin", "--always", "-r", "-z", "--name-only", "--no-renames", "--relative")
+    answer = _asked(checker, [f"{full} {head}" for full in changed], "diff-tree", *options)
+    paths: set[str] = set()
+    for word in os.fsdecode(answer).split("\0")[:-1]:  # each commit's hash, and then its paths
+        if word in changed:
+            paths = changed[word]
+        else:
+            paths.add(word)
+    uncommitted = git.changed_since(checker.project, head)
+    return {commit: sorted(changed[full].union(uncommitted)) for commit, full in hashes.items()}
+
+
+def changed_among(
+    checker: Checker, cited: dict[tuple[str, Algorithm], list[Citation]], base: str, paths: Collection[str]
+) -> set[Citation]:
+    """The citations whose code differs from what it was at `base`, given the files that may."""
+    changed: set[Citation] = set()
+    files = {}
+    for (path, algorithm), citations in cited.items():
+        if path in paths and path.isprintable():
+            files[path, algorithm] = citations
+        elif any(other.startswith(f"{path}/") for other in paths):
+            changed.update(citations)
+    versions = _versions(checker, base, [path for path, _ in files])
+    for (path, algorithm), citations in files.items():
+        if path not in versions:
+            changed.update(citations)
+            continue
+        symbols = list({citation.symbol for citation in citations})
+        before = checksums(versions[path], path, symbols, algorithm)
+        now = checksums_at(checker, path, symbols, algorithm)
+        changed.update(
+            citation for citation in citations if before.get(citation.symbol, "") != now[citation.symbol]
+        )
+    return changed
+
+
+def _versions(checker: Checker, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
+    """What each file held at the revision, if it was there."""
+    if not paths:
+        return {}
+    answer = BytesIO(_asked(checker, [f"{revision}:./{path}" for path in paths], "cat-file", "--batch"))
+    versions = {}
+    for path in paths:
+        size = answer.readline().rstrip().rpartition(b" ")[2]
+        if size.isdigit():
+            versions[path] = answer.read(int(size))
+            answer.readline()
+    return versions
