@@ -29,12 +29,12 @@ def groups(name):
         yield tuple([each for each in rows if each.get("group") == group] for rows in (documents, queries))
 
 
-def as_bank(documents, folder, home):
+def as_bank(documents, folder, home, front_matter="---\ntype: note\n---\n\n"):
     """A workspace whose note number N is the Nth document."""
     notes = folder / ".memory-bank" / "notes"
     notes.mkdir(parents=True)
     (notes.parent / "config.toml").write_text("format = 1\n")
     for number, document in enumerate(documents):
-        text = f"---\ntype: note\n---\n\n# {' '.join(document['title'].split())}\n\n{document['text']}\n"
+        text = f"{front_matter}# {' '.join(document['title'].split())}\n\n{document['text']}\n"
         (notes / f"{number}.md").write_text(text, encoding="utf-8")
     return locate(str(folder), {"MB_HOME": str(home)})

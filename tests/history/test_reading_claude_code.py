@@ -82,6 +82,21 @@ CASES = {
         ],
         [("answer", 'Keep "v1"?', 'No, use "v2"'), ("answer", "Store?", "Redis")],
     ),
+    "a bare label": (
+        [
+            (
+                "tool",
+                "AskUserQuestion",
+                {
+                    "questions": [
+                        {"question": "A?", "options": [{"label": "Both", "description": "Menu and tab"}]}
+                    ]
+                },
+                'User has answered your questions: "A?"="Both".',
+            )
+        ],
+        [("answer", "A?", "Both: Menu and tab")],
+    ),
     "an app's questions": (
         [
             (

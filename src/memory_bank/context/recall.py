@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import block
+from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.base.markdown import shorten, size
 from memory_bank.codebase.freshness import Checker
-from memory_bank.context.by_file import citing, files_named_in
+from memory_bank.context.by_file import citing
 from memory_bank.records.hits import Hit, hit_heading, to_hit
 from memory_bank.search import catalog
+from memory_bank.search.passages import passage
 from memory_bank.search.refresh import refresh_files
 from memory_bank.search.store import Index
 from memory_bank.search.verdict import Verdict
@@ -19,7 +21,7 @@ TOOL_BYTES = 600
 MOST_RECORDS = 3
 LEAST_TEXT_BYTES = 60
 MOST_TEXT_BYTES = 600
-MAX_PROMPT_CHARACTERS = 6000
+SETTLED = ("confirmed", "refuted", "inconclusive")
 
 
 class Cue(NamedTuple):
@@ -49,9 +51,9 @@ def recall(
         if not verdict.chosen:
             continue
         hit = to_hit(ws, verdict.entry, verdict.entry.line, verdict.entry.summary, checker)
-        if _fits(hit, len(hits), room) and is_new(hit["id"]):
+        if _fits(_heading(hit, verdict), len(hits), room) and is_new(hit["id"]):
             hits.append(hit)
-            room -= _heading_bytes(hit)
+            room -= size(f"{_heading(hit, verdict)}\n")
         else:
             verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
     if not hits and cue.error:
@@ -60,45 +62,65 @@ def recall(
         return Recall(hits, known_cure(ws, db, cue.error, TOOL_BYTES, is_new), verdicts)
     if not hits:
         return Recall(hits, "", verdicts)
-    texts = [catalog.text_of(db, verdict.entry) for verdict in verdicts if verdict.chosen]
-    return Recall(hits, block.wrap("\n".join(_lines(hits, texts, room))), verdicts)
+    given = [verdict for verdict in verdicts if verdict.chosen]
+    return Recall(hits, block.wrap("\n".join(_lines(db, hits, given, room))), verdicts)
 
 
-def _heading_bytes(hit: Hit) -> int:
-    return size(f"- {hit_heading(hit)}\n")
+def _heading(hit: Hit, verdict: Verdict) -> str:
+    warning = f" (may conflict with {verdict.rival_of})" if verdict.rival_of else ""
+    return f"- {hit_heading(hit)}{warning}"
 
 
-def _fits(hit: Hit, taken: int, room: int) -> bool:
+def _fits(heading: str, taken: int, room: int) -> bool:
     """The first always does. Another has to leave room for a little of every record's text."""
     if not taken:
         return True
-    return taken < MOST_RECORDS and _heading_bytes(hit) + LEAST_TEXT_BYTES * (taken + 1) <= room
+    return taken < MOST_RECORDS and size(heading) + 1 + LEAST_TEXT_BYTES * (taken + 1) <= room
 
 
-def _lines(hits: list[Hit], texts: list[str], room: int) -> Iterator[str]:
+def _lines(db: Index, hits: list[Hit], verdicts: list[Verdict], room: int) -> Iterator[str]:
     """The texts share the room equally, and what a short one leaves goes to those after it."""
-    for position, (hit, text) in enumerate(zip(hits, texts, strict=True)):
+    for position, (hit, verdict) in enumerate(zip(hits, verdicts, strict=True)):
         share = min(room // (len(hits) - position), MOST_TEXT_BYTES)
-        body = one_line(text[:3000].replace("\n## ", "\n"))
-        said = f": {shorten(body, share - len(': '))}" if body else ""
-        yield f"- {hit_heading(hit)}{said}"
+        body = _body(db, verdict, share - len(": "))
+        said = f": {body}" if body else ""
+        yield f"{_heading(hit, verdict)}{said}"
         room -= size(said)
+
+
+def _body(db: Index, verdict: Verdict, most_bytes: int) -> str:
+    # The case that a hypothesis makes for itself would mislead without what came of it.
+    if outcome := _outcome(db, verdict.entry):
+        return shorten(f"Result: {outcome}", most_bytes)
+    return passage(catalog.text_of(db, verdict.entry), verdict.weights, most_bytes)
+
+
+def _outcome(db: Index, entry: Entry) -> str:
+    """Of a hypothesis: its own, and those of the experiments that tested it."""
+    if entry.type != "hypothesis":
+        return ""
+    outcomes = [entry.details.outcome] if entry.status in SETTLED and entry.details.outcome else []
+    for name in filter(None, (entry.id, entry.label)):
+        for experiment in catalog.linking_to(db, "hypothesis", name):
+            if experiment.type == "experiment" and experiment.status in SETTLED:
+                found = f"{experiment.label} {experiment.status}. {experiment.details.outcome}"
+                outcomes.append(found.strip())
+    return " ".join(outcomes)
 
 
 def _judge(ws: Workspace, db: Index, cue: Cue, checker: Checker) -> list[Verdict]:
     """One verdict for each record, the chosen ones first. A cue of files alone loads no ranking."""
-    prompt = block.without_blocks(cue.prompt)[:MAX_PROMPT_CHARACTERS]
     verdicts = []
     if cue.error:
         from memory_bank.history.verdicts import is_bookkeeping
         from memory_bank.search.errors import judge_failure
 
         verdicts += judge_failure(db, block.without_blocks(cue.error), is_bookkeeping)
-    verdicts += citing(ws, db, [*cue.paths, *files_named_in(ws, prompt)], checker)
-    if prompt:
-        from memory_bank.search.relevance import judge_prompt
+    verdicts += citing(ws, db, cue.paths, checker)
+    if cue.prompt:
+        from memory_bank.context.by_prompt import for_prompt
 
-        verdicts += judge_prompt(db, prompt)
+        verdicts += for_prompt(ws, db, cue.prompt, checker)
     first: dict[str, Verdict] = {}
     for verdict in sorted(verdicts, key=lambda verdict: not verdict.chosen):
         first.setdefault(verdict.entry.id, verdict)

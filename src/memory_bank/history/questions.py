@@ -5,6 +5,7 @@ import re
 from memory_bank.history.events import Event
 
 UNANSWERED = ("", "Unanswered")
+MOST_LABEL_WORDS = 2  # a longer label speaks for itself
 REFUSED = ("The user doesn't want to", "The user rejected permission", "The user dismissed this question")
 BEFORE_THE_REASON = r"the user said:|with the following feedback:"
 AFTER_THE_REASON = "\n\nNote: The user's next message"
@@ -30,6 +31,15 @@ def answered(questions: list[str], answers: list[str], time: float = 0.0) -> lis
         for question, answer in zip(questions, answers, strict=False)
         if answer not in UNANSWERED
     ]
+
+
+def spelled_out(answers: list[str], meanings: list[dict[str, str]]) -> list[str]:
+    """A label such as "Hybrid" tells nothing to a reader who never saw the choices."""
+    spelled = list(answers)
+    for number, (answer, choices) in enumerate(zip(answers, meanings, strict=False)):
+        if answer in choices and len(answer.removesuffix("(Recommended)").split()) <= MOST_LABEL_WORDS:
+            spelled[number] = f"{answer}: {choices[answer]}"
+    return spelled
 
 
 def answers_in(output: str, questions: list[str]) -> list[str]:

@@ -32,6 +32,7 @@ class Call(TypedDict):
     kind: CallKind
     texts: list[str]  # commands, paths, questions, a plan, or the process that is polled
     items: NotRequired[list[plans.Item]]
+    meanings: NotRequired[list[dict[str, str]]]  # for each question, what the label of each choice stands for
 
 
 class Result(NamedTuple):
@@ -91,7 +92,8 @@ def call_of(name: object, arguments: object) -> Call | None:
             return Call(kind=kind, texts=_edited(given, arguments))
         case "question":
             asked = blocks(given.get("questions")) or [given]
-            return Call(kind=kind, texts=[str(question.get("question") or "") for question in asked])
+            texts = [str(question.get("question") or "") for question in asked]
+            return Call(kind=kind, texts=texts, meanings=[_meanings(question) for question in asked])
         case "plan":
             return Call(kind=kind, texts=[str(given.get("plan") or "")])
         case "todos":
@@ -99,6 +101,13 @@ def call_of(name: object, arguments: object) -> Call | None:
         case "todo changes":
             return Call(kind=kind, texts=[], items=plans.items([given]))
     return None
+
+
+def _meanings(question: Record) -> dict[str, str]:
+    from memory_bank.base.redact import clean
+
+    choices = [choice for choice in blocks(question.get("options")) if choice.get("description")]
+    return {clean(str(choice.get("label"))): clean(str(choice["description"])[:300]) for choice in choices}
 
 
 def command_text(command: object) -> str:
@@ -140,7 +149,10 @@ def finish(cursor: Cursor, call: Call | None, result: Result) -> list[Event]:
         case "edit":
             found = [Event("edit", path) for path in call["texts"]]
         case "question":
-            found = questions.answered(call["texts"], questions.answers_in(result.output, call["texts"]))
+            answers = questions.answers_in(result.output, call["texts"])
+            found = questions.answered(
+                call["texts"], questions.spelled_out(answers, call.get("meanings", []))
+            )
         case "plan":
             found = plans.approved(call["texts"][0], result.output)
         case "todos":

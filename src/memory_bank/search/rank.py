@@ -2,7 +2,8 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -41,6 +42,8 @@ class Match(NamedTuple):
     found: frozenset[str] = frozenset()  # the query's terms that it has
     in_passage: frozenset[str] = frozenset()  # those in its title and its best passage
     title: Sequence[str] = ()  # its title's terms
+    body: Sequence[str] = ()
+    counts: Mapping[str, int] = {}  # of the query's terms in its body
 
 
 class _Candidate(NamedTuple):
@@ -155,6 +158,8 @@ def _scored(candidate: _Candidate, query: Query, usual_length: float) -> Match:
         found=frozenset(in_body + in_title),
         in_passage=frozenset(best_passage + in_title),
         title=candidate.title,
+        body=candidate.body,
+        counts=Counter(in_body),
     )
 
 

@@ -9,6 +9,7 @@ STOP_WORDS = """
     to too until ve very was we were what when where which while who whom why will with would you your и
     в во не что он на я с со как а то все она так его но да ты к у же вы за бы по о из ли или для это мы
     при el la los las de del que y en un una es por con para se al lo como
+    da das dos em na nas nos os ao pelo pela um uma com mas ou seu sua isso isto este esta estes essa esse
 """
 # Question words and particles, which a Chinese query is cut at.
 CHINESE_STOPS = "为什么|什么|怎么样|怎么|怎样|如何|哪[个些里一]?|多少|是否|[的是了吗呢吧啊呀谁]"
@@ -36,6 +37,15 @@ EVERYDAY = """
     see seem several share show since small something soon sort specific start still stuff suggest take
     talk thing think time together two type under up update us use usual various want way whether
     without write year yet
+"""
+# What people ask of a coding agent all day, whatever the project. A record's title may still be about one.
+CHORES = """
+    attach branch broken btw build checkout command comment commit complete debug delete doc edit eg
+    error etc fail finish git github guess ie image investigate latest line lint log master merge message
+    move open output paste per phase pls pr pull push read readme rebase remove rename rerun restart
+    result retry review run screenshot script set stage stash step switch task test todo user version
+    提交 推送 合并 运行 测试 修复 修改 检查 报错 错误 失败 文件 代码 一个 然后 但是 不过 还是 就是 可能
+    測試 檢查 錯誤 失敗 代碼 一個 然後 不過 還是 我們 這個 那個 現在 問題 幫我 繼續
 """
 # What the output of any failed command says.
 IN_EVERY_ERROR = """
