@@ -41,7 +41,7 @@ def recurrences(data, scratch):
 
 
 def share(hits):
-    return f"{sum(hits) / len(hits):.0%} ({sum(hits)} of {len(hits)})"
+    return f"{sum(hits) / len(hits):.1%} ({sum(hits)} of {len(hits)})"
 
 
 def measure() -> dict[str, str]:

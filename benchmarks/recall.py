@@ -8,6 +8,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+import errors
 from public_sets import as_bank, data_folder, rows_of
 
 from memory_bank.commands import recall
@@ -44,11 +45,10 @@ def main():
     for project in sorted(data_folder("conversations").glob("prompts/*")):
         with tempfile.TemporaryDirectory() as scratch:
             measure_project(project, Path(scratch), scores, show)
-    print("| | Count | Percent |\n|---|--:|--:|")
-    for key, title in ROWS.items():
-        count = sum(scores[key])
-        total = len(scores[key])
-        print(f"| {title} | {count} of {total} | {100 * count / total:.1f} |")
+    rows = {title: errors.share(scores[key]) for key, title in ROWS.items()} | errors.measure()
+    print("| | Result |\n|---|--:|")
+    for title, figure in rows.items():
+        print(f"| {title} | {figure} |")
 
 
 if __name__ == "__main__":

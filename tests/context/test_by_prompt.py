@@ -17,7 +17,7 @@ def shop(bank):
 
 
 def given(bank, prompt):
-    ws = locate(str(bank.project), {"MB_HOME": str(bank.home / "mb")})
+    ws = locate(str(bank.root), {"MB_HOME": str(bank.home / "mb")})
     return [hit["title"] for hit in recall.run(ws, prompt).data["hits"]]
 
 
