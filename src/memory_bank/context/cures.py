@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MARK = "- Unreviewed evidence, from two earlier conversations: "
 LINES_AT_EACH_END = 10
 MOST_CONVERSATIONS = 60
+COMPARED_CHARACTERS = 60  # the quote and the text shorten a command differently
 CODE_SPAN = r"(`+) ?(.+?) ?\1(?!`)"
 
 
@@ -103,7 +104,9 @@ def _is_same_cure(first: "Lead", second: "Lead") -> bool:
 
 def _changes(lead: "Lead") -> list[set[str]]:
     """For each command of the cure, the words that the failed command lacked. A value may differ."""
-    failed, _, *commands = _spans(lead)
+    failed, _, *ran = _spans(lead)
+    # The quote also has bystanders, such as a lint run. The text names only what cured it.
+    commands = [command for command in ran if command.rstrip("…")[:COMPARED_CHARACTERS] in lead.text]
     before = set(failed.split())
     changes = [{word.partition("=")[0] for word in set(command.split()) - before} for command in commands]
     return [change for change in changes if change]
