@@ -2,6 +2,7 @@
 
 import errno
 import re
+from functools import lru_cache
 
 # Programs and people put these in or leave them out, and mean the same.
 LABELS = """
@@ -65,7 +66,7 @@ def sounds_wrong(text: str) -> bool:
 
 def codes_in(text: str) -> list[str]:
     """Such as EADDRINUSE, TS2345 and ORA-00942, as words. Each is short for a whole message."""
-    found = re.findall(CODE, text)
+    found = [] if text.islower() else re.findall(CODE, text)
     return [code.lower() for code in found if hasattr(errno, code) or re.match(OTHER_CODES, code)]
 
 
@@ -101,11 +102,14 @@ def plain_words(text: str) -> list[str]:
     return re.findall(WORD, re.sub(r"-\d{1,3}\b", "", text))
 
 
+@lru_cache(maxsize=256)
 def words_of(line: str) -> list[str]:
     """In order. Of a path only the last part stays, marked with FILE."""
-    line = re.sub(PASSING, " ", line[:LONGEST_LINE].lower())
+    line = line[:LONGEST_LINE].lower()
+    if any(mark in line for mark in (":", "(", "[", "-", "localhost")):  # spares plain prose a slow pattern
+        line = re.sub(PASSING, " ", line)
     words: list[str] = []
-    pieces = re.split(f"(?a)({PATH})", line)
+    pieces = re.split(f"(?a)({PATH})", line) if "/" in line or "\\" in line else [line]
     for number, piece in enumerate(pieces):
         before = words[-1] if words else ""
         if number % 2 == 0 or _is_package(piece, before=pieces[number - 1]):
@@ -128,6 +132,8 @@ def says_what_is_wrong(phrase: list[str]) -> bool:
 
 
 def _lasting(words: list[str]) -> list[str]:
+    if "".join(words).isalpha():
+        return words
     return [
         word
         for before, word in zip(["", *words], words, strict=False)

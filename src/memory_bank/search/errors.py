@@ -29,6 +29,14 @@ class Symptom(NamedTuple):
     words: list[str]
 
 
+class Message(NamedTuple):
+    """A line from its start or one of its colons on, as prose would tell it: "database is locked"."""
+
+    line: str
+    words: list[str]
+    particulars: set[str]
+
+
 def judge_failure(db: Index, output: str, is_bookkeeping: Callable[[str], bool]) -> list[Verdict]:
     """The obstacles and lessons that a line of the output repeats, the fullest repeat first.
 
@@ -37,19 +45,34 @@ def judge_failure(db: Index, output: str, is_bookkeeping: Callable[[str], bool])
     output = error_words.without_colours(output)
     present = set(error_words.plain_words(" ".join(set(output.split()))))
     lines = {line.casefold(): line.strip() for line in output.splitlines()}
-    read = cache(error_words.words_of)
+    messages_of = cache(_messages)
 
     @cache
     def lines_with(word: str) -> list[str]:
-        return [line for folded, line in lines.items() if word in folded]
+        return _likeliest([folded for folded in lines if word in folded])
+
+    @cache
+    def messages_ending_in(word: str) -> list[Message]:
+        messages = [message for folded in lines_with(word) for message in messages_of(lines[folded])]
+        return [message for message in messages if message.words[-1] == word]
+
+    def repeats(symptom: Symptom) -> Iterator[tuple[str, list[str]]]:
+        """Each line that repeats it, with the words that the two share."""
+        if symptom.kind == "error-told":
+            for message in messages_ending_in(symptom.key):
+                if message.particulars.issubset(symptom.words) and stands_in(message.words, symptom.words):
+                    yield message.line, [word for word in message.words if word in symptom.words]
+            return
+        needed = [word for word in symptom.words if is_particular(word)]
+        if not present.issuperset(needed):
+            return
+        for folded in lines_with(symptom.key):
+            if all(word in folded for word in needed) and _is_in_line(symptom, lines[folded]):
+                yield lines[folded], symptom.words
 
     best: dict[int, list[str]] = {}
     for symptom in _symptoms(db, present):
-        needed = [word for word in symptom.words if is_particular(word)]
-        if symptom.kind != "error-told" and not present.issuperset(needed):
-            continue
-        for line in _likeliest(lines_with(symptom.key)):
-            shared = _shared(symptom, line, read(line))
+        for line, shared in repeats(symptom):
             if len(shared) > len(best.get(symptom.entry_row, ())) and not is_bookkeeping(line):
                 best[symptom.entry_row] = shared
     return _verdicts(db, best) if best else []
@@ -71,33 +94,29 @@ def _likeliest(lines: list[str]) -> list[str]:
     return wrong[: MOST_LINES // 2] + wrong[-MOST_LINES // 2 :]
 
 
-def _shared(symptom: Symptom, line: str, words: list[str]) -> list[str]:
-    """The phrase that the record and the line have in common, if they have one."""
-    phrase = symptom.words
-    if symptom.kind == "error-told":
-        return _told_message(phrase, line) if as_phrase(words)[-1:] == phrase[-1:] else []
+def _is_in_line(symptom: Symptom, line: str) -> bool:
     if symptom.kind == "error-code":
-        is_repeated = symptom.key in error_words.codes_in(line)
-    elif symptom.kind == "error-line":
-        is_repeated = as_phrase(words) == phrase and len(words) > 1
-    else:
-        may_count = length_of(phrase) >= LEAST_ON_A_CALM_LINE or error_words.sounds_wrong(line)
-        is_repeated = may_count and stands_in(phrase, words)
-    return phrase if is_repeated else []
+        return symptom.key in error_words.codes_in(line)
+    words = error_words.words_of(line)
+    if symptom.kind == "error-line":
+        return as_phrase(words) == symptom.words and len(words) > 1
+    may_count = length_of(symptom.words) >= LEAST_ON_A_CALM_LINE or error_words.sounds_wrong(line)
+    return may_count and stands_in(symptom.words, words)
 
 
-def _told_message(prose: list[str], line: str) -> list[str]:
-    """The line from one of its colons on, if the prose ends with it: "database is locked"."""
+def _messages(line: str) -> list[Message]:
+    if not error_words.sounds_wrong(line):
+        return []
+    messages = []
     parts = re.split(": |：", line[: error_words.LONGEST_LINE])
     for start in range(len(parts)):
-        message = ": ".join(parts[start:])
-        words = error_words.words_of(message)
-        phrase = as_phrase(words)
-        is_long = length_of(phrase) >= 2 and (len(message.split()) >= 3 or not message.isascii())
-        is_error = error_words.sounds_wrong(line) and error_words.says_what_is_wrong(phrase)
-        if is_long and is_error and any(map(is_particular, phrase)) and stands_in(phrase, prose):
-            return [word for word in phrase if word in prose]
-    return []
+        text = ": ".join(parts[start:])
+        words = as_phrase(error_words.words_of(text))
+        particulars = set(filter(is_particular, words))
+        is_long = length_of(words) >= 2 and (len(text.split()) >= 3 or not text.isascii())
+        if is_long and particulars and error_words.says_what_is_wrong(words):
+            messages.append(Message(line, words, particulars))
+    return messages
 
 
 def stands_in(phrase: list[str], text: list[str]) -> bool:
