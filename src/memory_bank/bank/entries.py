@@ -12,6 +12,7 @@ from memory_bank.bank.links import inline_tags, links_in
 from memory_bank.bank.model import (
     LABEL,
     OUTDATED,
+    PLAIN_TYPES,
     Details,
     Entry,
     EntryType,
@@ -166,7 +167,8 @@ def _entry(bank: Bank, path: str, place: _Place, document: Document, title: Titl
     kind = _type_of(place, document)
     words = title.text
     label = document.text("label")[:20]
-    if labelled := re.match(LABEL, words):
+    labelled = re.match(LABEL, words)
+    if labelled and _is_own_label(labelled, document, kind):
         label = label or labelled[1]
         words = words[labelled.end() :] or words
     created = dates.tidy(document.text("created") or document.text("date")) or dates.find_date(place.name)
@@ -191,6 +193,16 @@ def _entry(bank: Bank, path: str, place: _Place, document: Document, title: Titl
         expires=dates.tidy(document.text("expires"))[:10],
         archived="archive" in place.folders,
     )
+
+
+def _is_own_label(labelled: re.Match[str], document: Document, kind: EntryType) -> bool:
+    """A title may also just begin with another record's label, or with something like one: "I-9 forms"."""
+    if document.text("label"):
+        return document.text("label") == labelled[1]
+    is_set_off = labelled[0].rstrip()[-1] in ":：.—–-*"
+    if _written_id(document):  # we write a record's label in its field
+        return is_set_off and kind not in (*PLAIN_TYPES, "task")
+    return is_set_off or not labelled.string[labelled.end() :][:1].islower()
 
 
 def _written_details(document: Document) -> Details:

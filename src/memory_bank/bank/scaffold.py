@@ -2,9 +2,10 @@
 
 import os
 
+from memory_bank.bank import private_key
 from memory_bank.bank.layout import PAGES, PROSE, files_named
 from memory_bank.bank.settings import FORMAT
-from memory_bank.bank.workspace import CONFIG, Bank, Workspace, pin_private_key
+from memory_bank.bank.workspace import CONFIG, Bank, Workspace
 from memory_bank.base.files import Changes, save
 
 FOLDERS = ("notes", "plans", "sessions")
@@ -38,7 +39,7 @@ def open_own_bank(ws: Workspace, bank: Bank) -> None:
         os.chmod(bank.root, 0o700)
         save(bare_bank(bank))
     if bank.scope == "private":
-        pin_private_key(ws.project)
+        private_key.pin(bank.root, ws.project)
 
 
 def prose_files(bank: Bank, project: object, language: str) -> Changes:

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from memory_bank.bank import private_key
 from memory_bank.bank.workspace import BANK_FOLDER, Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
@@ -13,7 +14,9 @@ FOLDERS_FILE = "memory-bank-folders"
 
 
 def note_visit(ws: Workspace) -> None:
-    """Every hook and command calls this, so it usually costs one small read, and it never fails."""
+    """Every hook and command calls this, so it usually costs a few small reads, and it never fails."""
+    if ws.private.exists():  # it may be from before `git init`, or from an older release
+        private_key.pin(ws.private.root, ws.project)
     # After `init`, the workspace does not yet know of the bank.
     if not ws.project_bank and not os.path.isdir(os.path.join(ws.project, BANK_FOLDER)):
         return

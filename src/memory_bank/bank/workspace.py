@@ -2,20 +2,18 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from memory_bank.bank import private_key
 from memory_bank.bank.model import Scope, scope_name
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, relative
 from memory_bank.base.folders import Environment, config_file, data_folder, home_folder
 from memory_bank.base.log import debug
-from memory_bank.base.names import derived_id
 
 BANK_FOLDER = ".memory-bank"
 CONFIG = "config.toml"
-KEY_FILE = "memory-bank-key"
 NO_BANK = "No memory bank in this project. Run `memory-bank init` to create one."
 
 
@@ -154,7 +152,7 @@ def locate_among(folders: Sequence[str], env: Environment) -> Workspace:
 
 
 def _private_root(data: str, project: str) -> str:
-    return os.path.join(data, "projects", _key(project))
+    return private_key.bank_folder(data, private_key.key_of(data, project))
 
 
 def _top_outside_git(cwd: str, data: str) -> str:
@@ -209,32 +207,6 @@ def _bank_in(folder: str) -> Bank | None:
     if os.path.islink(root) and not bank.contains(root):
         raise Refusal(f"{root} is a link out of the project. If you trust it, set MB_PATH to its target.")
     return bank
-
-
-def _key(project: str) -> str:
-    """Names the project's private bank. All worktrees of a repository give the same key."""
-    checkout = git.find_checkout(project)
-    if checkout is None:
-        return _key_from_path(project)
-    pinned = git.first_line(os.path.join(checkout.common_dir, KEY_FILE))
-    key = pinned if pinned.replace("-", "").isalnum() else _key_from_path(checkout.main_top)
-    if project == checkout.top:
-        return key
-    return f"{key}-{derived_id(relative(project, checkout.top))}"
-
-
-def _key_from_path(top: str) -> str:
-    name = "".join(filter(str.isalnum, os.path.basename(top)))[:30]
-    return f"{name}-{derived_id(os.path.normcase(top))}"
-
-
-def pin_private_key(project: str) -> None:
-    """Keep the key inside .git, so that the private bank follows a project that is moved or renamed."""
-    if checkout := git.find_checkout(project):
-        key = _key(checkout.top)
-        path = os.path.join(checkout.common_dir, KEY_FILE)
-        with suppress(OSError), open(path, "x", encoding="utf-8") as file:
-            file.write(key + "\n")
 
 
 def _mounted(env: Environment) -> tuple[Bank, ...]:

@@ -1,6 +1,9 @@
 """Errors that a door shows as one line: the cause, then the next step."""
 
 import errno
+import os
+
+from memory_bank.base.folders import NO_HOME
 
 
 class Refusal(Exception):
@@ -12,6 +15,8 @@ class BadUsage(Refusal):
 
 
 def explain(error: OSError) -> str:
+    if str(error.filename).startswith(NO_HOME + os.sep):
+        return "You have no home folder to save this in. Set HOME, or MB_HOME, to a folder of your own."
     where = f" ({error.filename})" if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return f"No space left on the disk{where}. Free some and run the command again."

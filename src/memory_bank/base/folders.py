@@ -5,10 +5,13 @@ import sys
 from collections.abc import Mapping
 
 Environment = Mapping[str, str]
+# Stands for the home folder where there is none. Nothing is found under it, and nothing can be made there.
+NO_HOME = os.devnull
 
 
 def home_folder(env: Environment) -> str:
-    return env.get("USERPROFILE" if os.name == "nt" else "HOME") or os.path.expanduser("~")
+    home = env.get("USERPROFILE" if os.name == "nt" else "HOME") or os.path.expanduser("~")
+    return home if os.path.isabs(home) else NO_HOME
 
 
 def data_folder(env: Environment) -> str:

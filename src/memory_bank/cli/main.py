@@ -18,23 +18,10 @@ from memory_bank.cli.verbs import Verb
 from memory_bank.commands.result import Result
 from memory_bank.package import VERSION
 
+NOT_UTF8 = "An argument is not UTF-8. Set your terminal to UTF-8, or give - and the text on stdin."
 MAX_STDIN_BYTES = 1_100_000  # just past the limit on a text, so that the command refuses with that limit
-FROM_STDIN = (
-    "title",
-    "text",
-    "summary",
-    "next_step",
-    "status",
-    "append",
-    "query",
-    "goal",
-    "background",
-    "approach",
-    "context",
-    "decision",
-    "outcome",
-    "error",
-)
+# Every other argument is a text, for which a dash stands for stdin.
+NOT_TEXTS = ("name", "names", "path", "paths", "source", "code", "about", "supersedes")
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -65,6 +52,9 @@ def main(arguments: Sequence[str]) -> int:
         output.print_error(explain(error), as_json)
         return 1
     except Exception as error:
+        if isinstance(error, UnicodeError) and not _is_utf8(arguments):
+            output.print_error(NOT_UTF8, as_json)
+            return BadUsage.exit_code
         from memory_bank.base.crash import report_crash
 
         output.print_error(report_crash(error, doing, os.environ).message, as_json)
@@ -142,9 +132,10 @@ def _print_value(key: str, text: str, as_json: bool) -> None:
 
 def _read_stdin(options: dict[str, Any]) -> None:
     """Put stdin in the place of the argument that is given as a dash."""
-    asked = [key for key in FROM_STDIN if options.get(key) == "-"]
-    if options.get("words") == ["-"]:
-        asked.append("words")
+    texts = {key: value for key, value in options.items() if key not in NOT_TEXTS}
+    if len(texts.get("words", ())) > 1:  # among loose words, a dash is punctuation
+        del texts["words"]
+    asked = [key for key, value in texts.items() for _ in range(_dashes_in(value))]
     if not asked:
         return
     if len(asked) > 1:
@@ -154,4 +145,22 @@ def _read_stdin(options: dict[str, Any]) -> None:
     if not decoded.codec and len(decoded.text) < MAX_STDIN_BYTES // 4:
         raise Refusal(f"Cannot read stdin: {decoded.problem}.")
     [key] = asked
-    options[key] = [decoded.text.strip()] if key == "words" else decoded.text
+    options[key] = _with_text(options[key], decoded.text)
+
+
+def _dashes_in(value: object) -> int:
+    """In one argument, a repeated flag's values, or a plan's (flag, value) steps."""
+    if isinstance(value, list | tuple):
+        return sum(map(_dashes_in, value))
+    return int(value == "-")
+
+
+def _with_text(value: Any, text: str) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value)(_with_text(part, text.strip()) for part in value)
+    return text if value == "-" else value
+
+
+def _is_utf8(arguments: Sequence[str]) -> bool:
+    """Python keeps other bytes as lone surrogates. A query or a file's name may have them, but no text."""
+    return all(argument.encode(errors="ignore").decode() == argument for argument in arguments)

@@ -50,10 +50,12 @@ def run(
     with writing(ws) as writer:
         entry = editable(writer, name)
         amendment = Amendment(fields, addition, status=status, type=kind, supersedes=supersedes)
-        superseded = amend(writer, entry, amendment)
+        amended = amend(writer, entry, amendment)
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
+    if not amended.is_changed:
+        return Result(data, f"Nothing changed: {entry.id} already says that.")
     lines = [f"Changed {entry.id} ({entry.scope}): {data['path']}"]
-    lines += [f"It supersedes {old.id}." for old in superseded]
+    lines += [f"It supersedes {old.id}." for old in amended.superseded]
     if status and (hypothesis := entry.details.hypothesis):
         lines.append(f"If that settles its hypothesis: `memory-bank set {hypothesis} --status {status}`")
     return Result(data, "\n".join(lines))

@@ -22,7 +22,7 @@ from memory_bank.context.brief_threads import Asking, in_full, short_list, threa
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.aging import weekly_reminder
 from memory_bank.review.reminder import candidates_waiting
-from memory_bank.search import catalog
+from memory_bank.search import catalog, timeline
 from memory_bank.search.refresh import is_complete
 from memory_bank.search.store import Index
 from memory_bank.work.branches import Branches
@@ -70,9 +70,12 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     ]
     # Threads, ages and an index that is catching up are no news to a conversation that has had the brief.
     lasting = [rules, status, *ahead]
+    # No conversation has seen a `done` that was typed in a terminal.
+    newest = timeline.sessions_on(db, git.branch(ws.project), 1)
+    closed_by_hand = [session.id for session in newest if not session.details.conversation]
     return Brief(
         text=block.wrap("\n" + (fit(sections, room) or EMPTY), label),
-        gist=derived_id(label, fit(lasting, room)),
+        gist=derived_id(label, fit(lasting, room), *closed_by_hand),
         threads=[choice.given, *choice.others] if choice.given else [],
     )
 

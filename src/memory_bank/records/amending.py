@@ -9,6 +9,7 @@ from memory_bank.bank.inputs import accept_text
 from memory_bank.bank.model import PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry, record_type, task_state
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.base.files import read_bytes
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.redact import hide_private
 from memory_bank.records.changing import changed
@@ -30,8 +31,12 @@ class Amendment(NamedTuple):
     supersedes: Sequence[str] = ()  # IDs, labels or paths
 
 
-def amend(writer: Writer, entry: Entry, amendment: Amendment) -> list[Entry]:
-    """The records that it now supersedes, if it was given any."""
+class Amended(NamedTuple):
+    is_changed: bool
+    superseded: list[Entry]  # those that it was told to supersede
+
+
+def amend(writer: Writer, entry: Entry, amendment: Amendment) -> Amended:
     ws = writer.ws
     named = [catalog.find(writer.db, ws, name) for name in amendment.supersedes]
     old = with_successors(writer, named, entry.id)
@@ -41,7 +46,8 @@ def amend(writer: Writer, entry: Entry, amendment: Amendment) -> list[Entry]:
         fields |= _inherited(ws, entry, inherited_from(named, old, entry.scope))
         already_named = catalog.link_targets(writer.db, entry, "supersedes")
         fields["supersedes"] = list(dict.fromkeys(already_named + ids_to_name(writer, old, entry.scope)))
-    fields |= amendment.fields
+    had = {"tags": entry.tags, "keys": entry.details.keys, "expires": entry.expires}
+    fields |= {name: value for name, value in amendment.fields.items() if value or had.get(name)}
     if amendment.type:
         if entry.type not in PLAIN_TYPES:
             cure = f"`memory-bank note TITLE --type {amendment.type} --supersedes {entry.id}`"
@@ -53,11 +59,17 @@ def amend(writer: Writer, entry: Entry, amendment: Amendment) -> list[Entry]:
         fields["status"] = status
     if amendment.addition and entry.type in ("hypothesis", "experiment"):  # the latest word on it
         fields.setdefault("outcome", shorten(one_line(hide_private(amendment.addition)), 300))
-    changes = changed(entry, fields, amendment.addition or str(fields.get("outcome", "")))
-    writer.save(changes | marked(ws, old, Successor(entry.scope, entry.path, entry.label or entry.title)))
+    outcome = str(fields.get("outcome", ""))
+    changes = changed(
+        entry, fields, amendment.addition or ("" if outcome == entry.details.outcome else outcome)
+    )
+    changes |= marked(ws, old, Successor(entry.scope, entry.path, entry.label or entry.title))
+    if all(data == read_bytes(path) for path, data in changes.items()):
+        return Amended(is_changed=False, superseded=old)
+    writer.save(changes)
     if entry.type == "task" and (state := task_state(status)):
         note_progress(ws, dict.fromkeys(find_tasks(writer.db, [entry.id]), state))
-    return old
+    return Amended(is_changed=True, superseded=old)
 
 
 def _require_fit_to_supersede(writer: Writer, entry: Entry, old: Sequence[Entry]) -> None:

@@ -3,11 +3,12 @@
 import os
 from typing import NamedTuple
 
+from memory_bank.bank import private_key
 from memory_bank.bank.configfile import with_settings
 from memory_bank.bank.layout import is_markdown
 from memory_bank.bank.scaffold import FOLDERS, PAGE_PATTERNS, bare_bank, prose_files
 from memory_bank.bank.settings import bank_config, load_settings, require_known_format
-from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace, pin_private_key
+from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
@@ -53,7 +54,7 @@ def set_up_bank(ws: Workspace, bank: Bank, language: str | None, commit_pages: b
         os.makedirs(bank.path(folder), exist_ok=True)
     if bank.scope == "private":
         os.chmod(bank.root, 0o700)
-        pin_private_key(ws.project)
+        private_key.pin(bank.root, ws.project)
     else:
         ws = ws._replace(team=bank)
     settle_pages(ws, UNHURRIED.lock_seconds)

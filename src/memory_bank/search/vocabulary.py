@@ -47,13 +47,6 @@ CHORES = """
     提交 推送 合并 运行 测试 修复 修改 检查 报错 错误 失败 文件 代码 一个 然后 但是 不过 还是 就是 可能
     測試 檢查 錯誤 失敗 代碼 一個 然後 不過 還是 我們 這個 那個 現在 問題 幫我 繼續
 """
-# What the output of any failed command says.
-IN_EVERY_ERROR = """
-    abort aborted assertion attribute bash call cannot code command debug defined denied directory err
-    error exception exit exited expected fail failure fatal file found import info invalid last line
-    main missing module most name named npm object panic process recent result run self sh stack status
-    stderr stdout test trace traceback type unable undefined unexpected unknown usr value warn warning
-"""
 # What makes a sentence a rule, whatever the rule is about.
 IN_EVERY_RULE = """
     always never remember ever must shall please use keep now
@@ -73,28 +66,3 @@ IRREGULAR = """
     taught:teach thought:think threw:throw thrown:throw told:tell took:take went:go won:win
     written:write wrote:write
 """
-SIGNS_OF_FAILURE = (
-    "error",
-    "fail",
-    "fatal",
-    "exception",
-    "traceback",
-    "panic",
-    "denied",
-    "refused",
-    "invalid",
-    "cannot",
-    "can't",
-    "unable",
-    "not found",
-    "no such",
-    "timed out",
-    "could not",
-    "错误",
-    "失败",
-)
-
-
-def sounds_failed(output: str) -> bool:
-    lowered = output.lower()
-    return any(sign in lowered for sign in SIGNS_OF_FAILURE)
