@@ -1,8 +1,10 @@
 """Checking and redacting what a user or a model typed, before anything is written."""
 
+import re
+
 from memory_bank.bank.entries import split_keys, split_tags
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.errors import Refusal
+from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.base.markdown import one_line, size
 from memory_bank.base.redact import REDACTED, printable, redact
 
@@ -13,6 +15,10 @@ MAX_LINE_BYTES = 4_000
 def accept_text(ws: Workspace, text: str | None, what: str = "text", limit: int = MAX_TEXT_BYTES) -> str:
     if size(text or "") > limit:
         raise Refusal(f"The {what} is over the limit of {limit:,} bytes. Shorten it.")
+    if re.search("[\udc80-\udcff]", text or ""):  # how Python keeps an argument's undecodable bytes
+        raise BadUsage(
+            f"The {what} is not UTF-8. Set your terminal to UTF-8, or give - and pipe the text in."
+        )
     plain = printable(text or "").strip("\n\ufeff").rstrip()
     safe = redact(plain)
     if safe != plain:
