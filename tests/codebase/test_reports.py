@@ -51,3 +51,32 @@ def test_what_is_old_damaged_or_no_report_is_passed_over(sandbox):
 def test_gaps_join_across_lines_that_are_not_measured():
     assert gaps({12: False, 1: True, 3: False, 7: False, 9: True}) == "3-7, 12"
     assert gaps({1: True}) == ""
+
+
+def test_a_case_that_did_not_run_has_not_passed(sandbox):
+    cases = ['status="run"', 'status="notrun"', 'status="run" result="skipped"', 'status="fail"']
+    listed = "".join(f'<testcase name="t{number}" {case}/>' for number, case in enumerate(cases))
+    write(sandbox / "junit.xml", f"<testsuite>{listed}</testsuite>")
+    reports = read_reports(str(sandbox), KNOWN)
+    assert (reports.passed, reports.failed) == (["t0"], ["t3"])
+
+
+@pytest.mark.parametrize(
+    ("report", "source", "name", "file"),
+    [
+        ("pkg/a/coverage/c.xml", "", "src/index.js", "pkg/a/src/index.js"),
+        ("pkg/a/coverage/c.xml", "/app", "src/index.js", "pkg/a/src/index.js"),
+        ("pkg/a/c.xml", "src", "index.js", "pkg/a/src/index.js"),
+        ("pkg/a/c.xml", "", "index.js", "pkg/a/src/index.js"),
+        ("pkg/a/c.xml", "{top}", "src/index.js", "src/index.js"),
+        ("reports/c.xml", "{top}/pkg/a", "src/index.js", "pkg/a/src/index.js"),
+        ("reports/c.xml", "C:\\ci\\pkg\\a", "src\\index.js", "pkg/a/src/index.js"),
+        ("reports/c.xml", "", "index.js", "index.js"),
+    ],
+)
+def test_namesakes_are_told_apart_by_the_sources_and_the_reports_folder(sandbox, report, source, name, file):
+    sources = f"<sources><source>{source.format(top=sandbox)}</source></sources>"
+    measured = f'<class filename="{name}"><line number="1" hits="1"/></class>'
+    write(sandbox / report, f"<coverage>{sources}{measured}</coverage>")
+    known = ["src/index.js", "pkg/a/src/index.js", "pkg/longer/src/index.js"]
+    assert list(read_reports(str(sandbox), known).coverage) == [file]

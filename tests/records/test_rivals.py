@@ -112,3 +112,16 @@ def test_a_new_rule_can_retire_a_near_record(bank):
 def test_a_private_part_of_the_rules_is_never_shown(bank):
     bank.write(".memory-bank/INSTRUCTIONS.md", "# Rules\n\n<private>\n- Deploy as user tom\n</private>\n")
     assert bank.json("note", "Deploy as user ann")["similar"] == []
+
+
+def test_a_global_record_names_no_files_by_way_of_what_it_supersedes(bank):
+    old = bank.note("Tabs", "--global")
+    for flag in ("--code", "--about"):
+        assert "global record" in bank.refused("note", "Spaces", "--supersedes", old, flag, "src/cart.py")
+
+
+def test_nothing_supersedes_an_open_plan(bank):
+    plan = bank.plan("totals", "Round")["id"]
+    record = bank.note("Another way")
+    for command in (["note", "x"], ["note", "x", "--private"], ["set", record]):
+        assert f"plan close {plan}" in bank.refused(*command, "--supersedes", plan)

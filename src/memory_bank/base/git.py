@@ -1,9 +1,29 @@
 """What the bank asks of git. Hooks read git's files directly, since starting a process is slow."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
+from memory_bank.base.errors import Refusal
 from memory_bank.base.log import debug
+
+# Whatever the user has configured, git runs none of the project's code and answers in one form.
+SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "core.quotepath=false",
+    "color.ui=never",
+    "diff.autoRefreshIndex=true",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+)
+NOT_RUN = "it could not be run"
+
+
+class GitFailed(Refusal):
+    """Git gave no answer in a repository, which is never the same as an empty answer."""
 
 
 class Checkout(NamedTuple):
@@ -13,7 +33,14 @@ class Checkout(NamedTuple):
 
     @property
     def is_submodule(self) -> bool:
-        return self.git_dir == self.common_dir and f"{os.sep}modules{os.sep}" in self.git_dir
+        """Whether its repository is kept in the `modules` folder of another."""
+        if self.git_dir != self.common_dir:
+            return False
+        for folder in ancestors(os.path.dirname(self.git_dir)):
+            parent, name = os.path.split(folder)
+            if name == "modules" and os.path.isfile(os.path.join(parent, "HEAD")):
+                return True
+        return False
 
     @property
     def main_top(self) -> str:
@@ -66,7 +93,9 @@ def branch(folder: str) -> str:
         return ""
     head = first_line(os.path.join(checkout.git_dir, "HEAD"))
     if head.endswith("/.invalid"):  # a reftable repository keeps HEAD elsewhere
-        return output(folder, "branch", "--show-current").strip()
+        with suppress(GitFailed):
+            return output(folder, "branch", "--show-current").strip()
+        return ""
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
 
 
@@ -74,20 +103,14 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
     """Whether git succeeded, and its output or else its complaint. None of the project's hooks run."""
     import subprocess
 
-    options = (
-        "core.quotepath=false",
-        "core.fsmonitor=false",
-        f"core.hooksPath={os.devnull}",
-        "color.ui=never",
-    )
     command = ["git", "--no-optional-locks"]
-    for option in options:
-        command += ["-c", option]
+    for setting in SETTINGS:
+        command += ["-c", setting]
     command += arguments
     try:
         done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, timeout=120, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
-        return False, f"git could not be run: {error}".encode()
+        return False, f"{NOT_RUN}: {error}".encode()
     # Later arguments may be the user's words, as a commit's message is.
     debug("git %s in %s: exit code %d", " ".join(arguments[:2]), folder, done.returncode)
     if done.returncode != 0:
@@ -95,22 +118,56 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
     return True, done.stdout
 
 
+def ask(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    """Git's answer. Outside a repository there is none; inside one, a failure raises GitFailed."""
+    ok, data = run(folder, *arguments, stdin=stdin)
+    if ok:
+        return data
+    if checkout := find_checkout(folder):
+        raise GitFailed(_cause_and_cure(data.decode(errors="replace"), checkout.top))
+    return b""
+
+
+def _cause_and_cure(complaint: str, top: str) -> str:
+    import shlex
+
+    lines = [line for line in complaint.splitlines() if line.strip() and not line.startswith("warning:")]
+    cause = lines[0].rstrip(".")[:300] if lines else "it gave no reason"
+    if "safe.directory" in complaint:
+        cure = f"If you trust this folder: `git config --global --add safe.directory {shlex.quote(top)}`."
+    elif complaint.startswith(NOT_RUN):
+        cure = "Check that git is installed and on PATH, and try again."
+    else:
+        cure = "Get `git status` to work there, and try again."
+    return f"git failed: {cause}. {cure}"
+
+
 def output(folder: str, *arguments: str) -> str:
-    """Git's output, or nothing if it failed."""
-    ok, data = run(folder, *arguments)
-    return data.decode(errors="replace") if ok else ""
+    return ask(folder, *arguments).decode(errors="replace")
 
 
 def paths(folder: str, command: str, *arguments: str) -> list[str]:
-    ok, data = run(folder, command, "-z", *arguments)
-    if not ok:
-        return []
-    return [os.fsdecode(path) for path in data.split(b"\0") if path]
+    return [os.fsdecode(path) for path in ask(folder, command, "-z", *arguments).split(b"\0") if path]
+
+
+def lookup(folder: str, *arguments: str) -> str:
+    """`output` for what may not exist, such as a setting or a first commit: git says so by failing."""
+    ok, data = run(folder, *arguments)
+    if ok:
+        return data.decode(errors="replace")
+    require_working(folder)
+    return ""
+
+
+def require_working(folder: str) -> None:
+    """Raises GitFailed in a repository that git cannot open, or whose index it cannot read."""
+    if find_checkout(folder):
+        ask(folder, "ls-files", "--", ".gitignore")
 
 
 def commit_of(folder: str, revision: str = "HEAD") -> str:
     """The commit that a revision names, or nothing. Safe for text from a file: it is never an option."""
-    return output(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
+    return lookup(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
 
 
 def changed_since(folder: str, commit: str, without: str = "") -> list[str]:
@@ -122,7 +179,7 @@ def changed_since(folder: str, commit: str, without: str = "") -> list[str]:
 
 
 def head_commit(folder: str) -> str:
-    """HEAD's commit, read from its file where it has one."""
+    """HEAD's commit, read from its file where it has one. Nothing if it is not known."""
     checkout = find_checkout(folder)
     if checkout is None:
         return ""
@@ -131,4 +188,19 @@ def head_commit(folder: str) -> str:
         commit = first_line(os.path.join(checkout.common_dir, head.removeprefix("ref: ")))
     else:
         commit = head
-    return commit if commit.isalnum() else commit_of(folder)
+    if commit.isalnum():
+        return commit
+    with suppress(GitFailed):
+        return commit_of(folder)
+    return ""
+
+
+def is_outside_sparse_checkout(folder: str, name: str) -> bool:
+    """Whether the folder has this committed, and a sparse checkout keeps it off the disk."""
+    checkout = find_checkout(folder)
+    if checkout is None or not os.path.isfile(os.path.join(checkout.git_dir, "info", "sparse-checkout")):
+        return False
+    with suppress(GitFailed):
+        listed = paths(folder, "ls-files", "-t", "--", name)
+        return bool(listed) and all(line.startswith("S ") for line in listed)
+    return False

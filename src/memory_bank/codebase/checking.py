@@ -13,7 +13,7 @@ from memory_bank.base import git
 from memory_bank.base.globs import is_glob
 from memory_bank.codebase import tree
 from memory_bank.codebase.fingerprints import Algorithm, algorithm_of
-from memory_bank.codebase.freshness import Checker, OutOfTime, checksum, checksums_at, stamp_of
+from memory_bank.codebase.freshness import NO_ANSWER, Checker, checksum, checksums_at, stamp_of
 
 
 class Freshness(NamedTuple):
@@ -21,7 +21,7 @@ class Freshness(NamedTuple):
     symbol: str  # and what it is called
     problem: str = ""
     is_gone: bool = False
-    is_checked: bool = True  # not if time ran out, or a later release made the fingerprint
+    is_checked: bool = True  # not if time ran out, git failed, or a later release made the fingerprint
 
 
 def check_all(checker: Checker, citations: Iterable[Citation]) -> dict[Citation, Freshness]:
@@ -30,7 +30,7 @@ def check_all(checker: Checker, citations: Iterable[Citation]) -> dict[Citation,
     for (path, algorithm), of_one_file in by_file(found).items():
         try:
             sums = checksums_at(checker, path, {citation.symbol for citation in of_one_file}, algorithm)
-        except OutOfTime:
+        except NO_ANSWER:
             continue
         for citation in of_one_file:
             now = sums[citation.symbol]
@@ -43,7 +43,7 @@ def check_all(checker: Checker, citations: Iterable[Citation]) -> dict[Citation,
             else:
                 found[citation] = _gone(citation)
     for algorithm, lost in missing.items():
-        with suppress(OutOfTime):
+        with suppress(*NO_ANSWER):
             found |= _traced(checker, lost, algorithm)
     return found
 
@@ -107,7 +107,7 @@ def _search_stamp(checker: Checker, citation: Citation) -> str:
 
 
 def is_there(checker: Checker, subject: str) -> bool:
-    """Whether any file is left of an item of `about`. It may raise OutOfTime."""
+    """Whether any file is left of an item of `about`. It may raise one of NO_ANSWER."""
     if whole := checker.whole(subject):
         # Removing a folder in git leaves its caches behind.
         return not os.path.isdir(whole) or any(tree.walk(whole))

@@ -26,6 +26,10 @@ class OutOfTime(Exception):
     pass
 
 
+# What leaves code unchecked: neither fresh nor stale.
+NO_ANSWER = (OutOfTime, git.GitFailed)
+
+
 class Checker:
     """What one command has learnt about the code, and how long it may go on learning."""
 

@@ -12,8 +12,7 @@ from memory_bank.codebase.freshness import Checker, checksums_at, stamp_of
 
 def _asked(checker: Checker, lines: Sequence[str], *command: str) -> bytes:
     checker.require_time()
-    ok, answer = git.run(checker.project, *command, stdin=os.fsencode("".join(f"{line}\n" for line in lines)))
-    return answer if ok else b""
+    return git.ask(checker.project, *command, stdin=os.fsencode("".join(f"{line}\n" for line in lines)))
 
 
 def surviving(checker: Checker, commits: Collection[str]) -> dict[str, str]:
@@ -44,7 +43,7 @@ def commits_before(checker: Checker, times: Collection[int]) -> dict[int, str]:
     stamp = stamp_of(os.path.join(checker.checkout.git_dir, name) for name in ("HEAD", "logs/HEAD", "index"))
     if unknown := [time for time in times if checker.remembered(f"before {time}", stamp) is None]:
         checker.require_time()
-        log = git.output(checker.project, "rev-list", "--first-parent", "--timestamp", "HEAD", "--")
+        log = git.lookup(checker.project, "rev-list", "--first-parent", "--timestamp", "HEAD", "--")
         line = [(int(made), commit[:10]) for made, commit in map(str.split, log.splitlines())]
         checker.remember({f"before {time}": _last_before(line, time) for time in unknown}, stamp)
     return {time: checker.remembered(f"before {time}", stamp) or "" for time in times}

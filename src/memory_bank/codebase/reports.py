@@ -11,12 +11,15 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from memory_bank.base.errors import Refusal
-from memory_bank.base.files import is_inside, read_bytes
-from memory_bank.codebase.tree import walk
+from memory_bank.base.files import is_inside, read_bytes, relative
+from memory_bank.codebase.tree import folders_above, walk
 
 MAX_REPORT_BYTES = 50_000_000
 SUFFIXES = (".xml", ".info", ".lcov", ".out", ".cov", ".coverprofile", "coverage.txt")
 LONGEST_GO_BLOCK = 5000  # lines; a profile that claims more could fill the memory
+# What a JUnit case's `status` or `result` may say, as GoogleTest and CTest write them.
+NOT_RUN = {"notrun", "skipped", "disabled", "suppressed", "ignored", "pending"}
+FAILED = {"fail", "failed", "failure", "error"}
 
 
 class Reports(NamedTuple):
@@ -38,6 +41,7 @@ class Report(NamedTuple):
     passed: Sequence[str] = ()
     failed: Sequence[str] = ()
     lines: Sequence[MeasuredLine] = ()
+    sources: Sequence[str] = ()  # the folders from which it names its files
 
 
 def read_reports(project: str, known_files: Sequence[str], since: float = 0.0) -> Reports:
@@ -51,7 +55,7 @@ def read_reports(project: str, known_files: Sequence[str], since: float = 0.0) -
         found.passed.extend(report.passed)
         found.failed.extend(report.failed)
         names = {line.file for line in report.lines}
-        project_files = {name: _project_file(name, by_name) for name in names}
+        project_files = {name: _project_file(project, path, report.sources, name, by_name) for name in names}
         for line in report.lines:
             covered = found.coverage.setdefault(project_files[line.file], {})
             covered[line.number] = line.ran or covered.get(line.number, False)
@@ -83,8 +87,9 @@ def _read(path: str) -> Report:
     if re.search(rb"<(testsuites?|coverage)\b", head) and b"<!ENTITY" not in head:
         root = ElementTree.fromstring(read_bytes(path, MAX_REPORT_BYTES))
         report = _junit(root)
+        sources = [source.text.strip() for source in root.iter("source") if source.text]
         with suppress(ValueError):  # a damaged line number must not hide a failed test
-            return report._replace(lines=list(_cobertura(root)))
+            return report._replace(lines=list(_cobertura(root)), sources=sources)
         return report
     return Report()
 
@@ -99,11 +104,14 @@ def _junit(root: ElementTree.Element) -> Report:
     for case in root.iter("testcase"):
         name = ".".join(filter(None, (case.get("classname"), case.get("name"))))
         faults = [child for child in case if child.tag in ("failure", "error")]
+        outcomes = {case.get(attribute, "").lower() for attribute in ("status", "result")}
         if faults:
             message = faults[0].get("message") or faults[0].text or ""
             first_line = message.strip().partition("\n")[0]
             failed.append(f"{name}: {first_line}" if first_line else name)
-        elif case.find("skipped") is None:
+        elif outcomes & FAILED:
+            failed.append(name)
+        elif case.find("skipped") is None and not outcomes & NOT_RUN:
             passed.append(name)
     return Report(passed, failed)
 
@@ -132,14 +140,38 @@ def _go_profile(text: str) -> Iterator[MeasuredLine]:
             yield MeasuredLine(file, number, ran=count != "0")
 
 
-def _project_file(name: str, by_name: dict[str, list[str]]) -> str:
+def _project_file(
+    project: str, report_path: str, sources: Sequence[str], name: str, by_name: dict[str, list[str]]
+) -> str:
     """Reports name files from a source root, a module path or another machine's disk."""
-    name = name.replace("\\", "/")
+    name = posixpath.normpath(name.replace("\\", "/"))
     namesakes = by_name.get(posixpath.basename(name), [])
-    fitting = [path for path in namesakes if f"/{name}".endswith(f"/{path}") or path.endswith(f"/{name}")]
-    if name in fitting:
-        return name
-    return max(fitting, key=len, default=name)
+    in_sources = [posixpath.normpath(posixpath.join(source.replace("\\", "/"), name)) for source in sources]
+    folders = list(folders_above(report_path))
+
+    exact = [relative(whole, project) for whole in (*in_sources, name) if os.path.isabs(whole)]
+    # From another machine, a source counts where it tells more than the name does.
+    for whole in in_sources:
+        tails = [path for path in namesakes if whole.endswith(f"/{path}") and len(path) > len(name)]
+        exact += sorted(tails, key=len, reverse=True)
+    for folder in folders:
+        exact += [posixpath.normpath(posixpath.join(folder, written)) for written in (*in_sources, name)]
+    if found := next((path for path in exact if path in namesakes), None):
+        return found
+
+    if tails := [path for path in namesakes if name.endswith(f"/{path}")]:
+        return max(tails, key=len)
+    for folder in folders:
+        prefix = f"{folder}/" if folder else ""
+        below = [path for path in namesakes if path.startswith(prefix)]
+        fitting = [
+            path
+            for path in below
+            if path.endswith(f"/{name}") or name.endswith(f"/{path.removeprefix(prefix)}")
+        ]
+        if fitting:  # of several, none is guessed
+            return fitting[0] if len(fitting) == 1 else name
+    return name
 
 
 def percent(lines: Sequence[bool]) -> int:

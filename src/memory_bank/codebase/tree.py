@@ -93,16 +93,18 @@ def _hashes(top: str) -> dict[str, str]:
     if git.find_checkout(top) is None:
         return {path: _own_hash(os.path.join(top, path)) for path in walk(top)}
     hashes = {}
-    submodules = []
-    for line in git.paths(top, "ls-files", "--stage"):
+    unwatched = []  # git does not say when these change
+    for line in git.paths(top, "ls-files", "--stage", "-v"):
         facts, path = line.split("\t", 1)
-        mode, digest, _ = facts.split()
+        tag, mode, digest, _ = facts.split()
         hashes[path] = digest
-        if mode == SUBMODULE_MODE:
-            submodules.append(path)
+        is_assumed_unchanged = tag.islower()
+        is_skipped_but_there = tag == "S" and os.path.lexists(os.path.join(top, path))
+        if mode == SUBMODULE_MODE or is_assumed_unchanged or is_skipped_but_there:
+            unwatched.append(path)
     changed = git.paths(top, "ls-files", "--modified", "--others", "--exclude-standard")
     for_git = []
-    for listed in dict.fromkeys([*changed, *submodules]):
+    for listed in dict.fromkeys([*changed, *unwatched]):
         if _in_tool_folder(listed):
             continue
         path = listed.rstrip("/")

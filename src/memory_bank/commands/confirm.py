@@ -6,7 +6,7 @@ from memory_bank.bank.citations import Citation, about_of, citation_fields, cita
 from memory_bank.bank.compose import NewFields
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base import dates
+from memory_bank.base import dates, git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
 from memory_bank.codebase.citing import cite_all_again, why_not_citable
@@ -35,6 +35,8 @@ def run(
         new_about = about_paths(ws, about, scope)
         checker = checker_for(ws, writer.db)
         found = standings(checker, entries)
+        if not all(standing.is_checked for standing in found):
+            git.require_working(ws.project)
         again = cite_all_again(checker, [citation for entry in entries for citation in citations_of(entry)])
         # Records that are confirmed together may differ in the rest of what they cite, so that stays.
         keeps_the_rest = len(entries) > 1

@@ -4,7 +4,8 @@ import os
 from typing import TypedDict
 
 from memory_bank.bank.settings import require_known_format
-from memory_bank.bank.workspace import NO_BANK, Workspace
+from memory_bank.bank.sparse import why_no_bank
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Change, Result
 from memory_bank.records.migration import Migration, carry_out, plan_migration
@@ -20,7 +21,7 @@ class Migrated(TypedDict):
 def run(ws: Workspace, dry_run: bool = False) -> Result[Migrated]:
     bank = ws.team
     if bank is None or not bank.exists():
-        raise Refusal(NO_BANK)
+        raise Refusal(why_no_bank(ws))
     require_known_format(bank)
     if bank.is_native():
         return Result(

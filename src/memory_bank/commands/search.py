@@ -5,7 +5,7 @@ from typing import TypedDict, Unpack
 
 from memory_bank.bank.model import ENTRY_TYPES, SCOPES
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base import dates
+from memory_bank.base import dates, git
 from memory_bank.base.errors import BadUsage
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.commands.result import Result
@@ -98,6 +98,7 @@ def _list_stale(ws: Workspace, filters: Filters, limit: int | None, offset: int)
         found = standings(checker_for(ws, db), catalog.citing_code(db, filters))
         tell_problems(ws, db)
     if unchecked := sum(not standing.is_checked for standing in found):
+        git.require_working(ws.project)
         ws.tell(f"{counted(unchecked, 'record')} unchecked, fingerprinted by a later release.")
     in_order = [standing for group in grouped(found) for standing in group.standings]
     stale = in_order[offset:][:limit]

@@ -3,7 +3,8 @@
 from typing import TypedDict
 
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import NO_BANK, Workspace
+from memory_bank.bank.sparse import why_no_bank
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result
 from memory_bank.context.opening import open_session
@@ -26,7 +27,7 @@ class Brief(TypedDict):
 
 def run(ws: Workspace, topic: str = "") -> Result[Brief]:
     if not ws.banks:
-        raise Refusal(NO_BANK)
+        raise Refusal(why_no_bank(ws))
     brief = open_session(ws, load_settings(ws), topic)
     ws.notices.clear()  # the brief has said them
     return Result({"text": brief.text, "threads": [_row(ws, thread) for thread in brief.threads]}, brief.text)

@@ -11,6 +11,7 @@ from memory_bank.bank.layout import ProseRole
 from memory_bank.bank.model import PROJECT_SCOPES, Entry
 from memory_bank.bank.prose import RULES_BYTES, prose_of, rule_lines
 from memory_bank.bank.settings import LANGUAGES, Settings
+from memory_bank.bank.sparse import why_no_bank
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.budget import Section, fit
@@ -120,7 +121,9 @@ def _about(ws: Workspace, plan: Entry | None, thread: Thread | None) -> str:
 
 def _upkeep(ws: Workspace, db: Index, settings: Settings, preview: bool) -> Iterator[str]:
     if ws.project_bank is None:
-        yield "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
+        yield why_no_bank(
+            ws, "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
+        )
     yield from ws.notices
     if waiting := candidates_waiting(ws, db):
         yield waiting

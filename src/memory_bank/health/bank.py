@@ -5,7 +5,9 @@ from contextlib import closing
 
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.settings import load_settings
+from memory_bank.bank.sparse import why_no_bank
 from memory_bank.bank.workspace import CONFIG, Workspace
+from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.health.bank_files import bank_faults, overlong_rules, page_faults, secrets, unreadable_files
 from memory_bank.health.code import outdated_map, stale_records
@@ -18,12 +20,15 @@ from memory_bank.search.store import Index
 @recovering
 def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
     if not ws.banks:
-        return [Finding("no-bank", "info", "", "This project has no bank. `memory-bank init` creates one.")]
+        message = why_no_bank(ws, "This project has no bank. `memory-bank init` creates one.")
+        return [Finding("no-bank", "info", "", message)]
     findings = []
     try:
         settings = load_settings(ws)
         findings += [finding for bank in ws.banks for finding in bank_faults(bank)]
         findings += page_faults(ws, settings)
+    except git.GitFailed:
+        pass  # reported below
     except Refusal as refusal:
         config = ws.project_bank.path(CONFIG) if ws.project_bank else ""
         findings.append(Finding("config", "error", config, str(refusal)))
@@ -36,8 +41,12 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
         findings += finished_plans(db)
         findings += checklist_faults(ws, db)
         findings += overlong_rules(ws)
-        findings += outdated_map(ws, db)
-        findings += stale_records(ws, db, since)
+        try:
+            git.require_working(ws.project)
+            findings += outdated_map(ws, db)
+            findings += stale_records(ws, db, since)
+        except git.GitFailed as failure:
+            findings.append(Finding("git", "error", "", f"Nothing was checked against the code. {failure}"))
     # A mounted bank's faults are for its own project to cure.
     own_root = ws.team.root if ws.team else None
     mounted_folders = tuple(bank.root + os.sep for bank in ws.mounted if bank.root != own_root)

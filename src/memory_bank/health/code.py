@@ -87,4 +87,4 @@ def _fork_point(ws: Workspace, since: str) -> str:
     commit = git.commit_of(ws.project, since)
     if not commit:
         raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
-    return git.output(ws.project, "merge-base", commit, "HEAD").strip() or commit
+    return git.lookup(ws.project, "merge-base", commit, "HEAD").strip() or commit

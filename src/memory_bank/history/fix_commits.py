@@ -36,11 +36,10 @@ def fix_commits(project: str) -> list[Lead]:
     """Those whose cause lies outside the project first, and then the newest."""
     if git.find_checkout(project) is None:
         return []
-    log = git.output(
+    log = git.lookup(
         project,
         "log",
         "--no-merges",
-        "--no-show-signature",
         f"-{MOST_READ}",
         "--format=%x1e%h%x1f%at%x1f%s%x1f%b",
         "--",

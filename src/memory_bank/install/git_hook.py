@@ -26,7 +26,7 @@ def hook_file(project: str) -> str:
     checkout = git.find_checkout(project)
     if checkout is None:
         raise Refusal("--git-hook needs a git repository. Run it in one.")
-    settings = git.output(project, "config", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
+    settings = git.lookup(project, "config", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
     moved_to = [line.partition("\t")[2] for line in settings.splitlines() if not line.startswith("command")]
     if moved_to:
         folder = os.path.normpath(os.path.join(checkout.top, moved_to[-1]))

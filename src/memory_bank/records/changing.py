@@ -21,16 +21,18 @@ def expiry(typed: str | None) -> str:
     return dates.parse_moment(typed, "--expires", ahead=True)[:10]
 
 
+def require_not_global(scope: Scope | None, in_order_to: str) -> None:
+    if scope == "global":
+        raise Refusal(f"A global record is read in every project, so it cannot {in_order_to}. Use --private.")
+
+
 def cited(ws: Workspace, references: Sequence[str], scope: Scope | None) -> list[Citation]:
     """What `--code` names, as it is now."""
     if not references:
         return []
     from memory_bank.codebase.citing import cite
 
-    if scope == "global":
-        raise Refusal(
-            "A global record is read in every project, so it cannot cite this one's code. Use --private."
-        )
+    require_not_global(scope, "cite this one's code")
     return [cite(ws, reference) for reference in dict.fromkeys(references)]
 
 
@@ -40,10 +42,7 @@ def about_paths(ws: Workspace, typed: Sequence[str], scope: Scope | None) -> lis
         return []
     from memory_bank.codebase.subjects import typed_subject
 
-    if scope == "global":
-        raise Refusal(
-            "A global record is read in every project, so it cannot be about this one's files. Use --private."
-        )
+    require_not_global(scope, "be about this one's files")
     return list(dict.fromkeys(typed_subject(ws, subject) for subject in typed))
 
 

@@ -8,6 +8,7 @@ from memory_bank.bank.configfile import with_settings
 from memory_bank.bank.layout import is_markdown
 from memory_bank.bank.scaffold import FOLDERS, PAGE_PATTERNS, bare_bank, prose_files
 from memory_bank.bank.settings import bank_config, load_settings, require_known_format
+from memory_bank.bank.sparse import WIDEN, is_left_out
 from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
@@ -32,6 +33,8 @@ def bank_to_set_up(ws: Workspace, private: bool) -> Bank:
         return ws.private
     if ws.team:
         return ws.team
+    if is_left_out(ws):
+        raise Refusal(WIDEN)
     if ws.project == os.path.realpath(home_folder(ws.env)):
         raise Refusal("This is your home folder. Run `memory-bank init` in a project, or save with --global.")
     return Bank("team", os.path.join(ws.project, BANK_FOLDER), ws.project)

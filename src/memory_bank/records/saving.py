@@ -14,7 +14,7 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
 from memory_bank.base.markdown import summary_of
-from memory_bank.records.changing import about_paths, cited, expiry
+from memory_bank.records.changing import about_paths, cited, expiry, require_not_global
 from memory_bank.records.rivals import Rival, Statement, rivals_of
 from memory_bank.records.superseding import Successor, ids_to_name, marked, with_successors
 from memory_bank.records.writer import Writer
@@ -103,6 +103,8 @@ def settle(writer: Writer, draft: Draft) -> Record:
     ws = writer.ws
     named = [catalog.find(writer.db, ws, name) for name in draft.supersedes]
     bank = writer.lock(draft.scope or _inherited_scope(named))
+    if draft.code or draft.about:  # the scope may only now be known
+        require_not_global(bank.scope, "name this one's files")
     old = with_successors(writer, named)
     sources = inherited_from(named, old, bank.scope)
     kind = draft.type or inherited_type(sources)

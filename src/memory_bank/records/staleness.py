@@ -10,7 +10,7 @@ from memory_bank.bank.citations import Citation, about_of, citations_of, covers
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.codebase.checking import by_file, check_all, is_there
-from memory_bank.codebase.freshness import Checker, OutOfTime
+from memory_bank.codebase.freshness import NO_ANSWER, Checker
 from memory_bank.search import catalog
 from memory_bank.search.filters import Filters
 from memory_bank.search.memos import IndexMemos
@@ -68,10 +68,10 @@ def standings(checker: Checker, entries: Sequence[Entry]) -> list[Standing]:
                 moves[citation] = freshness.path
         try:
             changes += _gone_subjects(checker, entry)
-        except OutOfTime:
+        except NO_ANSWER:
             is_checked = False
         results.append(Standing(entry, changes, moves, is_checked))
-    with suppress(OutOfTime):
+    with suppress(*NO_ANSWER):
         return _with_hints(checker, results)
     return results
 
@@ -88,7 +88,7 @@ def _namesake(checker: Checker, subject: str) -> str:
     """An offer of the one other file or folder with that name. Nothing is stored that could prove it."""
     name = subject.rpartition("/")[2]
     places = set()
-    with suppress(OutOfTime):
+    with suppress(*NO_ANSWER):
         for path in checker.files(checker.project):
             if name in path and name in (parts := path.split("/")):
                 places.add("/".join(parts[: parts.index(name) + 1]))

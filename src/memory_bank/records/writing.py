@@ -9,7 +9,8 @@ from memory_bank.bank.local import LOCK_SECONDS, locked
 from memory_bank.bank.model import Scope
 from memory_bank.bank.page_files import edited_pages
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import NO_BANK, Bank, Workspace
+from memory_bank.bank.sparse import why_no_bank
+from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.records import pages
 from memory_bank.records.writer import Writer
@@ -26,7 +27,7 @@ def writing(
 ) -> Iterator[Writer]:
     """`scope` is given by commands that add to the user's own banks, which need no `init`."""
     if not ws.banks and scope not in ("private", "global"):
-        raise Refusal(NO_BANK)
+        raise Refusal(why_no_bank(ws))
     settings = load_settings(ws)
     with ExitStack() as on_exit:
         locked_banks: set[Bank] = set()

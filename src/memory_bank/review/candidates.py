@@ -12,6 +12,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
+from memory_bank.base.git import GitFailed
 from memory_bank.base.names import derived_id
 from memory_bank.history.fix_commits import fix_commits
 from memory_bank.history.leads import FAILURES, Lead, stored_leads
@@ -143,7 +144,11 @@ def unreviewed(ws: Workspace, db: Index, most_conversations: int | None = None) 
             scripted.add(conversation.id)
         for lead in stored_leads(details.leads):
             leads.append(lead._replace(client=details.client, source=conversation.id))
-    by_key = {lead.key: lead for lead in [*leads, *fix_commits(ws.project)]}
+    try:
+        leads += fix_commits(ws.project)
+    except GitFailed as failure:
+        ws.tell(f"No lessons were sought in commits. {failure}")
+    by_key = {lead.key: lead for lead in leads}
     oldest_first = sorted(by_key.values(), key=lambda lead: (lead.time, lead.key))
     reviewed = _reviewed(ws)
     groups = [

@@ -107,7 +107,11 @@ def _gather(ws: Workspace, day: str) -> DayOfWork:
 
 def _commits_on(ws: Workspace, day: str) -> list[str]:
     period = (f"--since={day} 00:00", f"--until={day} 23:59:59")
-    log = git.output(ws.project, "log", "--no-merges", "--no-show-signature", *period, "--format=%h %s")
+    try:
+        log = git.lookup(ws.project, "log", "--no-merges", *period, "--format=%h %s")
+    except git.GitFailed as failure:
+        ws.tell(f"The day's commits are left out. {failure}")
+        return []
     return clean(log).splitlines()
 
 

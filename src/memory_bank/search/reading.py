@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from memory_bank.bank.workspace import NO_BANK, Workspace
+from memory_bank.bank.sparse import why_no_bank
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.search import catalog, store
 from memory_bank.search.refresh import refresh
@@ -53,7 +54,7 @@ def reading(ws: Workspace) -> Iterator[Index]:
     from memory_bank.bank.settings import load_settings
 
     if not ws.banks:
-        raise Refusal(NO_BANK)
+        raise Refusal(why_no_bank(ws))
     load_settings(ws)  # a broken config is reported whichever command meets it first
     with closing(open_index(ws)) as db:
         yield db

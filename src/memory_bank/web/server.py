@@ -9,13 +9,14 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 
-from memory_bank.bank.workspace import NO_BANK, Workspace
+from memory_bank.bank.sparse import why_no_bank
+from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 
 
 def serve_page(ws: Workspace, port: int, open_browser: bool, announce: Callable[[str], None]) -> None:
     if not ws.banks:
-        raise Refusal(NO_BANK)
+        raise Refusal(why_no_bank(ws))
     listener = _listen(port)
     port = listener.getsockname()[1]
     # Not a cookie: browsers send those to every other port of this host too.

@@ -69,5 +69,7 @@ def _may_be_shown(ws: Workspace, path: str) -> bool:
     real = ws.shown(os.path.realpath(os.path.join(ws.project, path)))
     if not language_name(real):
         return False
-    is_ignored, _ = git.run(ws.project, "check-ignore", "-q", "--", f"./{real}")
-    return not is_ignored
+    try:
+        return not git.lookup(ws.project, "check-ignore", "--", f"./{real}")
+    except git.GitFailed:
+        return False

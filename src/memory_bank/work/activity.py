@@ -27,9 +27,17 @@ class Activity(NamedTuple):
 
 def activity_of(writer: Writer, bank: Bank, work: Work, own: Own) -> Activity:
     """Commits and changed files since the work began, without the bank's own or another conversation's."""
-    project = writer.ws.project
-    if git.find_checkout(project) is None:
+    if git.find_checkout(writer.ws.project) is None:
         return Activity([], [])
+    try:
+        return _activity_in_git(writer, bank, work, own)
+    except git.GitFailed as failure:  # the hand-over is worth saving without them
+        writer.ws.tell(f"The session lists no commits or files. {failure}")
+        return Activity([], [])
+
+
+def _activity_in_git(writer: Writer, bank: Bank, work: Work, own: Own) -> Activity:
+    project = writer.ws.project
     head = git.head_commit(project)
     base = _work_base(writer, work, git.branch(project)) or head
     bank_folder = writer.ws.shown(bank.root)
@@ -47,7 +55,7 @@ def activity_of(writer: Writer, bank: Bank, work: Work, own: Own) -> Activity:
 
 def _log(project: str, *arguments: str) -> list[str]:
     """Oldest first, each as its short hash and its subject."""
-    log = git.output(project, "--literal-pathspecs", "log", "--first-parent", "--format=%h %s", *arguments)
+    log = git.lookup(project, "--literal-pathspecs", "log", "--first-parent", "--format=%h %s", *arguments)
     return log.splitlines()[::-1]
 
 
@@ -114,7 +122,7 @@ def _work_base(writer: Writer, work: Work, branch: str) -> str:
     # A branch made during the work has no beginning of its own, so try the last session, then its fork point.
     last_session = [session.details.commit for session in timeline.sessions_on(writer.db, branch, 1)]
     for revision in filter(None, [work.commit, *last_session, "@{-1}"]):
-        if base := git.output(writer.ws.project, "merge-base", "--end-of-options", revision, "HEAD").strip():
+        if base := git.lookup(writer.ws.project, "merge-base", "--end-of-options", revision, "HEAD").strip():
             return base
     return ""
 
@@ -123,7 +131,7 @@ def plan_base(ws: Workspace, plan: Entry) -> str:
     """The commit at which it began, or after a rebase has replaced that, the last one from before it."""
     if plan.details.commit and (recorded := git.commit_of(ws.project, plan.details.commit)):
         return recorded
-    return git.output(ws.project, "rev-list", "-1", f"--before={int(plan.time)}", "HEAD").strip()
+    return git.lookup(ws.project, "rev-list", "-1", f"--before={int(plan.time)}", "HEAD").strip()
 
 
 def code_changed_since(ws: Workspace, base: str) -> list[str]:
@@ -138,6 +146,9 @@ def commit_bank(ws: Workspace, bank: Bank, title: str) -> bool:
         return False
     if any(os.path.exists(os.path.join(checkout.git_dir, name)) for name in UNDER_WAY):
         ws.tell("The bank was not committed: a merge or rebase is under way.")
+        return False
+    if not git.branch(bank.root):
+        ws.tell("The bank was not committed: HEAD is detached, so the commit would be on no branch.")
         return False
     message = f"memory-bank: {shorten(clean(title), 60)}"
     for command in (["add", "--all", "--", "."], ["commit", "-q", "--only", "-m", message, "--", "."]):

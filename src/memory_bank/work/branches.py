@@ -1,4 +1,7 @@
-"""What git says about the other branches that threads are on, asked only when there is such a thread."""
+"""What git says about the other branches that threads are on, asked only when there is such a thread.
+
+If git fails, no branch counts as gone or merged, so no thread is dropped for it.
+"""
 
 import os
 from functools import cached_property
@@ -21,7 +24,7 @@ class Branches:
 
     def is_gone(self, branch: str) -> bool:
         """Whether no local branch has that name."""
-        return self._checkout is not None and branch not in self._local
+        return self._checkout is not None and self._local is not None and branch not in self._local
 
     def was_deleted_here(self, branch: str) -> bool:
         traces = (f"checkout: moving from {branch} to ", f"merge {branch}:")
@@ -39,7 +42,7 @@ class Branches:
     def is_committed(self, path: str) -> bool:
         """Whether this branch has the file, which is all that a squash leaves of another branch."""
         inside = os.path.relpath(path, self.project) if path.startswith(self.project + os.sep) else ""
-        return bool(inside and git.output(self.project, "ls-tree", "HEAD", "--", inside))
+        return bool(inside and self._lines("ls-tree", "HEAD", "--", inside))
 
     @cached_property
     def _default(self) -> str:
@@ -49,22 +52,26 @@ class Branches:
         return pointer.removeprefix("ref: refs/remotes/origin/")
 
     @cached_property
-    def _local(self) -> set[str]:
-        return self._named()
+    def _local(self) -> set[str] | None:
+        names = self._named()
+        return None if names is None else set(names)
 
     @cached_property
     def _behind_head(self) -> set[str]:
-        return self._named("--merged=HEAD")
+        return set(self._named("--merged=HEAD") or ())
 
     @cached_property
     def _steps_of_head(self) -> list[str]:
         return self._steps("HEAD")
 
-    def _named(self, *filters: str) -> set[str]:
-        names = git.output(
-            self.project, "for-each-ref", "--format=%(refname:lstrip=2)", *filters, "refs/heads"
-        )
-        return set(names.splitlines())
+    def _named(self, *filters: str) -> list[str] | None:
+        return self._lines("for-each-ref", "--format=%(refname:lstrip=2)", *filters, "refs/heads")
 
     def _steps(self, reference: str) -> list[str]:
-        return git.output(self.project, "log", "-g", "-500", "--format=%gs", reference, "--").splitlines()
+        return self._lines("log", "-g", "-500", "--format=%gs", reference, "--") or []
+
+    def _lines(self, *arguments: str) -> list[str] | None:
+        try:
+            return git.output(self.project, *arguments).splitlines()
+        except git.GitFailed:
+            return None

@@ -25,7 +25,8 @@ class Own(NamedTuple):
 
 def author_of(ws: Workspace) -> str:
     """Never empty, since that is how a session from an older release is told."""
-    names = [git.output(ws.project, "config", "user.name").strip()]
+    is_set, configured = git.run(ws.project, "config", "user.name")
+    names = [configured.decode(errors="replace").strip()] if is_set else []
     names += [ws.env.get(variable, "").strip() for variable in ("GIT_AUTHOR_NAME", "USER", "USERNAME")]
     return shorten(one_line(clean(next(filter(None, names), "unknown"))), 60)
 

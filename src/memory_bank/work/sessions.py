@@ -234,7 +234,10 @@ def _body(words: Mapping[str, str], account: Account, finished: list[Task], acti
 def _unverified(ws: Workspace, plan: Entry | None) -> str:
     """A warning, unless what was done has been proved."""
     body = read_plan(ws, plan) if plan and plan.status == "open" else PlanBody(goal="", criteria=[], tasks=[])
-    proof = prove(ws, body)
+    try:
+        proof = prove(ws, body)
+    except git.GitFailed:
+        return "Unverified: without git, no test result can be matched to this code."
     if unproven := sum(row["state"] in UNPROVEN for row in proof.criteria):
         return (
             f"Unverified: {unproven} of the plan's {len(proof.criteria)} criteria. See `memory-bank verify`."

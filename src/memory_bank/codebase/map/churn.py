@@ -14,7 +14,6 @@ LOG_OPTIONS = (
     f"-{MOST_COMMITS}",
     "--no-merges",
     "--no-renames",
-    "--no-show-signature",
     "--name-only",
     "--relative",
     "--format=%x1e%H %s",

@@ -47,7 +47,7 @@ def _marked_as_carried(project: str, paths: list[str]) -> set[str]:
         return set()
     asked = b"\0".join(map(os.fsencode, paths))
     attributes = ("linguist-vendored", "linguist-generated")
-    _, answer = git.run(project, "check-attr", "-z", "--stdin", *attributes, stdin=asked)
+    answer = git.ask(project, "check-attr", "-z", "--stdin", *attributes, stdin=asked)
     return {os.fsdecode(path) for path in re.findall(rb"([^\0]+)\0linguist-\w+\0(?:set|true)\0", answer)}
 
 
