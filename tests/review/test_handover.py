@@ -170,3 +170,8 @@ PROSE = st.lists(
 def test_it_always_fits_its_room(lines, room):
     kept = [(part, text.strip()) for part, text in lines if text.strip()]
     assert sum(size(line) + 1 for line in fitted(kept, "k3m9x2ab", room)) <= room
+
+
+def test_a_server_in_the_background_is_said_to_be_running(bank):
+    started = ("pass", "pnpm dev", "Command running in background with ID: b5f3e7a.")
+    assert "ran `pnpm dev` (left running)" in hand_over(bank, "Start the API", ("say", "Starting."), started)

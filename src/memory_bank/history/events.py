@@ -44,6 +44,7 @@ class Event(NamedTuple):
     output: str = ""
     id: str = ""  # the same in a fork of the conversation
     todos: Sequence[Todo] = ()
+    is_running: bool = False  # a command that was left in the background
 
 
 class Transcript(NamedTuple):

@@ -259,7 +259,8 @@ class Gatherer:
         error = shorten(outcomes.diagnostic(self._safe(output)), 200) if failed else ""
         if command:
             failures.note_run(evidence, failures.Run(self._said(command, event), purpose, failed, error))
-            step = f"ran {code_span(shorten(command, STEP_BYTES))}{STEP_ENDINGS[failed]}"
+            ending = " (left running)" if event.is_running and failed is None else STEP_ENDINGS[failed]
+            step = f"ran {code_span(shorten(command, STEP_BYTES))}{ending}"
             keep_last(evidence["steps"], self._commit(event) or step, MOST_STEPS)
 
     def _commit(self, event: Event) -> str:

@@ -166,10 +166,8 @@ def _commands(cursor: Cursor, call: Call, result: Result) -> list[Event]:
     if result.process:
         keep(cursor, f"process {result.process}", call)
     failed = None if result.process else result.failed
-    return [
-        Event("command", command, result.time, failed=failed, output=result.output, id=result.id)
-        for command in call["texts"]
-    ]
+    ran = Event("command", time=result.time, failed=failed, output=result.output, id=result.id)
+    return [ran._replace(text=command, is_running=bool(result.process)) for command in call["texts"]]
 
 
 def _polled(cursor: Cursor, poll: Call, result: Result) -> list[Event]:
