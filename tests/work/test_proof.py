@@ -32,7 +32,7 @@ def codes(proof):
     ],
 )
 def test_only_a_pass_on_this_code_meets_a_check(result, state):
-    checked = Criterion("c1", "It adds up", 1, check="make check", evidence="I saw it")
+    checked = Criterion("c1", "It adds up", 1, checks=("make check",), evidence="I saw it")
     proof = proof_of([checked], results={"$ make check": result})
     assert proof.criteria[0]["state"] == state
     assert codes(proof) == ([] if state == "passed" else [state])
@@ -79,3 +79,8 @@ def test_gaps_in_changed_files_come_first_and_then_the_widest():
         "narrow.py",
     ]
     assert total_percent(coverage) == 50
+
+
+def test_a_wrapped_judgement_is_replaced_whole():
+    before = "- First\n  - Judged met (then):\n    old\n- Second\n"
+    assert with_evidence(before, {1: "new"}, "now") == "- First\n  - Judged met (now): new\n- Second\n"

@@ -131,3 +131,17 @@ def test_coverage_gaps(bank, name, report):
 
 def test_nothing_to_run_is_not_a_pass(bank):
     assert "test_command" in bank.refused("test")
+
+
+def test_a_criterion_needs_all_of_its_checks(bank):
+    plan = bank.plan("totals", more=["--accept", "It adds up", "--check", "exit 0"])
+    bank.edit(plan["path"], "  - Check:", "  - Check: `exit\n    3`\n  - Check:")
+    assert [run["exit_code"] for run in bank.json("test", code=1)["commands"]] == [3, 0]
+    assert problems(bank) == ["failed"]
+
+
+def test_a_line_that_cannot_be_read_keeps_the_plan_open(bank):
+    bank.write(".memory-bank/plans/typed.md", "# Totals\n\n- [x] Add\n-[ ] Round\n")
+    assert problems(bank, "typed") == ["unread"]
+    assert "line 4 is not a check box" in bank.refused("plan", "close", "typed")
+    assert "typed.md:4" in bank.mb("doctor")

@@ -36,7 +36,7 @@ def test_each_step_belongs_to_the_one_before(ws):
     outline = outline_of(ws, steps)
     stages = {stage.name: [task.text for task in stage.tasks] for stage in outline.stages}
     assert stages == {"": ["Read"], "Build": ["Round"]}
-    assert [(criterion.text, criterion.check) for criterion in outline.criteria] == [("Adds", "`make`")]
+    assert [(criterion.text, criterion.checks) for criterion in outline.criteria] == [("Adds", ("`make`",))]
 
 
 @pytest.mark.parametrize(

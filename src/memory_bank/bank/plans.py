@@ -1,120 +1,218 @@
-"""Reading a plan: its goal, its acceptance criteria and its staged tasks."""
+"""Reading a plan: its goal, its acceptance criteria and its staged tasks.
+
+What looks like one of these and cannot be read is named, since a plan must not close without it.
+"""
 
 import re
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from memory_bank.bank.model import Task
+from memory_bank.bank.plan_blocks import BOX_LIKE, COMMAND, Heading, Item, Line, SubLine, blocks, unclosed_at
 from memory_bank.bank.tasks import BULLET, read_box, with_ids
 from memory_bank.base.frontmatter import Document
-from memory_bank.base.markdown import heading, one_line, prose_lines, strip_comments
+from memory_bank.base.markdown import one_line, strip_comments
 
-ACCEPTANCE = (
-    r"(?i)\W*(acceptance( criteria)?|success criteria|验收(标准|条件)?|критерии при[её]мки|criterios de "
-    r"aceptación)\W*$"
+# The first release knew only these. IDs go by them, so that knowing more headings changes none.
+FIRST_NAMES = (
+    r"acceptance( criteria)?|success criteria|验收(标准|条件)?|критерии при[её]мки|criterios de aceptación"
 )
-GOAL = r"(?i)\W*(goal|目标|цель|objetivo)\W*$"
-CHECK = r"(?i)\s+(?:[-*+] )?check[:：]\s*(`+) ?(.+?) ?\1\s*$"
-EVIDENCE = r"\s+(?:[-*+] )?Judged met \(([^)]*)\): (.+)"
+MORE_NAMES = (
+    r"(acceptance|exit|completion|done) criteri(a|on)|definition of done|dod|done when|完成(标准|的?定义)|"
+    r"критерии готовности|criterios de aceptacion|definición de (hecho|terminado)"
+)
+NUMBERING = r"(?:\d[\d.]{0,8}|[a-z][.)]|[ivx]{2,4}[.)]|[一二三四五六七八九十]+、)?\W{0,9}"
+FIRST_ACCEPTANCE = rf"(?i)\W*({FIRST_NAMES})\W*$"
+ACCEPTANCE = rf"(?i)[\W_]{{0,9}}{NUMBERING}({FIRST_NAMES}|{MORE_NAMES})([*_ ]{{0,4}}[(（].*| for .*|[\W_]*)$"
+GOAL = rf"(?i)\W{{0,9}}{NUMBERING}(goal|目标|цель|objetivo)\W*$"
+JUDGEMENT = r"\(([^)]*)\): (.+)"
+
+AS_A_BOX = "is not a check box as typed. Write `- [ ] text` or `- [x] text`"
+AS_A_CHECK = "is not a check as typed. Write ``- Check: `command` `` on its own line, under its criterion"
+STRAY_CHECK = "is a check under no criterion. Put it under a bullet of `## Acceptance criteria`"
+AS_A_HEADING = "is not a heading. Write `## Acceptance criteria`"
+AS_A_BULLET = "is not a criterion as typed. Start each with `- `"
+UNCLOSED = "opens a code fence or a comment that hides the rest. Close it"
 
 
 class Criterion(NamedTuple):
     id: str
     text: str
     line: int
-    check: str = ""
+    checks: tuple[str, ...] = ()  # all have to pass
     evidence: str = ""
     judged: str = ""  # when the evidence was recorded, and on which code
 
 
-Listed = TypeVar("Listed", Task, Criterion)
+class Unread(NamedTuple):
+    line: int
+    why: str  # a clause about the line, and the cure
 
 
 class PlanBody(NamedTuple):
     goal: str
     criteria: list[Criterion]
     tasks: list[Task]
+    unread: tuple[Unread, ...] = ()
+
+
+class _Name(NamedTuple):
+    """What an item's ID is made from."""
+
+    line: int
+    owner: str
+    markdown: str  # in which a comment may give the ID
+    words: str
+    is_newly_read: bool  # the first release passed over it
 
 
 class _Outline:
     """Where a line stands among the headings above it."""
 
     def __init__(self) -> None:
-        self.titles: dict[int, str] = {}  # by level
         self.stage = ""
         self.in_goal = False
         self.in_acceptance = False
+        self.in_first_acceptance = False
+        self._headings: list[Heading] = []
+        self._marked: list[Heading] = []  # as if none were underlined
+        self._title: Heading | None = None
 
-    def enter(self, level: int, title: str) -> None:
-        self.titles = {outer: text for outer, text in self.titles.items() if outer < level}
-        self.titles[level] = title
-        self.stage = title if level > 1 else ""
-        self.in_goal = bool(re.match(GOAL, title))
-        self.in_acceptance = any(re.match(ACCEPTANCE, text) for text in self.titles.values())
+    def enter(self, heading: Heading) -> None:
+        if not self._headings and heading.level == 1:
+            self._title = heading
+        self._headings = [*(outer for outer in self._headings if outer.level < heading.level), heading]
+        if not heading.is_underlined:
+            self._marked = [*(outer for outer in self._marked if outer.level < heading.level), heading]
+        self.stage = heading.title if heading.level > 1 else ""
+        self.in_goal = bool(re.match(GOAL, heading.title))
+        self.in_acceptance = any(map(self._is_acceptance, self._headings))
+        self.in_first_acceptance = any(re.match(FIRST_ACCEPTANCE, outer.title) for outer in self._marked)
+
+    def _is_acceptance(self, heading: Heading) -> bool:
+        # A plan may well be called "Definition of done for releases".
+        return bool(re.match(FIRST_ACCEPTANCE if heading is self._title else ACCEPTANCE, heading.title))
+
+
+class _Reader:
+    def __init__(self, plan_id: str, path: str) -> None:
+        self.plan_id = plan_id
+        self.path = path
+        self.outline = _Outline()
+        self.goal: list[str] = []
+        self.criteria: list[Criterion] = []
+        self.tasks: list[Task] = []
+        self.names: list[_Name] = []
+        self.unread: list[Unread] = []
+        self.acceptance_prose: list[Line] = []
+        self.under_criterion = False
+
+    def heading(self, heading: Heading) -> None:
+        self.outline.enter(heading)
+        self.under_criterion = False
+
+    def item(self, item: Item) -> None:
+        first, *wrapped = item.lines
+        box = read_box(first)
+        opening = box.text if box else one_line(strip_comments(re.sub(f"^{BULLET}", "", first)))
+        text = one_line(" ".join([opening, *map(strip_comments, wrapped)]))
+        if not text:
+            return
+        if self.outline.in_acceptance:
+            self.criteria.append(Criterion(id="", text=text, line=item.number))
+            self.under_criterion = True
+            if re.search(r"\bCheck: ?`", text):
+                self.unread.append(Unread(item.number, AS_A_CHECK))
+        elif box:
+            stage = self.outline.stage
+            self.tasks.append(
+                Task("", text, box.state, self.path, line=item.number, stage=stage, plan=self.plan_id)
+            )
+        else:
+            self.line(Line(item.number, " ".join(item.lines)))
+            return
+        self.names.append(self._name(item, opening, is_box=box is not None))
+
+    def _name(self, item: Item, opening: str, is_box: bool) -> _Name:
+        markdown = "".join(item.run_on)
+        if is_box and not self.outline.in_first_acceptance:
+            words = one_line(" ".join([opening, *map(strip_comments, item.run_on[1:])]))
+            return _Name(item.number, self.plan_id, markdown, words, is_newly_read=not opening)
+        is_newly_read = not (opening and self.outline.in_first_acceptance)
+        return _Name(item.number, self.plan_id + "criteria", markdown, opening, is_newly_read)
+
+    def sub_line(self, sub_line: SubLine) -> None:
+        if sub_line.label == "check":
+            self._check(sub_line)
+            return
+        judgement = re.match(JUDGEMENT, sub_line.value)
+        if judgement and self.under_criterion and not self.criteria[-1].evidence:  # the newest stands first
+            self.criteria[-1] = self.criteria[-1]._replace(judged=judgement[1], evidence=judgement[2])
+
+    def _check(self, sub_line: SubLine) -> None:
+        command = re.fullmatch(COMMAND, sub_line.value)
+        if not self.under_criterion:
+            if sub_line.value.startswith("`"):
+                self.unread.append(Unread(sub_line.number, STRAY_CHECK))
+        elif command and command[2].strip():
+            criterion = self.criteria[-1]
+            self.criteria[-1] = criterion._replace(checks=(*criterion.checks, command[2].strip()))
+        else:
+            self.unread.append(Unread(sub_line.number, AS_A_CHECK))
+
+    def line(self, line: Line) -> None:
+        """One that is no task and no criterion."""
+        text = strip_comments(line.text).strip()
+        if not text:
+            return
+        if re.match(BOX_LIKE, text):
+            self.unread.append(Unread(line.number, AS_A_BOX))
+        elif self.outline.in_acceptance:
+            if re.match(r"[-+•–—]\w|[–—>] ", text):
+                self.unread.append(Unread(line.number, AS_A_BULLET))
+            elif re.search(r"\w", text):
+                self.acceptance_prose.append(line)
+        elif _stands_for_a_heading(text):
+            self.unread.append(Unread(line.number, AS_A_HEADING))
+        elif self.outline.in_goal:
+            self.goal.append(line.text)
+
+
+def _stands_for_a_heading(text: str) -> bool:
+    is_set_apart = text.startswith(("#", "**", "__")) or text.endswith((":", "："))
+    return is_set_apart and bool(re.match(ACCEPTANCE, text))
 
 
 def parse_plan(document: Document, plan_id: str, path: str) -> PlanBody:
-    goal: list[str] = []
-    # Each comes with its Markdown, in which a comment may give its ID.
-    criteria: list[tuple[str, Criterion]] = []
-    tasks: list[tuple[str, Task]] = []
-    outline = _Outline()
-    in_task = False
-    for offset, line in prose_lines(document.body):
-        number = document.body_line + offset - 1
-        follows_task = in_task
-        in_task = False
-        if found := heading(line):
-            outline.enter(*found)
-        elif outline.in_acceptance:
-            _read_criterion(criteria, line, number)
-        elif (box := read_box(line)) and box.text:
-            task = Task(
-                id="",
-                text=box.text,
-                state=box.state,
-                path=path,
-                line=number,
-                stage=outline.stage,
-                plan=plan_id,
-            )
-            tasks.append((line, task))
-            in_task = True
-        elif follows_task and _is_wrapped(line):
-            markdown, task = tasks[-1]
-            text = one_line(f"{task.text} {strip_comments(line)}")
-            tasks[-1] = markdown + line, task._replace(text=text)
-            in_task = True
-        elif outline.in_goal:
-            goal.append(line)
+    reader = _Reader(plan_id, path)
+    for block in blocks(document.body, document.body_line):
+        match block:
+            case Heading():
+                reader.heading(block)
+            case Item():
+                reader.item(block)
+            case SubLine():
+                reader.sub_line(block)
+            case Line():
+                reader.line(block)
+    unread = reader.unread
+    if reader.acceptance_prose and not reader.criteria:
+        unread.append(Unread(reader.acceptance_prose[0].number, AS_A_BULLET))
+    if number := unclosed_at(document.body, document.body_line):
+        unread.append(Unread(number, UNCLOSED))
+    ids = _ids_by_line(reader.names)
     return PlanBody(
-        goal=one_line(strip_comments(" ".join(goal))),
-        criteria=_identified(criteria, plan_id + "criteria"),
-        tasks=_identified(tasks, plan_id),
+        goal=one_line(strip_comments(" ".join(reader.goal))),
+        criteria=[criterion._replace(id=ids[criterion.line]) for criterion in reader.criteria],
+        tasks=[task._replace(id=ids[task.line]) for task in reader.tasks],
+        unread=tuple(sorted(unread)),
     )
 
 
-def _is_wrapped(line: str) -> bool:
-    """Whether it carries on the item above it."""
-    return line[:1].isspace() and bool(line.strip()) and not re.match(BULLET, line)
-
-
-def _read_criterion(criteria: list[tuple[str, Criterion]], line: str, number: int) -> None:
-    """The line starts a criterion, or gives the last one's check or evidence."""
-    if criteria:
-        markdown, last = criteria[-1]
-        if check := re.match(CHECK, line):
-            criteria[-1] = markdown, last._replace(check=check[2])
-            return
-        if evidence := re.match(EVIDENCE, line):
-            criteria[-1] = markdown, last._replace(judged=evidence[1], evidence=evidence[2])
-            return
-    if bullet := re.match(BULLET, line):
-        box = read_box(line)
-        text = box.text if box else one_line(strip_comments(line[bullet.end() :]))
-        if text:
-            criteria.append((line, Criterion(id="", text=text, line=number)))
-
-
-def _identified(items: list[tuple[str, Listed]], owner: str) -> list[Listed]:
-    ids = with_ids(((markdown, item.text) for markdown, item in items), owner)
-    return [item._replace(id=item_id) for (_, item), item_id in zip(items, ids, strict=True)]
+def _ids_by_line(names: list[_Name]) -> dict[int, str]:
+    ids: dict[int, str] = {}
+    for owner in {name.owner for name in names}:
+        # Items with the same words are numbered, and a newly read one must not take another's number.
+        own = sorted((name for name in names if name.owner == owner), key=lambda name: name.is_newly_read)
+        made = with_ids(((name.markdown, name.words) for name in own), owner)
+        ids.update(zip((name.line for name in own), made, strict=True))
+    return ids

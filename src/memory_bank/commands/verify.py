@@ -7,7 +7,7 @@ from memory_bank.bank.inputs import accept_line
 from memory_bank.bank.model import Entry
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.markdown import counted, one_line, shorten
 from memory_bank.commands.result import Result
 from memory_bank.records.active_plan import require_plan
 from memory_bank.search.reading import reading, recovering
@@ -53,7 +53,7 @@ def _text(plan: Entry, proof: Proof, data: Verified) -> str:
     verdict = "verified" if data["ok"] else f"not verified, {counted(len(proof.problems), 'problem')}"
     lines = [f"{plan.title} ({data['path']}): {verdict}"]
     for problem in proof.problems[:MOST_SHOWN]:
-        lines.append(f"- {problem['id']} {shorten(problem['message'], 200)}")
+        lines.append(one_line(f"- {problem['id']} {shorten(problem['message'], 200)}"))
     for row in proof.criteria:
         if row["state"] == "passed":
             lines.append(f"- {row['id']} passed its check: {row['text']}")
@@ -84,9 +84,11 @@ def _next(plan: Entry, proof: Proof) -> str:
     if not codes:
         return f"Next: `memory-bank plan close {plan.id}`."
     steps = []
+    if "unread" in codes:
+        steps.append("correct those lines of the plan")
     if "open-task" in codes:
         steps.append("finish or skip the tasks")
-    if codes - {"open-task", "no-evidence"}:
+    if codes - {"unread", "open-task", "no-evidence"}:
         steps.append("`memory-bank test`")
     if "no-evidence" in codes:
         steps.append('`memory-bank verify --met ID "what you saw"`')

@@ -3,16 +3,19 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.model import UNFINISHED, Entry
 from memory_bank.bank.page_edits import RENDERED
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import Refusal
 from memory_bank.health.file_lines import numbered_lines
 from memory_bank.health.findings import FIX
 from memory_bank.search import catalog
 from memory_bank.search.catalog import open_plans
 from memory_bank.search.store import Index
+from memory_bank.work.proof import read_plan
 
 PLAN_MARKER = r"<!-- mb-plan:(.+) -->\s*"  # opens one plan's section of a hand-kept checklist
 
@@ -23,6 +26,13 @@ def finished_plans(db: Index) -> Iterator[Finding]:
         if states and states.isdisjoint(UNFINISHED) and not plan.details.role:
             message = f"Every task is finished. Verify it, then `memory-bank plan close {plan.id}`."
             yield Finding("plan-finished", "warning", plan.path, message)
+
+
+def unread_lines(ws: Workspace, db: Index) -> Iterator[Finding]:
+    for plan in open_plans(db):
+        with suppress(Refusal, OSError):  # a file that cannot be read at all has its own finding
+            for unread in read_plan(ws, plan).unread:
+                yield Finding("plan-unread", "warning", plan.path, f"This line {unread.why}.", unread.line)
 
 
 def checklist_faults(ws: Workspace, db: Index) -> Iterator[Finding]:

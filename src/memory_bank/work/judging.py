@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from memory_bank.bank.plans import EVIDENCE, Criterion
+from memory_bank.bank.plan_blocks import is_wrapped
+from memory_bank.bank.plans import Criterion
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, files
 from memory_bank.base.errors import Refusal
@@ -12,7 +13,7 @@ from memory_bank.records.active_plan import require_plan
 from memory_bank.records.writing import writing
 from memory_bank.work.proof import JUDGED_CODE_LENGTH, current_code, read_plan
 
-WRAPPED_LINE = r"[ \t]+[^\s*+-]"
+JUDGED_LINE = r"\s+(?:[-*+] +)?Judged met\b"
 
 
 def record_evidence(ws: Workspace, plan_name: str | None, evidence: Mapping[str, str]) -> None:
@@ -33,21 +34,25 @@ def with_evidence(plan_text: str, evidence: Mapping[int, str], stamp: str) -> st
     newline = newline_of(plan_text)
     # From the bottom up, so that the numbers of the lines still to do hold.
     for number in sorted(evidence, reverse=True):
-        below = number  # the index of the line after it, since numbers count from 1
-        while below < len(lines) and re.match(WRAPPED_LINE, lines[below]):
-            below += 1
-        if below < len(lines) and re.match(EVIDENCE, lines[below]):
-            del lines[below]
+        below = _after_wrapping(lines, number)  # numbers count from 1, so this starts on the line after it
+        if below < len(lines) and re.match(JUDGED_LINE, lines[below]):
+            del lines[below : _after_wrapping(lines, below + 1)]
         lines[below - 1] = lines[below - 1].rstrip("\r\n") + newline
         lines.insert(below, f"  - Judged met ({stamp}): {evidence[number]}{newline}")
     return "".join(lines)
+
+
+def _after_wrapping(lines: list[str], index: int) -> int:
+    while index < len(lines) and is_wrapped(lines[index]) and not re.match(JUDGED_LINE, lines[index]):
+        index += 1
+    return index
 
 
 def _judgeable(criteria: list[Criterion], criterion_id: str) -> Criterion:
     found = next((criterion for criterion in criteria if criterion.id == criterion_id), None)
     if found is None:
         raise Refusal(f"The plan has no criterion {criterion_id!r}. `memory-bank verify` shows their IDs.")
-    if found.check:
+    if found.checks:
         raise Refusal(
             f"Criterion {criterion_id} has a check command, so only `memory-bank test` can meet it."
         )

@@ -77,12 +77,12 @@ def outline_of(ws: Workspace, steps: Steps) -> Outline:
             stages[-1].tasks.append(NewTask(random_id(), item_text(text)))
         elif flag == "accept":
             criteria.append(Criterion(random_id(), item_text(text), line=0))
-        elif not criteria or criteria[-1].check:
+        elif not criteria or criteria[-1].checks:
             raise BadUsage("Each --check follows the --accept that it proves, one check for each criterion.")
         elif "\n" in typed.strip():
             raise BadUsage("A --check is one line. Put a longer one in a script and name that.")
         else:
-            criteria[-1] = criteria[-1]._replace(check=code_span(accept_text(ws, typed).strip()))
+            criteria[-1] = criteria[-1]._replace(checks=(code_span(accept_text(ws, typed).strip()),))
     return Outline(stages, criteria)
 
 
@@ -134,7 +134,7 @@ def close_plan(writer: Writer, plan: Entry, force: bool) -> tuple[str, Proof]:
     if messages and not force:
         raise Refusal(
             f"The plan does not pass verify ({counted(len(messages), 'problem')}; "
-            f"{shorten(messages[0], 120)}). "
+            f"{shorten(messages[0], 160)}). "
             f"See `memory-bank verify {plan.id}`, or close it with --force."
         )
     fields = {"status": "done", "closed": dates.now()}

@@ -15,10 +15,13 @@ from memory_bank.base.redact import clean
 
 RunState = Literal["passed", "failed", "never-ran", "other-code"]
 CriterionState = Literal[RunState, "judged", "no-evidence"]
-ProofProblemCode = Literal["open-task", "tests-failed", "failed", "never-ran", "other-code", "no-evidence"]
+ProofProblemCode = Literal[
+    "open-task", "tests-failed", "failed", "never-ran", "other-code", "no-evidence", "unread"
+]
 
 SUITE = "suite"  # the key under which the results name the project's own test command
 JUDGED_CODE_LENGTH = 8  # how much of the code's fingerprint a judgement notes
+WORST_FIRST: tuple[RunState, ...] = ("failed", "never-ran", "other-code", "passed")
 UNPROVEN: dict[CriterionState, str] = {
     "failed": "failed",
     "never-ran": "never ran",
@@ -36,7 +39,7 @@ class ProofProblem(TypedDict):
 class CriterionRow(TypedDict):
     id: str
     text: str
-    check: str
+    check: str  # all of them, as one command
     state: CriterionState
     evidence: str
 
@@ -74,6 +77,10 @@ def prove(ws: Workspace, body: PlanBody) -> Proof:
 
 def proof_from(body: PlanBody, results: dict[str, Any], code: Callable[[], str]) -> Proof:
     problems = [
+        ProofProblem(code="unread", id="", message=f"line {unread.line} {unread.why}")
+        for unread in body.unread
+    ]
+    problems += [
         ProofProblem(code="open-task", id=task.id, message=f"task is {task.state}: {task.text}")
         for task in body.tasks
         if task.state in UNFINISHED
@@ -96,8 +103,9 @@ def proof_from(body: PlanBody, results: dict[str, Any], code: Callable[[], str])
 def _row(criterion: Criterion, results: dict[str, Any], code: Callable[[], str]) -> CriterionRow:
     state: CriterionState
     evidence = ""
-    if criterion.check:
-        state = _run_state(results.get(result_key(criterion.check)), code)
+    if criterion.checks:
+        states = [_run_state(results.get(result_key(check)), code) for check in criterion.checks]
+        state = min(states, key=WORST_FIRST.index)
     elif criterion.evidence:
         state = "judged"
         evidence = criterion.evidence
@@ -106,7 +114,11 @@ def _row(criterion: Criterion, results: dict[str, Any], code: Callable[[], str])
     else:
         state = "no-evidence"
     return CriterionRow(
-        id=criterion.id, text=criterion.text, check=criterion.check, state=state, evidence=evidence
+        id=criterion.id,
+        text=criterion.text,
+        check=" && ".join(criterion.checks),
+        state=state,
+        evidence=evidence,
     )
 
 

@@ -242,6 +242,8 @@ def _unverified(ws: Workspace, plan: Entry | None) -> str:
         return (
             f"Unverified: {unproven} of the plan's {len(proof.criteria)} criteria. See `memory-bank verify`."
         )
+    if body.unread:
+        return "Unverified: some lines of the plan cannot be read. See `memory-bank verify`."
     if proof.suite == "passed" or (proof.criteria and proof.suite == "never-ran"):
         return ""
     return f"Unverified: the project's tests {UNPROVEN[proof.suite]}. `memory-bank test` records a result."

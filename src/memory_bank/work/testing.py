@@ -50,7 +50,7 @@ def choose_batch(ws: Workspace, settings: Settings, plan: Entry | None) -> Batch
     suite = settings.test_command or _guessed_suite(ws, list(contents))
     commands = [suite] if suite else []
     if plan:
-        commands += [criterion.check for criterion in read_plan(ws, plan).criteria if criterion.check]
+        commands += [check for criterion in read_plan(ws, plan).criteria for check in criterion.checks]
     if not commands:
         raise Refusal(f"No test command was detected. {HOW_TO_SET}")
     if not suite:
