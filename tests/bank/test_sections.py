@@ -59,3 +59,10 @@ def test_code_and_our_own_links_start_no_entry():
 def test_a_link_belongs_to_the_entry_that_it_stands_in():
     whole, lesson = split("lessons", "See [[Index]]\n- Read [[Logs]]")
     assert (whole.links, lesson.links) == ([("wiki", "index")], [("wiki", "logs")])
+
+
+def test_the_order_within_a_day_follows_the_order_of_the_days():
+    sessions = ["## 2024-03-01 First\n- a", "## 2024-03-02 Second\n- b", "## 2024-03-02 Third\n- c"]
+    for log in (sessions, sessions[::-1]):
+        found = sorted(entries("progress", "\n".join(log)), key=lambda entry: (entry.time, entry.line))
+        assert [entry.title for entry in found] == ["First", "Second", "Third"]

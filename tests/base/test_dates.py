@@ -49,3 +49,37 @@ def test_a_huge_span_is_still_a_date():
 def test_a_bad_moment_names_its_flag():
     with pytest.raises(BadUsage, match="--since takes a date"):
         dates.parse_moment("soon", "--since")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("31/03/2020", "2020-03-31"),
+        ("3/31/2020", "2020-03-31"),
+        ("31.3.2020", "2020-03-31"),
+        ("04/04/2020", "2020-04-04"),
+        ("20200304", "2020-03-04"),
+        ("March 4, 2020", "2020-03-04"),
+        ("Wed, 4th of March 2020", "2020-03-04"),
+        ("04-Sept-2020", "2020-09-04"),
+        ("February 29 2020", "2020-02-29"),
+        ("1 September 2020", "2020-09-01"),
+        ("January 2 2020", "2020-01-02"),
+        ("03/04/2020", ""),
+        ("31/02/2020", ""),
+        ("31/03/20", ""),
+        ("March 2020", ""),
+        ("4 marbles 2020", ""),
+    ],
+)
+def test_a_date_is_read_when_it_can_mean_only_one_day(text, found):
+    assert dates.tidy(text) == found
+
+
+def test_an_ambiguous_option_gives_both_readings():
+    with pytest.raises(BadUsage, match="2020-03-04 or 2020-04-03"):
+        dates.parse_moment("03/04/2020", "--expires", ahead=True)
+
+
+def test_yesterday_is_past_even_where_spans_count_ahead():
+    assert dates.parse_moment("yesterday", "--expires", ahead=True) < dates.today()

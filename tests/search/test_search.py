@@ -104,7 +104,7 @@ def test_files_as_people_save_them(bank, data):
     bank.write(".memory-bank/notes/x.md", CLEAN)
     clean = bank.json("search", "同步任务")
     bank.write(".memory-bank/notes/x.md", data)
-    assert bank.json("search", "同步任务") == clean != {"hits": []}
+    assert bank.json("search", "同步任务")["hits"] == clean["hits"] != []
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memory_bank.bank.layout import ADR_NAME
+from memory_bank.bank.statuses import status_of, status_words
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.frontmatter import Document, Fields
 from memory_bank.base.markdown import append_paragraph, prose_lines, split_lines
@@ -18,6 +19,7 @@ STATUS_WORDS = {
     "pending": "proposed",
     "draft": "proposed",
     "partly superseded": "accepted",
+    "partly superceded": "accepted",
     "amended": "accepted",
 }
 
@@ -72,10 +74,8 @@ def _status_in(body: str) -> str:
 
 
 def _plain_status(written: str) -> str:
-    """For "**Superseded** by [ADR 7](…)", just "superseded"."""
-    first_clause = re.split(r"(?i) by\b|[(\[,.:]", written)[0]
-    words = " ".join(re.findall(r"[^\W\d_]+", first_clause.lower()))
-    return STATUS_WORDS.get(words, words)
+    words = status_words(written)
+    return status_of("decision", STATUS_WORDS.get(words, words)) if words else ""
 
 
 def _date_in(body: str) -> str:

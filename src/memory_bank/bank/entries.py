@@ -19,14 +19,13 @@ from memory_bank.bank.model import (
     Link,
     Problem,
     Task,
-    TaskState,
-    first_status,
     record_type,
     task_state,
 )
 from memory_bank.bank.parsed import Item, ParsedFile
 from memory_bank.bank.plans import parse_plan
 from memory_bank.bank.sections import COLLECTIONS, split_entries
+from memory_bank.bank.statuses import status_of
 from memory_bank.bank.symptoms import symptom_links
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
@@ -59,14 +58,9 @@ FOLDER_TYPES: dict[str, EntryType] = {
     "conversations": "conversation",
     "daily": "daily",
 }
-CLOSED_PLAN = ("done", "closed", "completed", "cancelled", "canceled", "superseded")
-OTHER_TASK_STATES: dict[str, TaskState] = {
-    "closed": "done",
-    "completed": "done",
-    "in_progress": "doing",
-    "superseded": "skipped",
-}
+NO_EXPIRY = ("", "never", "none", "no", "false")
 LONG_TEXT = 2000
+CAPTURED_HEADER = 1_000_000  # characters: a long conversation keeps all its leads in its front matter
 
 
 class Title(NamedTuple):
@@ -93,7 +87,7 @@ class _Place(NamedTuple):
         return os.path.splitext(self.name)[0]
 
 
-def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
+def read_file(bank: Bank, path: str, layout: Layout, most_characters: int | None = None) -> ParsedFile:
     """One bad file never raises: it comes back with its problem and whatever could be read."""
     try:
         decoded = decode(read_bytes(path))
@@ -101,7 +95,14 @@ def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
         return ParsedFile([], [], Problem("unreadable", f"it cannot be read ({error.strerror})"))
     except Refusal as refusal:
         return ParsedFile([], [], Problem("unreadable", str(refusal).replace(path, "it").rstrip(".")))
-    parsed = parse_file(bank, path, decoded.text, layout)
+    text = decoded.text
+    if most_characters is not None:
+        text = text[:most_characters].rpartition("\n")[0]  # half a line may hold half a secret
+    parsed = parse_file(bank, path, text, layout)
+    if parsed.problem and parsed.problem.code == "conflict":
+        return parsed
+    if decoded.is_guess:
+        return parsed._replace(problem=Problem("encoding", f"{decoded.problem}; see `memory-bank doctor`"))
     if decoded.problem:
         return parsed._replace(problem=Problem("unreadable", decoded.problem))
     return parsed
@@ -110,7 +111,8 @@ def read_file(bank: Bank, path: str, layout: Layout) -> ParsedFile:
 def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     text = clean(raw)
     place = _place_of(bank, path, layout)
-    document = frontmatter.parse(text)
+    is_captured = bank.scope == "private" and place.lasting[0] == "conversations"
+    document = frontmatter.parse(text, CAPTURED_HEADER) if is_captured else frontmatter.parse(text)
     if layout.decisions_only:
         document = adr.as_record(document, place.name)
     title = title_of(document, place.stem)
@@ -132,7 +134,8 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     elif entry.type == "session":
         details = details._replace(next=next_step_in(title.rest) or details.next)
 
-    problem = Problem("front-matter", document.problem) if document.problem else None
+    header_problem = document.problem or _date_problem(document)
+    problem = Problem("front-matter", header_problem) if header_problem else None
     if line := conflict_line(text):
         entry = entry._replace(status="conflicted")
         problem = Problem("conflict", f"line {line} has an unresolved merge conflict; resolve it")
@@ -153,9 +156,21 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
 
 def _place_of(bank: Bank, path: str, layout: Layout) -> _Place:
     *folders, name = relative(path, bank.root).split("/")
+    if layout.decisions_only:  # its folders are categories, whatever they are called
+        return _Place(folders, name, ["/".join([*folders, name])], role="")
     lasting = [folder for folder in folders if folder not in ("archive", "done")] + [name]
     role = hand_kept_role(name, layout.native) if len(lasting) == 1 else ""
     return _Place(folders, name, lasting, role)
+
+
+def _date_problem(document: Document) -> str:
+    for key in ("expires", "created" if document.text("created") else "date"):
+        written = document.text(key)
+        # A template's blank, such as YYYY-MM-DD, does no harm where it only says when a record was made.
+        says_nothing = written.lower() in NO_EXPIRY if key == "expires" else not re.search(r"\d", written)
+        if not says_nothing and not dates.tidy(written):
+            return f"its `{key}: {shorten(written, 40)}` {dates.why_unread(written)}"
+    return ""
 
 
 def _written_id(document: Document) -> str:
@@ -319,13 +334,10 @@ def _type_of(place: _Place, document: Document) -> EntryType:
 
 
 def _status(kind: EntryType, written: str, place: _Place) -> str:
-    if kind == "plan":
-        # Other tools close a plan by moving it and leave its status as it was.
-        put_away = any(folder in ("done", "superseded", "archive") for folder in place.folders)
-        return "closed" if put_away or written in CLOSED_PLAN else "open"
-    if kind == "task":
-        return task_state(written) or OTHER_TASK_STATES.get(written, "open")
-    return written or first_status(kind)
+    # Other tools close a plan by moving it and leave its status as it was.
+    if kind == "plan" and any(folder in ("done", "superseded", "archive") for folder in place.folders):
+        return "closed"
+    return status_of(kind, written)
 
 
 def title_of(document: Document, file_stem: str) -> Title:

@@ -39,7 +39,7 @@ LinkKind = Literal[
     "copy-of",  # the checksum of the file that was imported
 ]
 Link = tuple[LinkKind, str]
-ProblemCode = Literal["unreadable", "front-matter", "conflict"]
+ProblemCode = Literal["unreadable", "encoding", "front-matter", "conflict"]
 
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 PROJECT_SCOPES: tuple[Scope, ...] = ("team", "private")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from memory_bank.bank.links import links_in
@@ -40,7 +41,7 @@ LABEL_TYPES: dict[str, EntryType] = {
 STATUS_SIGNS: dict[EntryType, dict[str, str]] = {
     "idea": {r"\b(DONE|RESOLVED)\b|^✅|~~": "done", r"\bDECLINED\b": "declined", r"\bPLANNED\b": "planned"},
     "hypothesis": {"✅": "confirmed", "❌": "refuted", "🔬": "testing"},
-    "decision": {"(?i)superseded by": "superseded"},
+    "decision": {"(?i)super[sc]eded by": "superseded"},
     "session": {r"(?i)^auto-capture\b|^NOTE: /mb done": "empty"},
 }
 # These list ideas and decisions that are defined elsewhere.
@@ -86,7 +87,23 @@ def split_entries(whole: Item, name: str) -> list[Item]:
         entry_id = derived_id(whole.entry.id, part.date, part.first_line, str(seen[key]))
         entry = _entry(whole, part, body, collection.entry_type)._replace(id=entry_id)
         items.append(Item(entry, body, text_line=entry.line, links=list(links_in(text, path))))
-    return items
+    return [items[0], *_in_order_within_days(items[1:])]
+
+
+def _in_order_within_days(items: list[Item]) -> list[Item]:
+    """Of two entries with one date the lower counts as the later, unless the file runs newest first."""
+    steps = list(pairwise(item.entry.time for item in items if item.entry.time))
+    if sum(upper > lower for upper, lower in steps) <= sum(upper < lower for upper, lower in steps):
+        return items
+    below: Counter[float] = Counter()
+    ordered = []
+    for item in reversed(items):
+        time = item.entry.time
+        if time:
+            item = item._replace(entry=item.entry._replace(time=time + below[time] / 1000))
+            below[time] += 1
+        ordered.append(item)
+    return ordered[::-1]
 
 
 def _parts(lines: list[str], collection: Collection) -> list[Part]:

@@ -10,6 +10,15 @@ CLOCK_SLACK = 300  # seconds by which two machines' clocks may differ
 UNIT_DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 LONGEST_SPAN_DAYS = 18_000  # stays after 1970, before which Windows has no local time
 DATE_IN_TEXT = r"(?<!\d)(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[ T_](\d\d)[-:]?(\d\d)(?![\d-]))?"
+NUMBERS_THEN_YEAR = r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?:[a-z]{{0,3}}(?:uary|ber)|ch|il|e|y|ust|t)?"
+DAY_OF_MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+WITH_MONTH_NAME = (
+    rf"\b{MONTH}[-. ]+{DAY_OF_MONTH}[-, ]+(?P<year>\d{{4}})\b",
+    rf"\b{DAY_OF_MONTH}(?: of)?[-./ ]+{MONTH}[-.,/ ]+(?P<year>\d{{4}})\b",
+)
+DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
 def now() -> str:
@@ -35,9 +44,36 @@ def find_date(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """A front matter date in ISO form, or nothing if it is not a date."""
+    """A front matter date in ISO form, or nothing if it is not a date or could be two."""
     is_iso = re.match(r"\d{4}-\d\d-\d\d", text) and seconds(text)
-    return text if is_iso else find_date(text)
+    if is_iso:
+        return text
+    readings = _readings(text)
+    return readings[0] if len(readings) == 1 else ""
+
+
+def why_unread(text: str) -> str:
+    """For a text of which `tidy` makes nothing: the rest of a sentence about it, with the cure."""
+    if readings := _readings(text):
+        return f"could be {' or '.join(readings)}; write one of those"
+    return "is not a date; write it like 2026-03-31"
+
+
+def _readings(text: str) -> list[str]:
+    """Each date that the text may mean."""
+    if year_first := find_date(text):
+        return [year_first]
+    candidates = []
+    if match := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        candidates.append((int(match[1]), int(match[2]), int(match[3])))
+    if match := re.search(NUMBERS_THEN_YEAR, text):
+        first, second, year = map(int, match.group(1, 3, 4))
+        candidates += [(year, first, second), (year, second, first)]
+    for pattern in WITH_MONTH_NAME:
+        if match := re.search(pattern, text.lower()):
+            candidates.append((int(match["year"]), MONTHS.index(match["month"]) + 1, int(match["day"])))
+    real = {find_date(f"{year}-{month}-{day}") for year, month, day in candidates}
+    return sorted(real - {""})
 
 
 def seconds(recorded: str) -> float:
@@ -65,13 +101,16 @@ def age(moment: float) -> str:
 
 
 def parse_moment(text: str, flag: str, *, ahead: bool = False) -> str:
-    """A date typed as an option: ISO, today, yesterday, or a span such as 7d from now."""
-    span = {"today": "0d", "yesterday": "1d"}.get(text, text)
-    if match := re.fullmatch(r"(\d{1,4})([hdwmy])", span):
+    """A date typed as an option: a day by its date or its name, or a span such as 7d from now."""
+    if text.lower() in DAYS_FROM_TODAY:
+        return (date.today() + timedelta(days=DAYS_FROM_TODAY[text.lower()])).isoformat()
+    if match := re.fullmatch(r"(\d{1,4})([hdwmy])", text):
         count, unit = match.groups()
         days = min(int(count) * UNIT_DAYS[unit], LONGEST_SPAN_DAYS)
         moment = datetime.now().astimezone() + timedelta(days=days if ahead else -days)
         return moment.isoformat(timespec="seconds") if unit == "h" else moment.date().isoformat()
     if recorded := tidy(text):
         return recorded
+    if _readings(text):
+        raise BadUsage(f"{flag} {text} {why_unread(text)}.")
     raise BadUsage(f"{flag} takes a date such as 2026-03-31 or a span such as 7d, not {text!r}.")

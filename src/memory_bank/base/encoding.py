@@ -1,4 +1,4 @@
-"""Text as people's editors save it."""
+"""Bytes as text. The format is UTF-8; for any other file chardet guesses, and the guess is named."""
 
 import codecs
 from contextlib import suppress
@@ -12,14 +12,18 @@ MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-UNKNOWN = "its encoding is not UTF-8, UTF-16 or GBK; save it as UTF-8"
+# These win a near tie, as over a few characters, so that the IDs which format 1 derived from a text stay.
+FORMAT_1_CODECS = ("GB18030", "Windows-1252")
+UTF_8_BELOW = "it is UTF-16 and its end is not; retype the end and save the file as UTF-8"
+UNKNOWN = "it is not UTF-8 and its encoding is unknown; save it as UTF-8"
 
 
 class Decoded(NamedTuple):
     text: str
-    codec: str = "utf-8"
+    codec: str = "utf-8"  # none if saving the text again would damage the file
     mark: bytes = b""
     problem: str = ""
+    is_guess: bool = False
 
     def encode(self, text: str) -> bytes:
         """An edited text, saved the way that the original was."""
@@ -30,43 +34,56 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    mark, codec = next((pair for pair in MARKS if data.startswith(pair[0])), (b"", _unmarked_codec(data)))
-    try:
-        return Decoded(data[len(mark) :].decode(codec), codec, mark)
-    except UnicodeDecodeError:
-        pass
-    damaged = data[len(mark) :].decode(codec, "replace")
-    if not mark and _is_chinese(data):
-        return Decoded(data.decode("gb18030"), "gb18030")
-    if not mark and _is_western(data, damaged):
-        guess = "it is not UTF-8 and was read as Windows-1252; save it as UTF-8"
+    mark, codec = next((pair for pair in MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+    content = data[len(mark) :]
+    has_zero = codec == "utf-8" and 0 in content  # UTF-16 of plain English is valid UTF-8 too
+    if has_zero and (mark or b"\n" in content.partition(b"\0")[0][:-1]):
+        return _with_zeros_below(data)
+    if not has_zero:
         with suppress(UnicodeDecodeError):
-            return Decoded(data.decode("cp1252"), "cp1252", problem=guess)
-    return Decoded(damaged, "", problem=UNKNOWN)
+            text = content.decode(codec)
+            # `echo >>` ends a line with one byte, where UTF-16 has two.
+            is_mixed = codec == "utf-16-le" and content.endswith(b"\n")
+            return Decoded(text, codec, mark, UTF_8_BELOW if is_mixed else "")
+    damaged = content.decode(codec, "replace")
+    if mark or (not has_zero and _is_mostly_sound(damaged)):
+        line = damaged.count("\n", 0, damaged.find("\ufffd")) + 1
+        return Decoded(damaged, "", problem=f"line {line} is not {codec.upper()} like the rest; retype it")
+    return _guessed(data) or Decoded(damaged, "", problem=UNKNOWN)
 
 
-def _unmarked_codec(data: bytes) -> str:
-    """UTF-16 without a mark gives itself away by zero bytes on one side of each pair."""
-    even, odd = data[0:4000:2].count(0), data[1:4000:2].count(0)
-    if abs(even - odd) * 40 <= min(len(data), 4000):
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _is_chinese(data: bytes) -> bool:
-    """Most bytes decode as GBK, so ask whether the result is made of characters in everyday use."""
+def _with_zeros_below(data: bytes) -> Decoded:
+    """PowerShell's >> appends UTF-16 to any file. The lines above it must not be read as that."""
+    above = decode(data[: data.rfind(b"\n", 0, data.index(0)) + 1])
+    codec = above.codec or "utf-8"
+    line = above.text.count("\n") + 1
+    problem = f"line {line} is UTF-16 or holds zero bytes; retype it and save the file as UTF-8"
+    content = data[len(above.mark) :]
     try:
-        pairs = [char.encode("gb18030") for char in data.decode("gb18030") if char > "\x7f"]
+        return Decoded(content.decode("utf-8"), "utf-8", above.mark, problem)
     except UnicodeDecodeError:
-        return False
-    leads = [pair[0] for pair in pairs if len(pair) == 2 and pair[1] > 0xA0]
-    everyday = [lead for lead in leads if 0xB0 <= lead <= 0xD7 or lead in (0xA1, 0xA3)]
-    korean = len(everyday) > 12 and max(everyday) <= 0xC8  # EUC-KR fills only these rows
-    return len(everyday) >= 0.75 * len(pairs) and not korean
+        return Decoded(content.decode(codec, "replace"), "", problem=problem)
 
 
-def _is_western(data: bytes, as_utf8: str) -> bool:
-    high = [index for index, byte in enumerate(data) if byte > 0x7F]
-    in_runs = sum(later - earlier == 2 for earlier, later in zip(high, high[2:], strict=False))
-    partly_utf8 = any(char > "\x7f" and char != "\ufffd" for char in as_utf8)
-    return not partly_utf8 and in_runs * 10 <= len(high) <= len(data) / 4
+def _is_mostly_sound(damaged: str) -> bool:
+    """A few stray bytes in UTF-8 are no reason to read all of it as something else."""
+    beyond_ascii = len(damaged) - len(damaged.encode("ascii", "ignore"))
+    return damaged.count("\ufffd") * 2 <= beyond_ascii
+
+
+def _guessed(data: bytes) -> Decoded | None:
+    import chardet
+
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    close = [guess["encoding"] for guess in guesses if guess["confidence"] * 2 >= guesses[0]["confidence"]]
+    codec = next((name for name in close if name in FORMAT_1_CODECS), close[0])
+    if not codec:
+        return None
+    with suppress(UnicodeError):
+        text = data.decode(codec)
+        problem = f"it is not UTF-8 and was read as {codec}, which is a guess"
+        # Some encodings have two spellings of one character.
+        return Decoded(text, codec if text.encode(codec) == data else "", problem=problem, is_guess=True)
+    return None

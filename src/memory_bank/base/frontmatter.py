@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memory_bank.base.header_lines import DOUBLE_QUOTED, FIELD, read_lines
+from memory_bank.base.header_lines import DOUBLE_QUOTED, FIELD, MAX_CHARACTERS, TOO_LARGE, read_lines
 from memory_bank.base.header_lines import Fields as Fields
 from memory_bank.base.markdown import newline_of, plain_newlines, split_lines
 
@@ -46,13 +46,13 @@ class Bounds(NamedTuple):
     is_closed: bool
 
 
-def parse(text: str) -> Document:
+def parse(text: str, header_limit: int = MAX_CHARACTERS) -> Document:
     text = plain_newlines(text)
     lines = text.split("\n")
     bounds = _bounds(lines)
     if bounds is None:
         return Document({}, text)
-    fields, problem = _read_header(lines[bounds.start : bounds.end])
+    fields, problem = _read_header(lines[bounds.start : bounds.end], header_limit)
     if bounds.is_closed:
         body_start = bounds.end + 1
     else:
@@ -87,8 +87,10 @@ def _has_title_and_prose(lines: Sequence[str]) -> bool:
     return any(not re.match(rf"[#\s-]|{FIELD}", line) for line in lines[title:])
 
 
-def _read_header(header: Sequence[str]) -> tuple[Fields, str]:
+def _read_header(header: Sequence[str], limit: int) -> tuple[Fields, str]:
     """The fields, and the problem if some may be missing."""
+    if sum(map(len, header)) + len(header) - 1 > limit:
+        return read_lines(_lines_that_fit(header)).fields, f"{TOO_LARGE} to {limit:,} characters"
     if (ours := read_our_form(header)) is not None:
         return ours, ""
     from memory_bank.base.header_yaml import Unreadable, read_yaml
@@ -105,6 +107,17 @@ def _read_header(header: Sequence[str]) -> tuple[Fields, str]:
         if lost_key or lost_items or key in by_line.misread_keys:
             fields[key] = value
     return fields, ""
+
+
+def _lines_that_fit(header: Sequence[str]) -> list[str]:
+    """One huge value must not cost a record its ID or its status."""
+    kept = []
+    room = MAX_CHARACTERS
+    for line in header:
+        if len(line) < room:
+            kept.append(line)
+            room -= len(line) + 1
+    return kept
 
 
 def _has_more_items(by_line: object, by_yaml: object) -> bool:

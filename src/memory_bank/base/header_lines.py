@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 Fields = dict[str, str | list[str]]
 
+MAX_CHARACTERS = 64_000
+TOO_LARGE = "its front matter is too large or too deeply nested; shorten it"
+
 FIELD = r"""["']?([^\W\d][\w .-]{0,60}?)["']?[ \t]*[:：][ \t]*(.*)"""
 DOUBLE_QUOTED = r'"(?:[^"\\]|\\.)*"'
 SINGLE_QUOTED = r"'(?:[^']|'')*'"

@@ -6,12 +6,10 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from memory_bank.base.header_lines import NULLS, Fields
+from memory_bank.base.header_lines import MAX_CHARACTERS, NULLS, TOO_LARGE, Fields
 
-MAX_CHARACTERS = 64_000
 MAX_BRACKETS = 200
 MAX_INDENT = 400
-TOO_LARGE = "its front matter is too large or too deeply nested; shorten it"
 NOT_YAML = "its front matter is not valid YAML; correct it or quote the value"
 
 # The base loaders convert nothing: 1.10, 0123 and no stay as they were typed. The one in C is much quicker.

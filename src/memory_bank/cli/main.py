@@ -144,6 +144,8 @@ def _read_stdin(options: dict[str, Any]) -> None:
     # A text that our limit cut in mid-character is left for the command to refuse as too long.
     if not decoded.codec and len(decoded.text) < MAX_STDIN_BYTES // 4:
         raise Refusal(f"Cannot read stdin: {decoded.problem}.")
+    if decoded.is_guess:
+        print(f"memory-bank: stdin: {decoded.problem}. Check the text.", file=sys.stderr)
     [key] = asked
     options[key] = _with_text(options[key], decoded.text)
 

@@ -58,6 +58,8 @@ SETUP = (
         "doctor",
         [
             flag("--fix", help="repair what is safe to repair"),
+            option("--convert", metavar="FILE", help="save a file of the bank as UTF-8"),
+            option("--encoding", metavar="NAME", help="what that file is now, if the guess is wrong"),
             flag("--strict", help="exit 1 on warnings too"),
             option(
                 "--since", metavar="REF", help="of the stale records, only those that this branch made stale"

@@ -36,11 +36,10 @@ def algorithm_of(checksum: str) -> Algorithm | None:
 
 def checksums(data: bytes, path: str, symbols: Sequence[str], algorithm: Algorithm) -> dict[str, str]:
     """By symbol, from one parse. The symbol "" is the whole file; one that the file lacks is left out."""
-    from memory_bank.base.encoding import decode
     from memory_bank.base.markdown import plain_newlines
     from memory_bank.codebase.tokens import language_of
 
-    text = plain_newlines(decode(data).text) if len(data) <= MAX_SOURCE_BYTES else None
+    text = plain_newlines(_text(data, algorithm)) if len(data) <= MAX_SOURCE_BYTES else None
     if text is None or "\0" in text:
         return {"": algorithm.digest(data)} if "" in symbols else {}
     read = _format1_contents if algorithm == FORMAT_1 else _contents
@@ -49,6 +48,13 @@ def checksums(data: bytes, path: str, symbols: Sequence[str], algorithm: Algorit
         for symbol, words in read(text, language_of(path), symbols).items()
         if words or not symbol
     }
+
+
+def _text(data: bytes, algorithm: Algorithm) -> str:
+    from memory_bank.base.encoding import decode
+    from memory_bank.codebase.parsing.format1.decoding import text_of
+
+    return text_of(data) if algorithm == FORMAT_1 else decode(data).text
 
 
 def _contents(text: str, language: str, symbols: Sequence[str]) -> dict[str, list[str]]:

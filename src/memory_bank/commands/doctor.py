@@ -4,12 +4,13 @@ from collections import Counter
 from typing import TypedDict
 
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.errors import BadUsage
 from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Result
 from memory_bank.health.bank import check_bank
 from memory_bank.health.findings import FindingRow, finding_rows
 from memory_bank.health.install import Client, check_install, fix_install
-from memory_bank.health.repair import fix_bank
+from memory_bank.health.repair import convert_to_utf8, fix_bank
 
 MOST_OF_A_KIND = 10
 
@@ -21,10 +22,21 @@ class Health(TypedDict):
     fixed: list[str]
 
 
-def run(ws: Workspace, fix: bool = False, strict: bool = False, since: str | None = None) -> Result[Health]:
+def run(
+    ws: Workspace,
+    fix: bool = False,
+    strict: bool = False,
+    since: str | None = None,
+    convert: str | None = None,
+    encoding: str | None = None,
+) -> Result[Health]:
+    if encoding and not convert:
+        raise BadUsage("--encoding goes with --convert FILE.")
     fixed = []
+    if convert:
+        fixed += [ws.shown(path) for path in convert_to_utf8(ws, convert, encoding)]
     if fix:
-        fixed = [ws.shown(path) for path in fix_install(ws) + fix_bank(ws)]
+        fixed += [ws.shown(path) for path in fix_install(ws) + fix_bank(ws)]
     clients, findings = check_install(ws)
     rows = finding_rows(ws, findings + check_bank(ws, since))
     counts = Counter(row["severity"] for row in rows)

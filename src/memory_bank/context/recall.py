@@ -42,7 +42,7 @@ def recall(
     """`is_new` is asked once for each record that would be given, by its ID."""
     verdicts = _judge(ws, db, cue, checker)
     # A hook looks only at folders, so a file that was edited in place is noticed here.
-    if refresh_files(db, ws, {verdict.entry.path for verdict in verdicts}):
+    if refresh_files(db, ws, {verdict.entry.path for verdict in verdicts}, hurried=True):
         verdicts = _judge(ws, db, cue, checker)
     budget = PROMPT_BYTES if cue.prompt else TOOL_BYTES
     room = budget - size(block.wrap("")) - 1

@@ -11,8 +11,9 @@ from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
 from memory_bank.base import git
 from memory_bank.base.encoding import decode
-from memory_bank.base.markdown import conflict_line, size
-from memory_bank.base.redact import redact
+from memory_bank.base.files import read_optional
+from memory_bank.base.markdown import conflict_line, shorten, size
+from memory_bank.base.redact import clean, redact
 from memory_bank.health.file_lines import file_text
 from memory_bank.health.findings import FIX
 from memory_bank.search import audit, catalog
@@ -67,8 +68,22 @@ def unreadable_files(db: Index) -> Iterator[Finding]:
                 yield Finding(problem.code, "error", path, message, conflict_line(file_text(path)))
             case "front-matter":
                 yield Finding(problem.code, "warning", path, message, line=1)
+            case "encoding":
+                yield _guessed_encoding(path)
             case "unreadable":
                 yield Finding(problem.code, "warning", path, message)
+
+
+def _guessed_encoding(path: str) -> Finding:
+    """With a line as it was read, since only a person can tell whether the guess is right."""
+    file = decode(read_optional(path) or b"")
+    sample = next((line.strip() for line in clean(file.text).split("\n") if not line.isascii()), "")
+    shown = f': "{shorten(sample, 60)}"' if sample else ""
+    message = (
+        f"I{file.problem[1:]}{shown}. `memory-bank doctor --convert FILE` saves it as UTF-8; "
+        "add `--encoding NAME` if the guess is wrong."
+    )
+    return Finding("encoding", "warning", path, message)
 
 
 def secrets(db: Index) -> Iterator[Finding]:

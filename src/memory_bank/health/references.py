@@ -53,6 +53,9 @@ def duplicate_names(ws: Workspace, db: Index) -> Iterator[Finding]:
             message = f"{ws.shown(earlier.path)} has the ID {entry.id} too. Delete the copy, or its id line."
             yield Finding("duplicate-id", "error", entry.path, message, line)
     for earlier, entry in audit.repeated_labels(db):
+        in_own_style = earlier.details.own_style and entry.details.own_style
+        if in_own_style and os.path.dirname(earlier.path) != os.path.dirname(entry.path):
+            continue  # MADR numbers each category from 1
         if entry.is_whole_file:
             cure = f"`memory-bank set {entry.id} --label NEW` renames this one."
         else:

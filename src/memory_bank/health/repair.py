@@ -1,16 +1,18 @@
-"""`doctor --fix`, for the banks."""
+"""`doctor --fix` and `--convert`, for the banks."""
 
 import os
 from contextlib import suppress
 
-from memory_bank.bank.layout import PAGES
+from memory_bank.bank.layout import PAGES, is_markdown
 from memory_bank.bank.local import locked
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files
-from memory_bank.base.errors import Refusal
+from memory_bank.base.encoding import decode
+from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.records.pages import render_pages_now
 from memory_bank.records.settling import settle_pages
 from memory_bank.search.reading import UNHURRIED, recovering
+from memory_bank.search.refresh import sources
 
 
 @recovering
@@ -29,6 +31,42 @@ def fix_bank(ws: Workspace) -> list[str]:
         rewritten = [path for path in pages if files.read_optional(path) != before[path]]
         return removed + rewritten
     return []
+
+
+def convert_to_utf8(ws: Workspace, typed: str, encoding: str | None) -> list[str]:
+    """Not part of `--fix`: a wrong guess, once saved, looks like what its author wrote."""
+    places = [os.path.join(folder, typed) for folder in (ws.cwd, ws.project)]
+    path = os.path.abspath(next(filter(os.path.isfile, places), places[0]))
+    roots = [source.bank.root for source in sources(ws) if source.bank not in ws.mounted]
+    if not is_markdown(os.path.basename(path) or ".") or not any(
+        files.is_inside(path, root) for root in roots
+    ):
+        raise Refusal(f"{typed} is not a Markdown file of a bank. Give a path that `doctor` names.")
+    owner = next((bank for bank in ws.banks if files.is_inside(path, bank.root)), None)
+    with locked(owner or ws.bank("team")):
+        data = files.read_bytes(path)
+        file = decode(data)
+        if file.codec == "utf-8" and not file.problem:
+            return []
+        if encoding:
+            text = _read_as(data, encoding, typed)
+        elif file.problem and not file.is_guess:
+            raise files.Undecodable(typed, file.problem)
+        else:
+            text = file.text
+        files.save({path: text.encode()})
+    return [path]
+
+
+def _read_as(data: bytes, encoding: str, name: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise BadUsage(
+            f"--encoding takes a name such as gbk, shift_jis or cp1251, not {encoding!r}."
+        ) from None
+    except UnicodeError:
+        raise Refusal(f"{name} is not {encoding}. Name another --encoding.") from None
 
 
 def _remove_staged_files(bank: Bank) -> list[str]:

@@ -22,6 +22,8 @@ from memory_bank.search.store import Index
 
 MAX_DEPTH = 12
 BATCH = 500  # files for each transaction, so that readers get a turn
+# Of a larger file, a caller in a hurry indexes only the start, and stores its stamp negated.
+HURRIED_BYTES = 200_000
 UNSCANNED = 0  # as a folder's stamp: it has to be looked into
 
 
@@ -46,6 +48,7 @@ class Scan(NamedTuple):
 
     known: dict[str, Folder]
     every_file: bool
+    hurried: bool
     folders: dict[str, Folder]
     changed: list[File]
     gone: list[str]
@@ -78,7 +81,11 @@ def _source(bank: Bank, layout: Layout) -> IndexedBank:
 
 
 def _stamp(status: os.stat_result, salt: int) -> int:
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, salt))
+    return abs(hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, salt)))
+
+
+def _is_current(stored: int | None, stamp: int, hurried: bool) -> bool:
+    return stored == stamp or (hurried and stored == -stamp)
 
 
 def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float | None = None) -> None:
@@ -89,7 +96,7 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
     """
     deadline = time.monotonic() + seconds if seconds is not None else float("inf")
     known = {path: Folder(parent, stamp) for path, parent, stamp in db.execute("SELECT * FROM folders")}
-    scan = Scan(known, every_file, folders={}, changed=[], gone=[])
+    scan = Scan(known, every_file, hurried=seconds is not None, folders={}, changed=[], gone=[])
     for source in sources(ws):
         _scan_folder(db, scan, source, source.bank.root, parent="")
     for folder in known.keys() - scan.folders.keys():
@@ -97,7 +104,9 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
     debug("scanned %d folders: %d changed, %d gone", len(scan.folders), len(scan.changed), len(scan.gone))
     if not scan.changed and not scan.gone and scan.folders == known:
         return
-    left = _apply(db, _most_needed_first(scan.changed), scan.gone, deadline, scan.folders)
+    left = _apply(
+        db, _most_needed_first(scan.changed), scan.gone, deadline, scan.folders, hurried=scan.hurried
+    )
     debug("indexed, with %d files left for later", len(left))
     _save_folders(db, scan.folders, unfinished={os.path.dirname(file.path) for file in left})
 
@@ -133,7 +142,9 @@ def refresh_written(db: Index, ws: Workspace, paths: list[str]) -> None:
 
 
 def is_complete(db: Index) -> bool:
-    """False while a refresh that ran out of time has files left to index."""
+    """False while a refresh that ran out of time has files, or the rest of one, left to index."""
+    if db.execute("SELECT 1 FROM files WHERE stamp < 0").fetchone():
+        return False
     return not db.execute("SELECT 1 FROM folders WHERE stamp = ? AND parent != ''", (UNSCANNED,)).fetchone()
 
 
@@ -175,17 +186,17 @@ def _scan_files(db: Index, scan: Scan, source: IndexedBank, folder: str) -> list
             old_stamp = unseen.pop(name, None)
             if old_stamp is not None:
                 try:
-                    has_changed = old_stamp != _stamp(found.stat(), salt)
+                    has_changed = not _is_current(old_stamp, _stamp(found.stat(), salt), scan.hurried)
                 except OSError:
                     has_changed = True
                 if has_changed:
                     scan.changed.append(File(source, prefix + name))
-            elif _is_undecodable(name) or (source.layout.decisions_only and not is_adr(name)):
+            elif _is_undecodable(name):
                 continue
             elif found.is_dir():
                 if not name.startswith(".") and name not in NOT_MEMORY:
                     subfolders.append(prefix + name)
-            elif is_markdown(name):
+            elif is_markdown(name) and (is_adr(name) or not source.layout.decisions_only):
                 scan.changed.append(File(source, prefix + name))
     scan.gone.extend(os.path.join(folder, name) for name in unseen)
     return subfolders
@@ -212,7 +223,13 @@ def _is_undecodable(name: str) -> bool:
 
 
 def _apply(
-    db: Index, changed: list[File], gone: list[str], deadline: float, folders: dict[str, Folder]
+    db: Index,
+    changed: list[File],
+    gone: list[str],
+    deadline: float,
+    folders: dict[str, Folder],
+    *,
+    hurried: bool,
 ) -> list[File]:
     """Index the changes until the deadline, and return those that are left."""
     if not changed and not gone:
@@ -229,7 +246,7 @@ def _apply(
                 for path in gone:
                     store.remove_file(db, path)
             for source, path in changed[done : done + BATCH]:
-                _index_file(db, source, path)
+                _index_file(db, source, path, hurried)
                 done += 1
                 if time.monotonic() > deadline:
                     return changed[done:]
@@ -237,15 +254,20 @@ def _apply(
             return []
 
 
-def _index_file(db: Index, source: IndexedBank, path: str) -> None:
+def _index_file(db: Index, source: IndexedBank, path: str, hurried: bool) -> None:
     from memory_bank.bank.entries import read_file
 
     try:
-        stamp = _stamp(os.stat(path), source.salt)
+        status = os.stat(path)
     except OSError:
         store.remove_file(db, path)
         return
-    if _stored_stamp(db, path) != stamp:  # another process may have got here first
+    stamp = _stamp(status, source.salt)
+    if _is_current(_stored_stamp(db, path), stamp, hurried):  # another process got here first
+        return
+    if hurried and status.st_size > HURRIED_BYTES:
+        store.put_file(db, path, -stamp, read_file(source.bank, path, source.layout, HURRIED_BYTES))
+    else:
         store.put_file(db, path, stamp, read_file(source.bank, path, source.layout))
 
 
@@ -263,15 +285,15 @@ def _bank_files(ws: Workspace, paths: Iterable[str]) -> Iterator[File]:
             yield File(source, path)
 
 
-def refresh_files(db: Index, ws: Workspace, paths: Iterable[str]) -> bool:
+def refresh_files(db: Index, ws: Workspace, paths: Iterable[str], *, hurried: bool = False) -> bool:
     """Check just these files, such as the hits of a query, and say whether any had changed."""
     changed = []
     for source, path in _bank_files(ws, paths):
         with suppress(OSError):
-            if _stored_stamp(db, path) == _stamp(os.stat(path), source.salt):
+            if _is_current(_stored_stamp(db, path), _stamp(os.stat(path), source.salt), hurried):
                 continue
         changed.append(File(source, path))
     unsafe = [path for source, path in changed if not source.bank.contains(path)]
     safe = [file for file in changed if file.path not in unsafe]
-    _apply(db, safe, gone=unsafe, deadline=float("inf"), folders={})
+    _apply(db, safe, gone=unsafe, deadline=float("inf"), folders={}, hurried=hurried)
     return bool(changed)
