@@ -129,6 +129,11 @@ def test_links_references_and_remarks_are_not_named():
     assert plan(text).unread == ()
 
 
+def test_boxes_under_a_stages_own_label_are_tasks():
+    body = plan("## Stage 1\n`[ ]` is open.\n\n**DoD:**\n- [ ] build\n- a remark\n")
+    assert ([task.text for task in body.tasks], body.unread) == (["build"], ())
+
+
 def test_reading_more_changes_no_id():
     body = plan(
         "## Definition of Done\n- [x] ship\n- fast\n## Acceptance\n- fast\n  enough\n"

@@ -19,7 +19,7 @@ MOST_WRAPPED_LINES = 100
 UNDERLINE = r" {0,3}(={2,}|-{2,})\s*"
 # What starts like a check box, however it is typed. "[1]" is a reference, and "[a](b)" a link.
 BOX_LIKE = (
-    r"[\s>]*(?:(?:[-*+•–—]|\d{1,4}[.)]|\\-)\s*)?[*_`]{0,2}"
+    r"[\s>]*(?:(?:[-*+•–—]|\d{1,4}[.)]|\\-)\s*)?[*_]{0,2}"
     r"(?:\\?[\[［【]\s*(?:[^\s\d\]]\ufe0f?\s*)?\\?[\]］】](?![(\[:])|[☐⬜□])\s*\S"
 )
 

@@ -105,8 +105,10 @@ class _Reader:
         self.unread: list[Unread] = []
         self.acceptance_prose: list[Line] = []
         self.under_criterion = False
+        self.label_line = 0  # of a "**Definition of done:**" whose list has not begun
 
     def heading(self, heading: Heading) -> None:
+        self.label_line = 0
         self.outline.enter(heading)
         self.under_criterion = False
 
@@ -117,6 +119,9 @@ class _Reader:
         text = one_line(" ".join([opening, *map(strip_comments, wrapped)]))
         if not text:
             return
+        if self.label_line and not box:  # boxes hold the plan open anyway, as tasks
+            self.unread.append(Unread(self.label_line, AS_A_HEADING))
+        self.label_line = 0
         if self.outline.in_acceptance:
             self.criteria.append(Criterion(id="", text=text, line=item.number))
             self.under_criterion = True
@@ -172,7 +177,7 @@ class _Reader:
             elif re.search(r"\w", text):
                 self.acceptance_prose.append(line)
         elif _stands_for_a_heading(text):
-            self.unread.append(Unread(line.number, AS_A_HEADING))
+            self.label_line = line.number
         elif self.outline.in_goal:
             self.goal.append(line.text)
 
