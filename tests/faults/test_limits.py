@@ -51,6 +51,10 @@ def test_past_a_limit(bank):
 
 
 RUNS = [
+    "token=",
+    "password: a",
+    "_key_",
+    "a:@tcp",
     "[",
     "](",
     "[[",

@@ -46,6 +46,7 @@ from memory_bank.base.markdown import (
 )
 from memory_bank.base.names import derived_id, folded
 from memory_bank.base.redact import clean
+from memory_bank.base.redact_format1 import text_for_ids
 
 FOLDER_TYPES: dict[str, EntryType] = {
     "notes": "note",
@@ -110,6 +111,29 @@ def read_file(bank: Bank, path: str, layout: Layout, most_characters: int | None
 
 def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
     text = clean(raw)
+    parsed = _parse_text(bank, path, text, layout)
+    id_text = text_for_ids(raw)
+    if id_text == text:
+        return parsed
+    return _with_ids_of(_parse_text(bank, path, id_text, layout), parsed)
+
+
+def _with_ids_of(named: ParsedFile, parsed: ParsedFile) -> ParsedFile:
+    """The same file, redacted in two ways, has the same things on the same lines."""
+    whole, *parts = parsed.items
+    part_ids = {item.entry.line: item.entry.id for item in named.items[1:]}
+    task_ids = {task.line: task.id for task in named.tasks}
+    links = [link for link in whole.links if link[0] != "content"]
+    links += [link for link in named.items[0].links if link[0] == "content"]
+    items = [whole._replace(links=links)]
+    for part in parts:
+        entry = part.entry._replace(id=part_ids.get(part.entry.line, part.entry.id))
+        items.append(part._replace(entry=entry))
+    tasks = [task._replace(id=task_ids.get(task.line, task.id)) for task in parsed.tasks]
+    return parsed._replace(items=items, tasks=tasks)
+
+
+def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
     place = _place_of(bank, path, layout)
     is_captured = bank.scope == "private" and place.lasting[0] == "conversations"
     document = frontmatter.parse(text, CAPTURED_HEADER) if is_captured else frontmatter.parse(text)

@@ -6,7 +6,7 @@ from memory_bank.bank.entries import split_keys, split_tags
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.base.markdown import one_line, size
-from memory_bank.base.redact import REDACTED, printable, redact
+from memory_bank.base.redact import ALLOW, REDACTED, printable, redact
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_BYTES = 4_000
@@ -22,8 +22,27 @@ def accept_text(ws: Workspace, text: str | None, what: str = "text", limit: int 
     plain = printable(text or "").strip("\n\ufeff").rstrip()
     safe = redact(plain)
     if safe != plain:
-        ws.tell(f"A secret was redacted: {REDACTED} stands in its place.")
+        ws.tell(
+            f"A secret was redacted: {REDACTED} stands in its place. If it is none, put {ALLOW} on its line."
+        )
     return safe
+
+
+def accept_command(command: str) -> str:
+    """A command is stored as it was typed, or not at all: with a part replaced it would do something else."""
+    command = command.strip()
+    if not command:
+        raise Refusal("The command is empty. Give it as a quoted argument.")
+    if size(command) > MAX_LINE_BYTES:
+        raise Refusal(f"The command is over the limit of {MAX_LINE_BYTES:,} bytes. Put it in a script.")
+    if printable(command) != command:
+        raise Refusal("The command has a control character. Write it as an escape, or put it in a script.")
+    if redact(command) != command:
+        raise Refusal(
+            "The command seems to hold a secret, so nothing was saved. "
+            f"Read it from a variable, or if it is none, end the command with `# {ALLOW}`."
+        )
+    return command
 
 
 def accept_line(ws: Workspace, text: str | None, what: str) -> str:

@@ -7,6 +7,7 @@ from memory_bank.bank.layout import prose_path
 from memory_bank.bank.model import Scope
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.redact_format1 import text_for_ids
 from memory_bank.commands.result import Result, Similar, rival_line, similar_rows
 from memory_bank.records.rivals import Statement, rivals_of
 from memory_bank.records.rules import add_rule, rule_id
@@ -26,7 +27,8 @@ def run(ws: Workspace, text: str, scope: Scope | None = None) -> Result[Remember
     with writing(ws, scope) as writer:
         bank = writer.lock(scope)
         path = prose_path(bank, "rules")
-        rivals = rivals_of(ws, writer.db, Statement(rule), known={rule_id(bank, rule)})
+        own_id = rule_id(bank, text_for_ids(rule))
+        rivals = rivals_of(ws, writer.db, Statement(rule), known={own_id})
         is_new = add_rule(writer, path, rule)
     data = Remembered(path=ws.shown(path), scope=bank.scope, similar=similar_rows(rivals))
     outcome = "Saved as a hard rule" if is_new else "Already a hard rule"

@@ -13,7 +13,7 @@ from memory_bank.base import git
 from memory_bank.base.encoding import decode
 from memory_bank.base.files import read_optional
 from memory_bank.base.markdown import conflict_line, shorten, size
-from memory_bank.base.redact import clean, redact
+from memory_bank.base.redact import ALLOW, clean, redact
 from memory_bank.health.file_lines import file_text
 from memory_bank.health.findings import FIX
 from memory_bank.search import audit, catalog
@@ -87,7 +87,10 @@ def _guessed_encoding(path: str) -> Finding:
 
 
 def secrets(db: Index) -> Iterator[Finding]:
-    message = "This looks like a secret. Remove it, and replace it if it was ever committed."
+    message = (
+        "This looks like a secret. Remove it, and replace it if it was ever committed. "
+        f"If it is none, add <!-- {ALLOW} --> to the line."
+    )
     for path in audit.indexed_paths(db):
         text = file_text(path)
         redacted = redact(text)

@@ -17,6 +17,7 @@ from memory_bank.base.files import Changes, is_inside, relative
 from memory_bank.base.folders import home_folder
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
+from memory_bank.base.redact_format1 import text_for_ids
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading
@@ -132,7 +133,7 @@ def _origin(ws: Workspace, found: Found) -> str:
 
 def _record(ws: Workspace, db: Index, bank: Bank, found: Found, origin: str) -> NewFile | None:
     """None if it is there already. A source that has changed since supersedes its earlier record."""
-    checksum = derived_id(clean(found.content))
+    checksum = derived_id(text_for_ids(found.content))
     earlier = catalog.linking_to(db, "origin", origin)
     if _is_there_already(found, checksum, earlier):
         return None

@@ -20,6 +20,7 @@ from memory_bank.base.markdown import (
 )
 from memory_bank.base.names import derived_id, folded
 from memory_bank.base.redact import clean
+from memory_bank.base.redact_format1 import text_for_ids
 from memory_bank.records.writer import Writer
 from memory_bank.search.terms import UNSPACED
 
@@ -39,11 +40,12 @@ class Rule(NamedTuple):
 def rules_of(bank: Bank) -> Iterator[Rule]:
     for path in files_named(bank, PROSE["rules"]):
         try:
-            text = clean(files.read_text(path))
+            raw = files.read_text(path)
         except (OSError, Refusal):
             continue  # the index names unreadable files
-        for line, rule in _rule_lines(text):
-            yield Rule(rule_id(bank, rule), rule, path, line)
+        for_ids = dict(_rule_lines(text_for_ids(raw)))
+        for line, rule in _rule_lines(clean(raw)):
+            yield Rule(rule_id(bank, for_ids.get(line, rule)), rule, path, line)
 
 
 def _rule_lines(text: str) -> Iterator[tuple[int, str]]:

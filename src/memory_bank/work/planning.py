@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose
-from memory_bank.bank.inputs import accept_line, accept_text
+from memory_bank.bank.inputs import accept_command, accept_line
 from memory_bank.bank.links import link_to
 from memory_bank.bank.model import Entry, Scope
 from memory_bank.bank.plans import Criterion
@@ -68,7 +68,7 @@ def outline_of(ws: Workspace, steps: Steps) -> Outline:
     stages: list[Stage] = []
     criteria: list[Criterion] = []
     for flag, typed in steps:
-        text = accept_line(ws, typed, f"--{flag} text")
+        text = accept_command(typed) if flag == "check" else accept_line(ws, typed, f"--{flag} text")
         if flag == "stage":
             stages.append(Stage(text, []))
         elif flag == "task":
@@ -82,7 +82,7 @@ def outline_of(ws: Workspace, steps: Steps) -> Outline:
         elif "\n" in typed.strip():
             raise BadUsage("A --check is one line. Put a longer one in a script and name that.")
         else:
-            criteria[-1] = criteria[-1]._replace(checks=(code_span(accept_text(ws, typed).strip()),))
+            criteria[-1] = criteria[-1]._replace(checks=(code_span(text),))
     return Outline(stages, criteria)
 
 

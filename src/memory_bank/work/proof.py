@@ -11,7 +11,8 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import derived_id
-from memory_bank.base.redact import clean
+from memory_bank.base.redact import clean, hide_private, printable
+from memory_bank.base.redact_format1 import text_for_ids
 
 RunState = Literal["passed", "failed", "never-ran", "other-code"]
 CriterionState = Literal[RunState, "judged", "no-evidence"]
@@ -51,7 +52,16 @@ class Proof(NamedTuple):
 
 
 def result_key(command: str) -> str:
-    return f"$ {command}"
+    """It holds no secret, and still tells apart two commands that differ only in one."""
+    shown = clean(command)
+    if shown == command:
+        return f"$ {command}"
+    return f"$ {shown} {derived_id(command)}"
+
+
+def _result_of(command: str, results: dict[str, Any]) -> object:
+    # The first release recorded a check under its redacted text.
+    return results.get(result_key(command)) or results.get(f"$ {text_for_ids(command)}")
 
 
 def results_path(ws: Workspace) -> str | None:
@@ -59,9 +69,37 @@ def results_path(ws: Workspace) -> str | None:
 
 
 def read_plan(ws: Workspace, plan: Entry) -> PlanBody:
+    """Its checks are as written, to be run. `clean` them before they are shown."""
     if plan.status == "conflicted":
         raise Refusal(f"{ws.shown(plan.path)} has a merge conflict. Resolve it first.")
-    return parse_plan(frontmatter.parse(clean(files.read_text(plan.path))), plan.id, plan.path)
+    raw = files.read_text(plan.path)
+
+    def parse(text: str) -> PlanBody:
+        return parse_plan(frontmatter.parse(text), plan.id, plan.path)
+
+    shown = parse(clean(raw))
+    named = parse(text_for_ids(raw))
+    ids = {task.line: task.id for task in named.tasks}
+    ids |= {criterion.line: criterion.id for criterion in named.criteria}
+    written = parse(_as_written(raw))
+    checks = {criterion.line: criterion.checks for criterion in written.criteria}
+    return shown._replace(
+        tasks=[task._replace(id=ids.get(task.line, task.id)) for task in shown.tasks],
+        criteria=[
+            criterion._replace(
+                id=ids.get(criterion.line, criterion.id), checks=checks.get(criterion.line, ())
+            )
+            for criterion in shown.criteria
+        ],
+        unread=tuple(sorted({*shown.unread, *written.unread})),
+    )
+
+
+def _as_written(raw: str) -> str:
+    """Without the lines that are wholly private. The others are whole, since a command must not change."""
+    text = printable(raw)
+    line_pairs = zip(text.split("\n"), hide_private(text).split("\n"), strict=True)
+    return "\n".join(line if visible.strip() else "" for line, visible in line_pairs)
 
 
 def current_code(ws: Workspace) -> str:
@@ -104,7 +142,7 @@ def _row(criterion: Criterion, results: dict[str, Any], code: Callable[[], str])
     state: CriterionState
     evidence = ""
     if criterion.checks:
-        states = [_run_state(results.get(result_key(check)), code) for check in criterion.checks]
+        states = [_run_state(_result_of(check, results), code) for check in criterion.checks]
         state = min(states, key=WORST_FIRST.index)
     elif criterion.evidence:
         state = "judged"
@@ -116,7 +154,7 @@ def _row(criterion: Criterion, results: dict[str, Any], code: Callable[[], str])
     return CriterionRow(
         id=criterion.id,
         text=criterion.text,
-        check=" && ".join(criterion.checks),
+        check=" && ".join(map(clean, criterion.checks)),
         state=state,
         evidence=evidence,
     )

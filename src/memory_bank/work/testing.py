@@ -55,6 +55,8 @@ def choose_batch(ws: Workspace, settings: Settings, plan: Entry | None) -> Batch
         raise Refusal(f"No test command was detected. {HOW_TO_SET}")
     if not suite:
         ws.tell(f"No test command was detected, so only the plan's checks run. {HOW_TO_SET}")
+    if any(clean(command) != command for command in commands):
+        ws.tell("Part of a command is hidden here as secret or private. It runs as written in its file.")
     return Batch(
         commands=list(dict.fromkeys(commands)),
         suite=suite,
@@ -81,7 +83,7 @@ def run_batch(ws: Workspace, batch: Batch, seconds_each: int) -> tuple[list[Run]
     runs: dict[str, Run] = {}
     coverage: Coverage = {}
     for command in batch.commands:
-        ws.announce(f"$ {command}", None)
+        ws.announce(f"$ {clean(command)}", None)
         runs[command], reports = _run_one(ws, command, seconds_each, list(batch.contents))
         # A check may cover less than the whole suite did, so the first word on a file stands.
         coverage = reports.coverage | coverage
