@@ -59,3 +59,8 @@ def test_a_format_1_checksum_keeps_even_its_wrong_guess():
     data = KOREAN.encode("euc_kr")
     as_format_1_read_it = data.decode("gb18030").encode()
     assert checksums(data, "a.txt", [""], FORMAT_1) == checksums(as_format_1_read_it, "a.txt", [""], FORMAT_1)
+
+
+def test_english_around_a_few_foreign_words_does_not_change_the_guess():
+    text = "# 我的规则\n\n回答要简短。\n" + "Run the tests, and cover the code that you changed.\n" * 200
+    assert decode(text.encode("gbk")).text == text

@@ -74,8 +74,11 @@ def _is_mostly_sound(damaged: str) -> bool:
 def _guessed(data: bytes) -> Decoded | None:
     import chardet
 
+    # Lines of plain English say nothing of the encoding, and many of them would outvote the rest.
+    telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    sample = data if 0 in data else telling
     guesses = chardet.detect_all(
-        data, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+        sample, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
     )
     close = [guess["encoding"] for guess in guesses if guess["confidence"] * 2 >= guesses[0]["confidence"]]
     codec = next((name for name in close if name in FORMAT_1_CODECS), close[0])
