@@ -1,17 +1,17 @@
-import { call, quietly, serves, textOf } from "./call.js"
+import { call, quietly, serves, textOf } from "./call.js";
 
-let about
-const subagents = new Set()
+let about;
+const subagents = new Set();
 
 async function contextFor({ messages, agentId, parentAgentId }) {
-  const typed = messages.findLast((message) => message.role === "user")
-  const prompt = textOf(typed?.content).replace(/<\/?user_input[^>]*>/g, "")
-  if (!parentAgentId) return call("prompt", { ...about, prompt })
-  const payload = { ...about, agent_id: agentId }
-  const isNew = !subagents.has(agentId)
-  subagents.add(agentId)
-  const start = isNew ? await call("subagent-start", payload) : ""
-  return `${start}\n\n${await call("prompt", { ...payload, prompt })}`.trim()
+  const typed = messages.findLast((message) => message.role === "user");
+  const prompt = textOf(typed?.content).replace(/<\/?user_input[^>]*>/g, "");
+  if (!parentAgentId) return call("prompt", { ...about, prompt });
+  const payload = { ...about, agent_id: agentId };
+  const isNew = !subagents.has(agentId);
+  subagents.add(agentId);
+  const start = isNew ? await call("subagent-start", payload) : "";
+  return `${start}\n\n${await call("prompt", { ...payload, prompt })}`.trim();
 }
 
 // Tools and the end of a turn come through the hook scripts, which the editor extension runs too.
@@ -19,15 +19,18 @@ export default {
   name: "memory-bank",
   manifest: { capabilities: ["rules", "hooks"] },
   setup: quietly(async (api, ctx) => {
-    if (!serves(ctx.workspaceInfo.rootPath)) return
-    about = { session_id: ctx.session?.sessionId, cwd: ctx.workspaceInfo.rootPath }
-    const content = await call("session-start", about)
-    if (content) api.registerRule({ id: "memory-bank", content })
+    if (!serves(ctx.workspaceInfo.rootPath)) return;
+    about = {
+      session_id: ctx.session?.sessionId,
+      cwd: ctx.workspaceInfo.rootPath,
+    };
+    const content = await call("session-start", about);
+    if (content) api.registerRule({ id: "memory-bank", content });
   }),
   hooks: {
     beforeRun: quietly(async ({ snapshot }) => {
-      const text = about && (await contextFor(snapshot))
-      if (text) return { appendContext: text }
+      const text = about && (await contextFor(snapshot));
+      if (text) return { appendContext: text };
     }),
   },
-}
+};

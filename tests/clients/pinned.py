@@ -1,4 +1,7 @@
-"""The client versions that the tests run. As a script, it installs them from npm into .clients/."""
+"""The client versions that the tests run. As a script, it installs them from npm into .clients/.
+
+Given names, it installs only those.
+"""
 
 import shutil
 import subprocess
@@ -22,6 +25,7 @@ PINNED = {
     "cline": ("@cline/cli-linux-x64@3.0.76", "@cline/cli-linux-x64/bin/cline"),
     "codebuddy": ("@tencent-ai/agent-sdk@0.3.201", "@tencent-ai/agent-sdk/cli/bin/codebuddy"),
     "skills": ("skills@1.7.4", ".bin/skills"),  # not a client: the installer behind `npx skills add`
+    "prettier": ("prettier@3.10.3", "prettier/bin/prettier.cjs"),  # nor is this
 }
 LEAST_NODE = (22, 19)  # what the newer Pi needs
 
@@ -35,8 +39,9 @@ def install(name):
     if stamp.exists() and stamp.read_text() == package and program(name).exists():
         return
     quiet = ["--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error"]
+    npm = shutil.which("npm") or "npm"  # on Windows it is npm.cmd
     subprocess.run(
-        ["npm", "install", "--prefix", FOLDER / name, "--ignore-scripts", *quiet, package], check=True
+        [npm, "install", "--prefix", FOLDER / name, "--ignore-scripts", *quiet, package], check=True
     )
     if not program(name).exists():
         sys.exit(f"{package} was installed without {program(name)}.")
@@ -52,6 +57,8 @@ def require_node():
 
 
 if __name__ == "__main__":
-    require_node()
+    names = sys.argv[1:]
+    if not names:
+        require_node()
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(install, PINNED))
+        list(pool.map(install, names or PINNED))

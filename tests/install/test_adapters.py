@@ -15,7 +15,6 @@ from memory_bank.install.adapters import (
     all_adapters,
     client_in,
     memory_folders,
-    session_ids_in,
 )
 from memory_bank.package import data_text
 
@@ -38,12 +37,6 @@ def test_the_client_is_known_by_its_shell():
         assert client_in({variable: "1"}) == client
     for first, second in itertools.combinations(BY_PRECEDENCE, 2):
         assert client_in({second: "1", first: "1"}) == BY_PRECEDENCE[first]
-
-
-def test_a_shell_names_its_conversations():
-    variables = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "PI_SESSION_ID", "OPENCODE_SESSION_ID"]
-    assert session_ids_in(dict(zip(variables, "abcd", strict=True))) == set("abcd")
-    assert session_ids_in({"CLAUDECODE": "1", "PI_SESSION_ID": ""}) == set()
 
 
 def test_a_clients_own_memory_is_found_wherever_its_folder_has_been(home):

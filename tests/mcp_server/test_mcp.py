@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from filelock import FileLock
 from mcp import Client, StdioServerParameters, types
 from support import snapshot, write
 
@@ -121,3 +122,33 @@ def test_a_broken_or_reformatted_toml_config(project):
     assert project.json("install", "--clients", "codex")["changes"] == []
     project.mb("uninstall")
     assert config.read_text().strip() == "a = 1"
+
+
+def test_every_parameter_has_a_type(bank):
+    tools, _ = session(bank)
+    schemas = [schema for tool in tools for schema in tool.input_schema["properties"].values()]
+    assert {schema["type"] for schema in schemas if "enum" in schema} == {"string"}
+    assert all("type" in schema for schema in schemas)
+
+
+def test_a_search_does_not_wait_behind_writers(bank):
+    bank.note("Walrus pool size")
+    more_than_any_pool = 33
+
+    async def talk():
+        server = StdioServerParameters(
+            command=str(bank.program), args=["mcp"], cwd=bank.root, env=bank.environment()
+        )
+        async with Client(server) as client:
+            with FileLock(bank.bank / ".local/lock"):
+                writers = [
+                    asyncio.create_task(client.call_tool("note", {"title": f"Fact {number}"}))
+                    for number in range(more_than_any_pool)
+                ]
+                await client.list_tools()  # lets the writers' requests go first
+                found = await client.call_tool("search", {"query": "walrus"})
+                assert "Walrus" in found.content[0].text
+                assert not any(writer.done() for writer in writers)
+            assert not any(result.is_error for result in await asyncio.gather(*writers))
+
+    asyncio.run(talk())

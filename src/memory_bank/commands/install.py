@@ -10,7 +10,7 @@ from memory_bank.base.folders import home_folder
 from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Change, Result
 from memory_bank.install import installer
-from memory_bank.install.adapters import all_adapters
+from memory_bank.install.adapters import all_adapters, client_title
 from memory_bank.install.ledger import Site, load_ledger
 
 SKILL_FOLDER = "/skills/mb/"
@@ -99,7 +99,7 @@ def _result(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) ->
         *_section("Next:", data["steps"]),
     ]
     text = "\n".join(lines).replace(home_folder(site.env) + os.sep, "~" + os.sep)
-    return Result(data, text, ok=not outcome.failures)
+    return Result(data, text + outcome.by_hand, ok=not outcome.failures)
 
 
 def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) -> str:
@@ -109,7 +109,7 @@ def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) 
         tally = f"{counted(len(outcome.changes), 'file')} {'would change' if dry_run else 'changed'}"
     else:
         tally = "nothing to change"
-    titles = ", ".join(all_adapters()[name].title for name in outcome.clients)
+    titles = ", ".join(client_title(name) for name in outcome.clients)
     return f"{done} {titles} ({site.scope} scope): {tally}."
 
 

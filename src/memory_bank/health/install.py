@@ -21,9 +21,10 @@ from memory_bank.install.installer import repair
 from memory_bank.install.launcher import PROGRAM, find_launcher
 from memory_bank.install.ledger import Ledger, Site, compare_versions, load_ledger
 from memory_bank.install.leftovers import find_leftovers
-from memory_bank.install.pieces import Piece
+from memory_bank.install.pieces import Piece, is_in_place
 from memory_bank.install.probe import Hook, hooks_among, probe_hooks
 from memory_bank.install.record import project_top
+from memory_bank.install.sandboxes import find_closed_sandbox
 from memory_bank.install.versions import client_version, is_older_than_tested
 from memory_bank.package import VERSION
 
@@ -56,7 +57,7 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
     report = Report(clients=[], findings=[])
     for site in sites(ws):
         try:
-            _check_site(site, load_ledger(site), report, run_hooks)
+            _check_site(ws, site, load_ledger(site), report, run_hooks)
         except Refusal as refusal:
             report.findings.append(Finding("install-record", "error", site.ledger_path, str(refusal)))
     if not report.clients:
@@ -71,17 +72,20 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
     return report
 
 
-def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> None:
+def _check_site(ws: Workspace, site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> None:
     if not ledger.targets:
         return
     difference = engine.diff(site, ledger, ledger)
     pieces = difference.wanted.pieces
-    hooks = hooks_among(pieces) if run_hooks else []
+    in_place = [piece for piece in pieces if piece.part and is_in_place(piece)]
+    hooks = hooks_among(in_place) if run_hooks else []
     findings = [
         *_drift(site, ledger, difference),
         *find_disablers(site, ledger, pieces),
         *_check_program(site, ledger.launcher, hooks),
     ]
+    for target in ledger.targets:
+        findings += find_closed_sandbox(site, target, ws.team.root if ws.team else None)
     for name in ledger.clients:
         adapter = all_adapters()[name]
         own_pieces = [piece for piece in pieces if piece.client == name]
@@ -98,15 +102,15 @@ def _check_site(site: Site, ledger: Ledger, report: Report, run_hooks: bool) -> 
                 scope=site.scope,
                 version=ledger.version,
                 client_version=version,
-                parts=_installed_parts(own_pieces),
+                parts=_part_names([piece for piece in in_place if piece.client == name]),
                 ok=not any(_troubles(finding, name, own_pieces) for finding in findings),
             )
         )
-    report.findings.extend(dict.fromkeys(findings))
+    report.findings.extend([finding for finding in dict.fromkeys(findings) if finding not in report.findings])
 
 
-def _installed_parts(pieces: list[Piece]) -> list[str]:
-    kinds = [piece.part.kind for piece in pieces if piece.part and os.path.exists(piece.path)]
+def _part_names(pieces: list[Piece]) -> list[str]:
+    kinds = [piece.part.kind for piece in pieces if piece.part]
     return list(dict.fromkeys(PART_NAMES.get(kind, kind) for kind in kinds))
 
 
@@ -136,7 +140,10 @@ def _check_program(site: Site, launcher: str, hooks: list[Hook]) -> Iterator[Fin
 
 def _drift(site: Site, ledger: Ledger, difference: engine.Difference) -> Iterator[Finding]:
     for path, cause in difference.failures:
-        yield Finding("config-unreadable", "error", path, f"It cannot be kept up to date: {cause}")
+        message = f"It cannot be kept up to date: {cause}"
+        if path in difference.by_hand:
+            message += f" `memory-bank install --scope {site.scope}` prints the entries."
+        yield Finding("config-unreadable", "error", path, message)
     for remark in difference.remarks:
         yield Finding("left-alone", "info", "", remark)
     if age := compare_versions(ledger.version):

@@ -114,6 +114,15 @@ class Switch(NamedTuple):
     off: bool  # the value that does it
 
 
+class Sandbox(NamedTuple):
+    """The settings of a sandbox that our permission rules do not open. All but `paths` are keys."""
+
+    paths: Sequence[str]  # a later file overrides an earlier one; these may also name the {project}
+    enabled: Sequence[str]
+    writable: Sequence[str]  # lists more folders that commands may write
+    excluded: Sequence[str]  # lists the commands that run outside it
+
+
 class Shell(NamedTuple):
     """What the client sets in its agent's shell."""
 
@@ -147,6 +156,7 @@ class Adapter(NamedTuple):
     drops_doubled_skill: str = ""  # with this file below both the home folder and a project, it loads neither
     tested: Sequence[str] = ()  # the versions that the tests run, oldest first
     switches: Sequence[Switch] = ()
+    sandbox: Sandbox | None = None
     steps: Mapping[Scope, str] = {}  # what the user must still do
     shell: Shell | None = None
     own_memory: OwnMemory | None = None

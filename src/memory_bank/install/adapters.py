@@ -29,6 +29,12 @@ def adapter_named(name: str) -> Adapter | None:
     return _read(name) if name in _names() else None
 
 
+def client_title(name: str) -> str:
+    """A newer release's record may name a client that is unknown here."""
+    adapter = adapter_named(name)
+    return adapter.title if adapter else name
+
+
 def _names() -> list[str]:
     file_names = os.listdir(data_path("adapters"))
     return [name.removesuffix(".toml") for name in file_names if name.endswith(".toml")]
@@ -61,12 +67,6 @@ def client_in(env: Environment) -> str:
         if adapter.shell and env.get(adapter.shell.variable)
     }
     return min(ranks, key=lambda name: ranks[name], default="")
-
-
-def session_ids_in(env: Environment) -> set[str]:
-    """The IDs of the conversations that this shell belongs to."""
-    variables = [adapter.shell.session_variable for adapter in all_adapters().values() if adapter.shell]
-    return {env[variable] for variable in variables if variable and env.get(variable)}
 
 
 def memory_folders(

@@ -67,7 +67,7 @@ def new_hooks_to_trust(client: str, pieces: list[Piece]) -> list[str]:
     return events
 
 
-def _settings(path: str) -> Any:
+def client_settings(path: str) -> Any:
     loads = edit_toml.loads if path.endswith(".toml") else jsonc.loads
     try:
         return loads(read_text(path))
@@ -81,7 +81,7 @@ def _switched_off(adapter: Adapter, folders: dict[str, str]) -> Iterator[Finding
         message = f"{setting}, so {adapter.title} runs no hook and gets no brief. Remove that setting."
         for written in switch.paths:
             path = os.path.normpath(written.format(**folders))
-            if dig(_settings(path), *switch.keys) is switch.off:
+            if dig(client_settings(path), *switch.keys) is switch.off:
                 yield Finding("hooks-disabled", "warning", path, message)
 
 
@@ -105,10 +105,12 @@ def _ignored(adapter: Adapter, part: Part, path: str) -> Iterator[Finding]:
 def _untrusted(site: Site, adapter: Adapter, hooks: list[Piece], config_path: str) -> Iterator[Finding]:
     path = hooks[0].path
     text = read_text(path)
-    settings = _settings(config_path)
+    settings = client_settings(config_path)
     title = adapter.title
     present = [hook for hook in hooks if hook_path(text, hook)]
     waiting = [hook.client_event for hook in present if _awaits_trust(text, hook, settings)]
+    if not present:
+        return
     if site.scope == "project" and dig(settings, "projects", site.project, "trust_level") != "trusted":
         message = (
             f"{title} does not trust this folder, so it skips the project's hooks. Start it here and accept."

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory_bank.base.markdown import newline_of
+from memory_bank.install import json_text
 from memory_bank.install.jsonc import COMMENT, Member, Node, fail, find, member_of, parse
 
 Path = Sequence[str | int]
 # By path: None for a container that we made, or what stood between the brackets of one that was empty.
 Layout = dict[str, str | None]
 BLANK_FILE = "blank file"
+ONE_LINE = "one line "  # before a path: the container as it stood until we gave each member a line
 
 
 def append(text: str, path: Sequence[str], key: str | None, value: Any, layout: Layout) -> str:
@@ -31,7 +33,43 @@ def append(text: str, path: Sequence[str], key: str | None, value: Any, layout: 
         elif not isinstance(node.value, wanted):
             name = ".".join(path[:depth]) or "the file"
             fail(text, node.start, f"{name} should be {'a list' if wanted is list else 'an object'}")
+        else:
+            text = _unfold(text, node, path[:depth], layout)
     return _insert(text, path, key, value, layout)
+
+
+def _unfold(text: str, node: Node, path: Path, layout: Layout) -> str:
+    """Give each member of a one-line container a line, since ours would make that line far too long."""
+    original = text[node.start : node.end]
+    if not node.members or "\n" in original:
+        return text
+    newline = newline_of(text)
+    outer_indent = _indent_at(text, node.start)
+    indent = outer_indent + _indent_unit(text)
+    lines = [original[0]]
+    for member in node.members:
+        comma = "" if member.comma is None else ","
+        lines.append(indent + text[member.start : member.node.end] + comma)
+    unfolded = newline.join([*lines, outer_indent + original[-1]])
+    if not _same_tokens(unfolded, original):  # a comment would be lost
+        return text
+    layout[ONE_LINE + _name(path)] = original
+    return text[: node.start] + unfolded + text[node.end :]
+
+
+def _fold(text: str, path: Path, layout: Layout) -> str:
+    """Put the container back on its line, once it holds just what it did."""
+    original = layout.get(ONE_LINE + _name(path))
+    node = find(parse(text), path) if original else None
+    if not original or not node or not _same_tokens(text[node.start : node.end], original):
+        return text
+    del layout[ONE_LINE + _name(path)]
+    return text[: node.start] + original + text[node.end :]
+
+
+def _same_tokens(first: str, second: str) -> bool:
+    token = rf'"(?:[^"\\]|\\.)*"|{COMMENT}|\S'
+    return re.findall(token, first) == re.findall(token, second)
 
 
 def replace(text: str, path: Path, value: Any) -> str:
@@ -55,9 +93,11 @@ def delete(text: str, path: Path, layout: Layout) -> str:
         cuts.append((comma, comma + 1))
     for start, end in sorted(cuts, reverse=True):
         text = text[:start] + text[end:]
-    if len(parent.members) > 1:
-        return text
-    return _restore_empty(text, path[:-1], layout)
+    if len(parent.members) == 1:
+        text = _restore_empty(text, path[:-1], layout)
+    for depth in reversed(range(len(path))):
+        text = _fold(text, path[:depth], layout)
+    return text
 
 
 def _cut_start(text: str, member: Member) -> int:
@@ -145,5 +185,6 @@ def _indent_unit(text: str) -> str:
 
 
 def _dump(text: str, value: Any, indent: str, multiline: bool) -> str:
-    dumped = json.dumps(value, ensure_ascii=False, indent=_indent_unit(text) if multiline else None)
-    return dumped.replace("\n", newline_of(text) + indent)
+    if not multiline:
+        return json.dumps(value, ensure_ascii=False)
+    return json_text.dumps(value, _indent_unit(text), indent).replace("\n", newline_of(text))

@@ -8,7 +8,7 @@ from memory_bank.base import files
 from memory_bank.base.errors import Refusal, explain
 from memory_bank.install import git_hook, jsonc
 from memory_bank.install.changes import FileChange, make
-from memory_bank.install.file_diff import diff_file
+from memory_bank.install.file_diff import ReadOnly, diff_file
 from memory_bank.install.ledger import FileRecord, Ledger, Site, dump_ledger
 from memory_bank.install.pieces import Piece
 from memory_bank.install.scene import Wanted
@@ -25,6 +25,7 @@ class Difference:
     changes: list[FileChange] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # what the user changed, or had first, and keeps
     failures: list[tuple[str, str]] = field(default_factory=list)  # files that cannot be edited, and why
+    by_hand: dict[str, str] = field(default_factory=dict)  # what to add to each of those that is read-only
 
     @property
     def remarks(self) -> list[str]:
@@ -38,6 +39,8 @@ class Difference:
         else:
             cause = str(error).rstrip(".") + "."
         self.failures.append((path, cause))
+        if isinstance(error, ReadOnly) and error.entries:
+            self.by_hand[path] = error.entries
 
 
 def diff(site: Site, old: Ledger, asked: Ledger, added_git_hook: str = "") -> Difference:

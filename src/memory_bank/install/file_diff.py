@@ -6,15 +6,24 @@ import re
 import stat
 from dataclasses import dataclass, field
 
-from memory_bank.base import files
+from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
 from memory_bank.install.changes import FileChange
+from memory_bank.install.first_release import GIST_DIGESTS
+from memory_bank.install.gist import gist
 from memory_bank.install.ledger import FileRecord, Owned, Site
 from memory_bank.install.pieces import EDITORS, Piece, digest, same_text
 
 # These are unmistakably ours, so one that the record lacks, as in copied dotfiles, is brought up to date.
 RECOGNISABLE = ("hook", "block")
 OLD_PACKAGE = r"[\\/](skill-memory-bank|memory.bank.skill)[\\/]"
+
+
+class ReadOnly(Refusal):
+    def __init__(self, entries: str) -> None:
+        cure = "Add our entries where it is made, or make it" if entries else "Make it"
+        super().__init__(f"it is read-only. {cure} writable and run this again")
+        self.entries = entries
 
 
 @dataclass
@@ -28,12 +37,12 @@ class Edit:
     def put(self, piece: Piece, owned: Owned | None) -> None:
         editor = EDITORS[piece.kind]
         current = editor.read(self.text, piece)
-        ours = Owned(piece.kind, list(piece.keys), [digest(piece.value)], was=owned.was if owned else None)
-        if current == piece.value:
+        ours = Owned(piece.kind, list(piece.keys), _digests(piece), was=owned.was if owned else None)
+        if current == piece.value or (owned and _is_only_formatted(piece, owned, current)):
             if owned:
                 self.record.pieces.append(ours)
             return
-        if owned and current is not None and _user_changed(owned, current):
+        if owned and current is not None and _user_changed(piece, owned, current):
             self.kept.append(
                 f"{piece.path} has your changes, so it was not updated. "
                 "Remove them to get the current version."
@@ -60,7 +69,7 @@ class Edit:
         current = editor.read(self.text, piece)
         if current is None:
             return
-        if _user_changed(owned, current):
+        if _user_changed(piece, owned, current):
             self.kept.append(f"{_place(piece)} has your changes, so it stays.")
         elif owned.was is not None and owned.kind in RECOGNISABLE:
             self.text = editor.write(self.text, piece._replace(value=owned.was), self.record.layout)
@@ -69,9 +78,26 @@ class Edit:
             editor.read(self.text, piece)  # raises if the result no longer parses
 
 
-def _user_changed(owned: Owned, current: object) -> bool:
+def _digests(piece: Piece) -> list[str]:
+    said = gist(piece.kind, piece.path, piece.value)
+    return [digest(piece.value)] if said is None else [digest(piece.value), digest(said)]
+
+
+def _user_changed(piece: Piece, owned: Owned, current: object) -> bool:
     """A hook is found by its command, so whichever is found is ours."""
-    return owned.kind != "hook" and digest(current) not in owned.digests
+    if owned.kind == "hook":
+        return False
+    known = {*owned.digests, *(GIST_DIGESTS.get(written) for written in owned.digests)}
+    return known.isdisjoint(_digests(piece._replace(value=current)))
+
+
+def _is_only_formatted(piece: Piece, owned: Owned, current: object) -> bool:
+    """Whether this is today's text in the project's style. Writing it again would only undo that style."""
+    said = gist(piece.kind, piece.path, current)
+    if said is None or digest(current) in owned.digests or said != gist(piece.kind, piece.path, piece.value):
+        return False
+    # A formatter that knows no front matter ruins it, and clients then skip the file.
+    return frontmatter.parse(str(current)).fields.keys() == frontmatter.parse(piece.value).fields.keys()
 
 
 def _place(piece: Piece) -> str:
@@ -101,9 +127,19 @@ def diff_file(
     lost_its_mode = exists and old.created and executable and not os.access(path, os.X_OK)
     if edit.text == file.text and not lost_its_mode:
         return edit, None
-    if exists and not os.stat(path).st_mode & stat.S_IWUSR:
-        raise Refusal("it is read-only. Make it writable and run this again")
+    if exists and not (os.stat(path).st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise ReadOnly(_entries_to_add(file.text, pieces))
     return edit, FileChange(path, "update" if exists else "create", file.encode(edit.text), executable)
+
+
+def _entries_to_add(text: str, pieces: list[Piece]) -> str:
+    """What the file lacks, written as a file of its own."""
+    entries = ""
+    for piece in {(piece.kind, piece.keys): piece for piece in pieces}.values():
+        editor = EDITORS[piece.kind]
+        if piece.kind != "file" and editor.read(text, piece) != piece.value:
+            entries = editor.write(entries, piece, {})
+    return entries
 
 
 def _edit_pieces(edit: Edit, path: str, pieces: list[Piece], recorded: list[Owned]) -> None:

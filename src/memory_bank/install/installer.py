@@ -18,6 +18,7 @@ from memory_bank.install.git_hook import hook_file
 from memory_bank.install.launcher import find_launcher
 from memory_bank.install.ledger import Ledger, Site, Target, compare_versions, load_ledger
 from memory_bank.install.next_steps import steps_after_install, steps_after_uninstall
+from memory_bank.install.pieces import Piece
 from memory_bank.install.record import project_top
 from memory_bank.package import VERSION
 
@@ -38,6 +39,7 @@ class Outcome(NamedTuple):
     remarks: list[str]
     failures: list[tuple[str, str]]
     steps: list[str]
+    by_hand: str = ""  # the entries that read-only files lack, to be shown just as they are
 
 
 def site_for(ws: Workspace, scope: str | None, project_root: str | None = None) -> Site:
@@ -85,7 +87,8 @@ def install(ws: Workspace, site: Site, request: Request, dry_run: bool) -> Outco
     difference = engine.diff(site, old, asked, git_hook)
     steps = steps_after_install(ws, site, chosen, difference.wanted.pieces)
     changes = difference.changes if dry_run else engine.apply(site, old, difference)
-    return Outcome(chosen, changes, difference.remarks, difference.failures, steps)
+    by_hand = "".join(f"\n\nAdd to {path}:\n{text.rstrip()}" for path, text in difference.by_hand.items())
+    return Outcome(chosen, changes, difference.remarks, difference.failures, steps, by_hand)
 
 
 def repair(site: Site) -> list[FileChange]:
@@ -100,13 +103,31 @@ def uninstall(site: Site, clients: str | None, dry_run: bool) -> Outcome:
     old = load_ledger(site)
     chosen = [name for name in old.clients if clients is None or name in parse_clients(clients)]
     asked = replace(old, targets=[target for target in old.targets if target.client not in chosen])
+    if asked.targets and compare_versions(old.version) > 0:  # those that stay would get our older files
+        raise Refusal(
+            f"memory-bank {old.version} made this install, and this is {VERSION}. "
+            "Upgrade, or uninstall without --clients."
+        )
     if not asked.targets and site.scope == "user" and not dry_run:
         files.save({fault_log(site.env): None})
     steps = steps_after_uninstall(site)
 
     difference = engine.diff(site, old, asked)
     changes = difference.changes if dry_run else engine.apply(site, old, difference)
-    return Outcome(chosen, changes, difference.remarks, difference.failures, steps)
+    failures = difference.failures
+    if asked.targets:  # trouble with the files of the clients that stay is for `doctor`
+        unfinished = _with_pieces_to_remove(old, difference.wanted.pieces)
+        failures = [(path, cause) for path, cause in failures if path in unfinished]
+    return Outcome(chosen, changes, difference.remarks, failures, steps)
+
+
+def _with_pieces_to_remove(old: Ledger, pieces: list[Piece]) -> set[str]:
+    staying = {(os.path.realpath(piece.path), piece.kind, piece.keys) for piece in pieces}
+    return {
+        path
+        for path, record in old.files.items()
+        if any((path, owned.kind, tuple(owned.keys)) not in staying for owned in record.pieces)
+    }
 
 
 def _brought_up_to_date(site: Site, old: Ledger) -> Ledger:

@@ -10,6 +10,7 @@ from packaging.version import InvalidVersion, Version
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.folders import Environment, data_folder
+from memory_bank.install import json_text
 from memory_bank.install.adapter_format import Scope
 from memory_bank.install.record import PROJECT_FOLDER, RECORD
 from memory_bank.package import VERSION
@@ -49,7 +50,7 @@ class Owned:
 
     kind: str
     keys: list[str]
-    digests: list[str]  # of what we wrote; the old and the new while an upgrade is under way
+    digests: list[str]  # of what we wrote and of its gist; the old and the new while an upgrade is under way
     was: str | None = None  # what stood in its place, to be put back
 
 
@@ -82,12 +83,17 @@ def load_ledger(site: Site) -> Ledger:
     text = files.read_text(site.ledger_path)
     if not text:
         return Ledger()
+    newer = Refusal(f"{site.ledger_path} was written by a newer memory-bank. Upgrade this one.")
+    version = ""
     try:
         saved: dict[str, Any] = json.loads(text)
+        version = saved.get("version", "")
         if saved["format"] > LEDGER_FORMAT:
-            raise Refusal(f"{site.ledger_path} was written by a newer memory-bank. Upgrade this one.")
+            raise newer
         return _ledger_from(site, saved)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        if compare_versions(version) > 0:  # it may have fields that are unknown here
+            raise newer from None
         raise Refusal(
             f"The install record {site.ledger_path} is damaged ({error!r}). Restore or delete it."
         ) from None
@@ -126,7 +132,7 @@ def dump_ledger(site: Site, ledger: Ledger) -> bytes:
     saved = asdict(ledger)
     saved["files"] = dict(sorted((stored(path), record) for path, record in saved["files"].items()))
     saved["folders"] = sorted({stored(path) for path in ledger.folders})
-    return (json.dumps(saved, indent=1) + "\n").encode()
+    return (json_text.dumps(saved, ensure_ascii=True) + "\n").encode()
 
 
 def compare_versions(written: str) -> int:

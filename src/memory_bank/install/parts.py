@@ -20,7 +20,8 @@ def pieces_of(scene: Scene, part: Part) -> Iterator[Piece]:
 
 def instruction(path: str, text: str, part: Part) -> Piece:
     if part.block:
-        return Piece("block", path, value=text.strip(), part=part)
+        # Formatters want an empty line between each marker and the text.
+        return Piece("block", path, value=f"\n{text.strip()}\n", part=part)
     return Piece("file", path, value=part.header + text, part=part)
 
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_text
 from memory_bank.base.markdown import plain_newlines
 from memory_bank.install import edit_json, edit_markdown, edit_toml, jsonc
 from memory_bank.install.adapter_format import Part
@@ -123,6 +125,13 @@ EDITORS = {
         remove=lambda text, piece, layout: edit_toml.remove(text, piece.keys, layout),
     ),
 }
+
+
+def is_in_place(piece: Piece) -> bool:
+    try:
+        return EDITORS[piece.kind].read(read_text(piece.path), piece) is not None
+    except (jsonc.Unreadable, Refusal, OSError):
+        return False
 
 
 def same_text(first: str, second: str) -> bool:

@@ -74,7 +74,7 @@ def render(template: str, **values: object) -> str:
     text = data_text(*template.split("/"))
     if template.endswith(".js"):
         shared = data_text("hooks", "call.js").replace("\nexport ", "\n")
-        text = re.sub(r'import .* from "./call.js"\n', lambda _: shared, text)
+        text = re.sub(r'import \{[^}]*\} from "./call.js";\n', lambda _: shared, text)
         for name, value in {**values, "verbs": EVERYDAY_VERBS, "folders": USUAL_FOLDERS}.items():
             text = text.replace(f'"__{name.upper()}__"', json.dumps(value))
         return text

@@ -4,6 +4,7 @@ import asyncio
 import os
 import warnings
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlparse
@@ -86,6 +87,9 @@ async def _ask_for_roots(context: Context) -> object:
 
 
 def serve_tools(folder: str) -> None:
+    # Writers may wait long for a bank's lock. In one pool with the readers, they would take every thread.
+    writers = ThreadPoolExecutor()
+
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
@@ -98,7 +102,9 @@ def serve_tools(folder: str) -> None:
             elif params.input_responses is None:  # in the newer protocol, a server asks by way of its answer
                 return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
         roots = answer.roots if isinstance(answer, types.ListRootsResult) else []
-        return await asyncio.to_thread(_call, params.name, arguments, roots, folder)
+        pool = writers if params.name in TOOLS and TOOLS[params.name].writes else None
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(pool, _call, params.name, arguments, roots, folder)
 
     async def serve() -> None:
         server = Server(
@@ -111,4 +117,5 @@ def serve_tools(folder: str) -> None:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
-    asyncio.run(serve())
+    with writers:
+        asyncio.run(serve())

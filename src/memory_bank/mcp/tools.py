@@ -28,6 +28,11 @@ class Tool(NamedTuple):
     writes: bool = False
 
 
+def _one_of(*choices: str) -> dict[str, Any]:
+    """Some providers reject every request while an enum lacks its type."""
+    return {**TEXT, "enum": list(choices)}
+
+
 def _task(ws: Workspace, action: str, id: str = "", text: str = "") -> Result[Any]:
     return task.run(ws, action, [text if action == "add" else id])
 
@@ -61,13 +66,13 @@ TOOLS = {
         {
             "title": Parameter("title"),
             "text": Parameter("text"),
-            "type": Parameter("kind", {"enum": list(RECORD_TYPES)}),
+            "type": Parameter("kind", _one_of(*RECORD_TYPES)),
             "tags": Parameter("tags"),
             "keys": Parameter("keys"),
             "about": Parameter("about", TEXTS, is_list=True),
             "code": Parameter("code", TEXTS, is_list=True),
             "supersedes": Parameter("supersedes", is_list=True),
-            "scope": Parameter("scope", {"enum": ["private", "global"]}),
+            "scope": Parameter("scope", _one_of("private", "global")),
         },
         required=("title",),
         writes=True,
@@ -77,7 +82,7 @@ TOOLS = {
         "Add a task (text), or change one's state (id).",
         _task,
         {
-            "action": Parameter("action", {"enum": ["add", "done", "doing", "open", "skip"]}),
+            "action": Parameter("action", _one_of("add", "done", "doing", "open", "skip")),
             "id": Parameter("id"),
             "text": Parameter("text"),
         },
