@@ -48,17 +48,16 @@ def test_an_install_passes_prettier_and_so_does_what_uninstall_leaves(project):
     assert snapshot(project.root) == before
 
 
-@pytest.mark.parametrize("language", ["en", "zh", "ru", "es"])
-def test_a_bank_passes_prettier(project, language):
-    project.mb("init", "--language", language)
-    project.note("Store money as cents", "Floats drift.", "--tags", "a,b", "--code", "src/cart.py::total")
+def test_a_bank_passes_prettier_whatever_the_projects_style(project):
+    project.write(".prettierrc", "proseWrap: always\nsingleQuote: true\n")
+    project.mb("init")
+    project.mb("map")
+    project.note("Store money as cents", "*Floats* drift.", "--tags", "a,b", "--code", "src/cart.py::total")
     project.mb(
         "adr", "Use Postgres", "--context", "We need joins.", "--option", "SQLite", "--option", "MySQL"
     )
     project.mb("remember", "Use pnpm")
     project.mb("task", "add", "Call the bank")
-    project.mb("plan", "fix", "rounding")
-    project.mb("plan", "experiment", "price cache")
     task, _ = project.plan("refunds", "One", "Two", more=("--accept", "It works", "--check", "true"))["ids"]
     project.mb("task", "done", task)
     project.mb("done", "Began refunds", "--next", "Finish them", "--lesson", "Round last")

@@ -19,7 +19,8 @@ def test_read_only_settings_get_their_entries_printed_and_no_hooks_reported(proj
     launcher = project.home / "bin/memory-bank"  # in the entries, the home folder is not shortened to ~
     launcher.parent.mkdir()
     launcher.symlink_to(project.program)
-    said = project.run(launcher, "install", "--clients", "claude-code", code=1).stdout
+    project = project.having(PATH=f"{launcher.parent}:{project.environment()['PATH']}")
+    said = project.mb("install", "--clients", "claude-code", code=1)
     entries = json.loads(said.partition(f"Add to {stored}:")[2])
     assert entries["hooks"]["Stop"][0]["hooks"][0]["command"] == f"{launcher} hook stop"
     assert "Bash(memory-bank done:*)" in entries["permissions"]["allow"]

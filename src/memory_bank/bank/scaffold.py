@@ -46,7 +46,8 @@ def prose_files(bank: Bank, project: object, language: str) -> Changes:
     """Starting text, about this project, for each file of people's prose that the bank lacks."""
     from memory_bank.bank import wording
 
-    missing = [names[0] for names in (*PROSE.values(), ("README.md",)) if not files_named(bank, names)]
+    wanted = (*PROSE.values(), ("README.md",), (".prettierrc",))
+    missing = [names[0] for names in wanted if not files_named(bank, names)]
     return {
         bank.path(name): wording.render(f"bank/{name}", language, project=project).encode()
         for name in missing
