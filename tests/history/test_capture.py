@@ -26,8 +26,10 @@ def test_an_unfinished_conversation_is_handed_over_until_a_done(bank):
     ):
         assert part in brief
     assert "thanks" not in brief
-    assert "Move the orders table to Postgres (private) · claude-code · main · unreviewed" in bank.read(
-        ".memory-bank/progress.md"
+    assert "Move the orders" not in bank.read(".memory-bank/progress.md")
+    progress = bank.read(next(bank.data.glob("projects/*/progress.md")))
+    assert (
+        "[Move the orders table to Postgres](" in progress and "claude-code · main · unreviewed" in progress
     )
     assert bank.git("status", "--porcelain") == ""
     assert bank.titles("search", "postgres") == [] != bank.titles("search", "postgres", "--sessions")

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from memory_bank.bank.workspace import CONFIG, Bank
+from memory_bank.bank.workspace import CONFIG, Bank, is_generated
 from memory_bank.base import git
 from memory_bank.base.files import is_inside
 
 ProseRole = Literal["rules", "status", "direction", "backlog"]
 
 PAGES = ("checklist.md", "progress.md", "lessons.md", "RESEARCH.md", "INDEX.md")
+INBOX = "page-inbox.md"  # in the private bank
 # People's prose by role: our name, then the names that other tools use.
 PROSE: dict[ProseRole, tuple[str, ...]] = {
     "rules": ("INSTRUCTIONS.md", "RULES.md"),
@@ -36,7 +37,8 @@ class Layout(NamedTuple):
 def layout_of(bank: Bank) -> Layout:
     names = os.listdir(bank.root)
     native = CONFIG in names
-    has_checklist = any(hand_kept_role(name, native) == "checklist" for name in names)
+    checklists = [bank.path(name) for name in names if hand_kept_role(name, native) == "checklist"]
+    has_checklist = not all(map(is_generated, checklists))
     return Layout(native, has_checklist)
 
 
@@ -46,6 +48,15 @@ def hand_kept_role(name: str, native: bool) -> str:
     is_page_name = any(page.lower() == f"{stem}.md" for page in PAGES)
     is_hand_kept = bool(migrated) or not native
     return stem if is_page_name and is_hand_kept and name.lower().endswith(".md") else ""
+
+
+def not_records(bank: Bank, layout: Layout) -> tuple[str, ...]:
+    """The names of our own files at the top of a bank."""
+    if not layout.native:
+        return tuple(name for name in PAGES if is_generated(bank.path(name)))
+    if bank.scope == "private":
+        return (*PAGES, "README.md", INBOX)
+    return (*PAGES, "README.md")
 
 
 def is_markdown(name: str) -> bool:

@@ -4,11 +4,13 @@ Every line ends in a comment with a checksum of its words and, for a task, its I
 rendered. A page therefore shows by itself what a person changed, however old the copy that they edited.
 """
 
+import html
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memory_bank.bank.model import RECORD_TYPES, UNFINISHED, Entry, EntryType, Task
 from memory_bank.bank.page_files import seal
@@ -16,15 +18,34 @@ from memory_bank.bank.tasks import BOXES
 from memory_bank.base.markdown import shorten
 
 LISTED_TYPES: tuple[EntryType, ...] = ("plan", *RECORD_TYPES, "experiment", "report")
-PRIVATE = "(private)"
 WHITE_SPACE = b" \t\r\n"  # editors change it without being asked
 
-Linker = Callable[[str], str]
+Linker = Callable[[Entry], str]
 
 
 def checksum(text: str) -> str:
     words = text.encode(errors="replace").translate(None, WHITE_SPACE)
     return f"{zlib.crc32(words) & 0xFFFFFF:06x}"
+
+
+def bare_words(text: str) -> str:
+    """The text without what a formatter may change: white space, escapes and emphasis."""
+    plain = html.unescape(re.sub(r"\\+(?=[!-/:-@[-`{-~])", "", text)).replace("*", "")
+    plain = re.sub(r"\\+", r"\\", plain)
+    if "](" in plain:
+        plain = re.sub(r"\]\(<([^<>]*)>\)", r"](\1)", unquote(plain))
+    if "_" in plain:
+        plain = re.sub(r"\b_+|(?<!_)_+\b", "", plain)
+    return "".join(plain.split())
+
+
+def words_sum(text: str) -> str:
+    return checksum(bare_words(text))
+
+
+def has_sum(text: str, expected: str) -> bool:
+    """The first release's comments hold the checksum of the text with its escapes and emphasis."""
+    return expected in (words_sum(text), checksum(text))
 
 
 class Contents(NamedTuple):
@@ -63,7 +84,7 @@ def _page(key: str, lines: Iterable[str], words: dict[str, str]) -> bytes:
 
 
 def _line(text: str) -> str:
-    return f"{text} <!--mb {checksum(text.removeprefix('- '))}-->"
+    return f"{text} <!--mb {words_sum(text.removeprefix('- '))}-->"
 
 
 def _heading(text: str) -> str:
@@ -72,8 +93,11 @@ def _heading(text: str) -> str:
 
 def _link(entry: Entry, link: Linker) -> str:
     name = entry.name.replace("[", "\\[").replace("]", "\\]").replace("<", "\\<")
-    target = link(entry.path)
-    return f"[{name}]({target})" if target else f"{name} {PRIVATE}"
+    return f"[{name}]({link(entry)})"
+
+
+def shown_summary(entry: Entry) -> str:
+    return shorten(entry.details.outcome or re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", entry.summary), 240)
 
 
 def entry_lines(entry: Entry, link: Linker) -> tuple[str, str]:
@@ -81,8 +105,8 @@ def entry_lines(entry: Entry, link: Linker) -> tuple[str, str]:
     line = f"- {_link(entry, link)} · `{entry.id}`"
     if entry.status != "active":
         line += f" · {entry.status}"
-    said = entry.details.outcome or re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", entry.summary)
-    long_line = f"{line} — {shorten(said, 240)}" if said else line
+    said = shown_summary(entry)
+    long_line = f"{line} — {said}" if said else line
     return _line(line), _line(long_line)
 
 
@@ -118,15 +142,12 @@ def _checklist(plans: list[Entry], tasks: list[Task], words: dict[str, str], lin
             yield _heading(f"## {_link(plan, link)}").rstrip()
             for stage, group in groupby(by_plan_path[plan.path], lambda task: task.stage):
                 yield _heading(f"### {stage}") if stage else ""
-                yield from (_task_line(task, link) for task in group)
+                yield from (_task_line(task) for task in group)
     if loose:
         yield _heading(f"## {words['loose_tasks']}")
         unfinished_first = sorted(loose, key=lambda task: task.state not in UNFINISHED)
-        yield from (_task_line(task, link) for task in unfinished_first)
+        yield from (_task_line(task) for task in unfinished_first)
 
 
-def _task_line(task: Task, link: Linker) -> str:
-    text = task.text
-    if task.scope == "private" and not link(task.path):
-        text += f" {PRIVATE}"
-    return f"- {BOXES[task.state]} {text} <!--mb {checksum(text)} {task.id} {task.state}-->"
+def _task_line(task: Task) -> str:
+    return f"- {BOXES[task.state]} {task.text} <!--mb {words_sum(task.text)} {task.id} {task.state}-->"

@@ -22,6 +22,7 @@ from memory_bank.context.brief_records import records_section
 from memory_bank.context.brief_threads import Asking, in_full, short_list, threads_for
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.aging import weekly_reminder
+from memory_bank.records.inbox import mention_inbox
 from memory_bank.review.reminder import candidates_waiting
 from memory_bank.search import catalog, timeline
 from memory_bank.search.refresh import is_complete
@@ -124,6 +125,7 @@ def _upkeep(ws: Workspace, db: Index, settings: Settings, preview: bool) -> Iter
         yield why_no_bank(
             ws, "This project has no bank of its own; `memory-bank init` creates one if the user wants it."
         )
+    mention_inbox(ws, preview)
     yield from ws.notices
     if waiting := candidates_waiting(ws, db):
         yield waiting

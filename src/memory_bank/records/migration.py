@@ -8,7 +8,7 @@ from memory_bank.bank.layout import MIGRATED, hand_kept_role
 from memory_bank.bank.local import locked
 from memory_bank.bank.scaffold import bare_bank, ignored_paths, prose_files
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import CONFIG, Bank, Workspace
+from memory_bank.bank.workspace import CONFIG, Bank, Workspace, is_generated
 from memory_bank.base import files, git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
@@ -24,7 +24,7 @@ class Migration(NamedTuple):
 
 
 def plan_migration(ws: Workspace, bank: Bank) -> Migration:
-    names = new_names(sorted(os.listdir(bank.root)))
+    names = new_names(sorted(name for name in os.listdir(bank.root) if not is_generated(bank.path(name))))
     moves = {bank.path(old): unused_path(bank.path(new)) for old, new in names.items()}
     return Migration(moves, _additions(ws, bank))
 

@@ -9,7 +9,7 @@ from memory_bank.bank.layout import is_markdown
 from memory_bank.bank.scaffold import FOLDERS, PAGE_PATTERNS, bare_bank, prose_files
 from memory_bank.bank.settings import bank_config, load_settings, require_known_format
 from memory_bank.bank.sparse import WIDEN, is_left_out
-from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace
+from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace, is_generated
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
@@ -43,7 +43,8 @@ def bank_to_set_up(ws: Workspace, private: bool) -> Bank:
 def belongs_to_another_tool(bank: Bank) -> bool:
     if bank.scope != "team" or bank.is_native():
         return False
-    return any(is_markdown(name) for _, _, names in os.walk(bank.root) for name in names)
+    paths = (os.path.join(parent, name) for parent, _, names in os.walk(bank.root) for name in names)
+    return any(is_markdown(os.path.basename(path)) and not is_generated(path) for path in paths)
 
 
 def set_up_bank(ws: Workspace, bank: Bank, language: str | None, commit_pages: bool) -> Written:

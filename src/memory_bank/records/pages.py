@@ -1,21 +1,27 @@
-"""Keeping the generated pages of the project's bank current."""
+"""Keeping the generated pages of the team's bank and of the private one current."""
 
 import os
 import time
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 
 from memory_bank.bank.links import link_to
 from memory_bank.bank.model import EntryType, Scope
+from memory_bank.bank.page_buffers import note_rendering
 from memory_bank.bank.page_files import (
+    banks_with_pages,
+    has_edits,
     is_untouched,
-    pages_on_disk,
+    leftover_pages,
+    pages_of,
     read_pages,
+    seal_in,
 )
 from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, render_pages
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import dates, files
+from memory_bank.base.errors import Refusal
 from memory_bank.search import catalog, page_lines, store
 from memory_bank.search.filters import Filters
 from memory_bank.search.reading import open_index
@@ -30,30 +36,50 @@ def render_pages_now(ws: Workspace) -> None:
 
 def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[str, bytes]) -> None:
     """Render the pages again. One with edits is replaced only if it is in `taken`, just as it is now."""
-    bank = ws.project_bank
-    pages = pages_on_disk(ws)
-    if not bank or not pages or bank_format(bank) > FORMAT or not os.access(bank.root, os.W_OK):
-        return
-    if not taken and store.fact(db, "pages") == _state(db, settings, pages):
-        return
-    from memory_bank.bank.wording import words
+    leftovers = [
+        path for path, page in leftover_pages(ws).items() if page == taken.get(path) or is_untouched(page)
+    ]
+    with suppress(OSError):
+        files.save(dict.fromkeys(leftovers))
+    for bank in banks_with_pages(ws):
+        if bank == ws.project_bank:
+            _refresh(ws, db, settings, bank, taken)
+        else:
+            with suppress(OSError, Refusal):  # a sandbox may keep us out of the private bank
+                _refresh(ws, db, settings, bank, taken)
 
-    def link(path: str) -> str:
-        if ws.team and path.startswith(ws.private.root):
-            return ""
-        return link_to(path, bank.root)
 
-    scopes: list[Scope] = [bank.scope] if settings.commit_pages else [bank.scope, "private"]
-    rendered = render_pages(_contents(db, scopes, settings, link), words(settings.language), link)
+def _refresh(ws: Workspace, db: Index, settings: Settings, bank: Bank, taken: Mapping[str, bytes]) -> None:
+    if bank_format(bank) > FORMAT or not os.access(bank.root, os.W_OK):
+        return
+    pages = pages_of(bank)
+    fact = f"pages-{bank.scope}"
+    if not taken and store.fact(db, fact) == _state(db, settings, pages):
+        return
+    rendered = rendered_pages(ws, db, settings, bank)
     wanted = {path: rendered[os.path.basename(path)] for path in pages}
-    outdated = [path for path in pages if pages[path] != wanted[path]]
+    outdated = [path for path in pages if pages[path] != wanted[path] or path in taken]
     changes = {
         path: wanted[path]
         for path, page in read_pages(outdated).items()  # again: rendering takes long enough for an edit
-        if not page or page == taken.get(path) or is_untouched(page)
+        if page == taken.get(path) or not has_edits(bank, path, page)
     }
+    for path, page in changes.items():
+        note_rendering(bank, path, seal_in(page[:60].decode(errors="replace")))
     files.save(changes, durable=False)
-    store.set_fact(db, "pages", _state(db, settings, wanted))
+    store.set_fact(db, fact, _state(db, settings, wanted))
+
+
+def linker(ws: Workspace) -> Linker:
+    """A record is linked from the pages of its own bank."""
+    return lambda entry: link_to(entry.path, ws.bank(entry.scope).root)
+
+
+def rendered_pages(ws: Workspace, db: Index, settings: Settings, bank: Bank) -> dict[str, bytes]:
+    from memory_bank.bank.wording import words
+
+    link = linker(ws)
+    return render_pages(_contents(db, [bank.scope], settings, link), words(settings.language), link)
 
 
 def _state(db: Index, settings: Settings, pages: Mapping[str, bytes]) -> str:

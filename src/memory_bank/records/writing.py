@@ -16,7 +16,7 @@ from memory_bank.records import pages
 from memory_bank.records.writer import Writer
 from memory_bank.search import store
 from memory_bank.search.reading import open_index
-from memory_bank.search.refresh import refresh_files, refresh_written
+from memory_bank.search.refresh import refresh_written
 
 NOT_REFRESHED = "Saved, but the pages were not refreshed; the next command will."
 
@@ -48,13 +48,12 @@ def writing(
 
 def _take_edits_in(writer: Writer) -> dict[str, bytes]:
     """Save what people changed in the pages, and return the edited pages as they were found."""
-    from memory_bank.records.take_in import take_in
-
     taken = {}
     for path, page in edited_pages(writer.ws).items():
+        from memory_bank.records.take_in import take_in
+
         if take_in(writer, path, page):
             taken[path] = page
-        refresh_files(writer.db, writer.ws, writer.written)
     return taken
 
 

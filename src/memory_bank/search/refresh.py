@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from memory_bank.bank.layout import (
     NOT_MEMORY,
-    PAGES,
     Layout,
     find_adr_folder,
     is_adr,
     is_markdown,
     layout_of,
+    not_records,
 )
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.log import debug
@@ -175,7 +175,7 @@ def _scan_files(db: Index, scan: Scan, source: IndexedBank, folder: str) -> list
     unseen = _stamps_in(db, folder)
     subfolders = []
     salt = source.salt
-    generated = (*PAGES, "README.md") if folder == source.bank.root and source.layout.native else ()
+    generated = not_records(source.bank, source.layout) if folder == source.bank.root else ()
     prefix = os.path.join(folder, "")
     with _listing(folder) as listing:
         # Every hook runs this for each file, so the path of an unchanged one makes as few calls as it can.
