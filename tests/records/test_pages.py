@@ -228,3 +228,14 @@ def test_a_branch_from_before_the_bank_gets_nothing_private(project):
     assert project.git("status", "--porcelain") == ""
     assert "A remark." in inbox(project)
     assert "Set up the team bank" in project.mb("init")
+
+
+def test_a_box_like_an_archived_one_is_a_new_task(bank):
+    empty = bank.read(CHECKLIST)
+    save(bank, CHECKLIST, empty + "\n- [x] Fix login\n")
+    [note] = bank.bank.glob("notes/*.md")
+    (bank.bank / "archive").mkdir()
+    note.rename(bank.bank / "archive" / note.name)
+    bank.mb("start")
+    save(bank, CHECKLIST, bank.read(CHECKLIST) + "\n- [ ] Fix logout\n")
+    assert bank.states() == {"Fix login": "done", "Fix logout": "open"}

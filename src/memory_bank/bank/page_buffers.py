@@ -43,7 +43,7 @@ def keep_buffer(bank: Bank, page: str, buffer: Buffer) -> None:
 
 
 def note_rendering(bank: Bank, page: str, seal: str) -> None:
-    """When a page comes back to an earlier rendering, its comments are true again."""
+    """When a page comes back to an earlier rendering, what was done to its tasks has been undone."""
     buffer = last_buffer(bank, page, seal)
-    if buffer.lines:
-        keep_buffer(bank, page, buffer._replace(lines={}))
+    if buffer.lines or buffer.boxes:
+        keep_buffer(bank, page, buffer._replace(lines={}, boxes={}))
