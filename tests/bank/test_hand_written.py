@@ -102,3 +102,9 @@ def test_category_folders_hold_decisions(bank):
     hits = bank.json("search", "walrus")["hits"]
     assert [hit["type"] for hit in hits] == ["decision"] * 2 and hits[0]["id"] != hits[1]["id"]
     assert "duplicate-label" not in findings(bank)
+
+
+def test_a_filter_finds_a_status_by_the_word_in_the_file(bank):
+    bank.write(".memory-bank/notes/a.md", "---\ntype: decision\nstatus: cancelled\n---\n# Use Kafka\n")
+    assert bank.titles("list", "--status", "cancelled") == ["Use Kafka"]
+    assert bank.titles("list", "--status", "rejected") == ["Use Kafka"]

@@ -83,3 +83,9 @@ def test_typed_notes_any_folder_and_a_source_that_changes(bank):
     assert sorted(bank.titles("list")) == ["Use SQLite", "b"]
     bank.mb("doctor", "--strict")
     assert "does not exist" in bank.refused("import", "nowhere")
+
+
+def test_a_guessed_encoding_is_named(bank):
+    bank.write("old/cents.md", "# 金额一律用分\n\n浮点数会丢失精度，所以只在显示时转换。\n".encode("gbk"))
+    assert "read as GB18030, which is a guess" in bank.attempt("import", "old").stderr
+    assert bank.titles("search", "金额") == ["金额一律用分"]

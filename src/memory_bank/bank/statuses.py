@@ -1,6 +1,7 @@
 """What a status means, as people and other tools write it."""
 
 import re
+from collections.abc import Sequence
 
 from memory_bank.bank.model import STATUSES, USUAL_STATUSES, EntryType, first_status, task_state
 
@@ -61,3 +62,11 @@ def status_of(kind: EntryType, written: str) -> str:
     if words in STATUSES.get(kind, USUAL_STATUSES):
         return words
     return written or first_status(kind)
+
+
+def with_synonyms(typed: Sequence[str]) -> list[str]:
+    """For a filter: who asks for "cancelled" wants the records that say so, whatever we call them."""
+    tables = [USUAL_MEANINGS, MEANINGS["idea"], MEANINGS["experiment"]]
+    words = {status_words(status) for status in typed}
+    meant = [meaning for table in tables for group, meaning in table.items() if words.intersection(group)]
+    return list(dict.fromkeys([*typed, *meant]))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
 from memory_bank.bank.model import ENTRY_TYPES, SCOPES
+from memory_bank.bank.statuses import with_synonyms
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.errors import BadUsage
@@ -129,7 +130,7 @@ def _filters(wanted: Wanted) -> Filters:
         types=[kind for kind in ENTRY_TYPES if kind in types],
         tags=[tag.lstrip("#") for tag in _values(wanted.get("tags", ()), "--tag")],
         scopes=[] if "all" in scopes else [scope for scope in SCOPES if scope in scopes],
-        statuses=_values(wanted.get("statuses", ()), "--status"),
+        statuses=with_synonyms(_values(wanted.get("statuses", ()), "--status")),
         since=dates.parse_moment(since, "--since") if since else "",
         until=dates.parse_moment(until, "--until") if until else "",
         conversations=wanted.get("sessions", False),

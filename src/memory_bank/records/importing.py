@@ -96,6 +96,8 @@ def _read_sources(
                 report["skipped"].append(SkippedRow(path=origin, reason=found.skipped))
             elif record := _record(ws, db, bank, found, origin):
                 changes[record.path] = record.data
+                if found.guess:
+                    ws.tell(f"{origin}: {found.guess}. Check record {record.id}.")
                 row = ImportedRow(
                     id=record.id,
                     path=ws.shown(record.path),

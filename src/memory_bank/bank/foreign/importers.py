@@ -11,7 +11,7 @@ from memory_bank.bank.entries import split_tags, title_of
 from memory_bank.bank.layout import find_adr_folder, is_adr, is_markdown
 from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.base import dates, frontmatter
-from memory_bank.base.encoding import decode
+from memory_bank.base.encoding import Decoded, decode
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, read_bytes
 from memory_bank.base.frontmatter import Document
@@ -54,6 +54,7 @@ class Found(NamedTuple):
     part: str = ""  # tells apart the records of one file
     content: str = ""  # what, when it changes, makes this a new version
     skipped: str = ""  # why it is not imported
+    guess: str = ""  # at its file's encoding
 
 
 class OtherMemory(NamedTuple):
@@ -67,6 +68,7 @@ class MarkdownFile(NamedTuple):
     text: str
     document: Document
     problem: str = ""  # why it could not be read
+    guess: str = ""  # at its encoding
 
 
 def tool_of(path: str) -> str:
@@ -108,25 +110,28 @@ def read_source(source: OtherMemory, limit: str) -> list[Found]:
         return list(_beads(path))
 
     found: list[Found] = []
-    for path, text, document, problem in _markdown_files(source.path, limit):
+    for path, text, document, problem, guess in _markdown_files(source.path, limit):
         name = os.path.splitext(os.path.basename(path))[0]
         if reason := problem or _why_skipped(source.tool, name, document):
             found.append(Found(path, skipped=reason))
         elif name.lower() == "decisionlog" and re.search(r"(?m)^## Decision\s*$", text):
-            found += [decision._replace(content=text) for decision in _decision_log(path, document)]
+            found += [
+                decision._replace(content=text, guess=guess) for decision in _decision_log(path, document)
+            ]
         else:
-            found.append(_whole(source.tool, path, name, document)._replace(content=text))
+            found.append(_whole(source.tool, path, name, document)._replace(content=text, guess=guess))
     return found
 
 
 def _markdown_files(top: str, limit: str) -> Iterator[MarkdownFile]:
     for path in _markdown_paths(top):
         try:
-            text = _read_text(path, limit)
+            decoded = _decoded(path, limit)
         except (OSError, Refusal) as error:
             yield MarkdownFile(path, "", Document({}, ""), problem=str(error))
         else:
-            yield MarkdownFile(path, text, frontmatter.parse(text))
+            text = plain_newlines(decoded.text)
+            yield MarkdownFile(path, text, frontmatter.parse(text), guess=decoded.problem)
 
 
 def _markdown_paths(top: str) -> Iterator[str]:
@@ -144,13 +149,13 @@ def _markdown_paths(top: str) -> Iterator[str]:
         below[:] = sorted(name for name in below if not name.startswith(".") and name != "node_modules")
 
 
-def _read_text(path: str, limit: str) -> str:
+def _decoded(path: str, limit: str) -> Decoded:
     if not is_inside(path, limit):
         raise Refusal("it is a link that leads elsewhere")
     decoded = decode(read_bytes(path))
     if not decoded.codec:
         raise Refusal(decoded.problem)
-    return plain_newlines(decoded.text)
+    return decoded
 
 
 def _said(text: str) -> list[str]:
