@@ -98,11 +98,11 @@ def test_a_folder_named_modules_is_no_submodule(project):
     assert git.checkout_at(str(project.root / "vendor" / "real")).is_submodule
 
 
-def test_the_bank_is_not_committed_to_a_detached_head(bank):
+def test_a_commit_on_a_detached_head_comes_with_a_warning(bank):
     bank.git("switch", "-q", "--detach")
     head = bank.git("rev-parse", "HEAD")
     assert "HEAD is detached" in bank.having(MB_AUTO_COMMIT=1).attempt("done", "Looked around").stderr
-    assert bank.git("rev-parse", "HEAD") == head
+    assert bank.git("rev-parse", "HEAD~") == head
 
 
 def test_a_sparse_clone_is_told_to_widen_its_cone(bank):

@@ -4,8 +4,7 @@ import os
 from typing import TypedDict
 
 from memory_bank.bank.settings import require_known_format
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Change, Result
 from memory_bank.records.migration import Migration, carry_out, plan_migration

@@ -3,8 +3,7 @@
 from typing import TypedDict
 
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result
 from memory_bank.context.opening import open_session

@@ -11,8 +11,7 @@ from memory_bank.bank.layout import ProseRole
 from memory_bank.bank.model import PROJECT_SCOPES, Entry
 from memory_bank.bank.prose import RULES_BYTES, prose_of, rule_lines
 from memory_bank.bank.settings import LANGUAGES, Settings
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base import git
 from memory_bank.base.budget import Section, fit
 from memory_bank.base.markdown import shorten, size

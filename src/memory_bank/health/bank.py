@@ -5,8 +5,7 @@ from contextlib import closing
 
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import CONFIG, Workspace
+from memory_bank.bank.workspace import CONFIG, Workspace, why_no_bank
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.health.bank_files import bank_faults, overlong_rules, page_faults, secrets, unreadable_files

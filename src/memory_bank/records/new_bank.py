@@ -8,8 +8,7 @@ from memory_bank.bank.configfile import with_settings
 from memory_bank.bank.layout import is_markdown
 from memory_bank.bank.scaffold import FOLDERS, PAGE_PATTERNS, bare_bank, prose_files
 from memory_bank.bank.settings import bank_config, load_settings, require_known_format
-from memory_bank.bank.sparse import WIDEN, is_left_out
-from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, Bank, Workspace, is_generated
+from memory_bank.bank.workspace import BANK_FOLDER, CONFIG, WIDEN, Bank, Workspace, is_generated, is_left_out
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes

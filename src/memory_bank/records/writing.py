@@ -9,8 +9,7 @@ from memory_bank.bank.local import LOCK_SECONDS, locked
 from memory_bank.bank.model import Scope
 from memory_bank.bank.page_files import edited_pages
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.bank.workspace import Bank, Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
 from memory_bank.records import pages
 from memory_bank.records.writer import Writer

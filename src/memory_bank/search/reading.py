@@ -6,8 +6,7 @@ from contextlib import closing, contextmanager
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
 from memory_bank.search import catalog, store
 from memory_bank.search.refresh import refresh

@@ -9,8 +9,7 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 
-from memory_bank.bank.sparse import why_no_bank
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
 
 

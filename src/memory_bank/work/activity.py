@@ -147,13 +147,12 @@ def commit_bank(ws: Workspace, bank: Bank, title: str) -> bool:
     if any(os.path.exists(os.path.join(checkout.git_dir, name)) for name in UNDER_WAY):
         ws.tell("The bank was not committed: a merge or rebase is under way.")
         return False
-    if not git.branch(bank.root):
-        ws.tell("The bank was not committed: HEAD is detached, so the commit would be on no branch.")
-        return False
     message = f"memory-bank: {shorten(clean(title), 60)}"
     for command in (["add", "--all", "--", "."], ["commit", "-q", "--only", "-m", message, "--", "."]):
         ok, said = git.run(bank.root, *command)
         if not ok:
             ws.tell(f"The bank was not committed: {shorten(one_line(said.decode(errors='replace')), 200)}")
             return False
+    if not git.branch(bank.root):  # still committed: a CI job is detached as a rule, and pushes HEAD
+        ws.tell("HEAD is detached, so the bank's commit is on no branch. `git switch -c NAME` keeps it.")
     return True
