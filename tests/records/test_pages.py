@@ -239,3 +239,11 @@ def test_a_box_like_an_archived_one_is_a_new_task(bank):
     bank.mb("start")
     save(bank, CHECKLIST, bank.read(CHECKLIST) + "\n- [ ] Fix logout\n")
     assert bank.states() == {"Fix login": "done", "Fix logout": "open"}
+
+
+def test_a_page_with_utf_16_appended_is_named_and_left_alone(bank):
+    page = (bank.root / LESSONS).read_bytes() + "Appended\r\n".encode("utf-16-le")
+    bank.write(LESSONS, page)
+    assert "lessons.md were not taken in" in bank.mb("start")
+    assert (bank.root / LESSONS).read_bytes() == page
+    assert bank.titles("list") == []

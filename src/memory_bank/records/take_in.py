@@ -41,7 +41,7 @@ def take_in(writer: Writer, path: str, page: bytes) -> bool:
     ws = writer.ws
     folder, name = os.path.split(path)
     decoded = decode(page)
-    if not decoded.codec:
+    if decoded.problem:
         ws.tell(f"The edits in {name} were not taken in: {decoded.problem}.")
         return False
     lines = read_page(decoded.text)
