@@ -23,6 +23,7 @@ def explain(error: OSError) -> str:
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return (
             f"Permission denied or read-only{where}. In a client's sandbox, run memory-bank as a plain "
-            "command: no cd, pipe or redirect."
+            "command: no cd, pipe or redirect. If it was one, ask to run it outside the sandbox; "
+            "`memory-bank doctor` names any setting that helps."
         )
     return f"{error.strerror or error}{where}."
