@@ -60,6 +60,7 @@ STATUSES: dict[EntryType, tuple[str, ...]] = {
 USUAL_STATUSES = ("active", "resolved", "deprecated", "superseded")
 # These have no label and no statuses of their own, so a record can change among them.
 PLAIN_TYPES = tuple(kind for kind in RECORD_TYPES if kind not in STATUSES)
+USUAL_PRIORITY = 2
 LABEL_PREFIXES: dict[EntryType, str] = {"decision": "ADR", "hypothesis": "H", "experiment": "EXP"}
 
 LABEL = r"\W{0,4}((?:ADR|H|EXP|I|L|F|AGR|Q)-\d{1,5})\b[\s*:：.—–-]*"
@@ -172,6 +173,8 @@ class Task(NamedTuple):
     stage: str = ""
     plan: str = ""  # the plan's ID
     scope: Scope = "team"
+    after: str = ""  # the IDs of the tasks that it waits for, separated by spaces
+    priority: int = USUAL_PRIORITY  # from 0, the most urgent, to 4
 
 
 class Problem(NamedTuple):

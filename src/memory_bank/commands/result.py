@@ -91,6 +91,8 @@ class TaskRow(TypedDict):
     stage: str
     plan: str
     scope: Scope
+    after: list[str]
+    priority: int
 
 
 class Tasks(TypedDict):
@@ -110,6 +112,8 @@ def _task_row(ws: Workspace, task: Task) -> TaskRow:
         stage=task.stage,
         plan=task.plan,
         scope=task.scope,
+        after=task.after.split(),
+        priority=task.priority,
     )
 
 

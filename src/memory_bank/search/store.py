@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Index = sqlite3.Connection
 
 # Raise this when the tables, or what a file turns into, change.
-SCHEMA_VERSION = 13
+SCHEMA_VERSION = 14
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -43,7 +43,7 @@ CREATE TABLE IF NOT EXISTS vectors (n INTEGER PRIMARY KEY, model, vector);
 CREATE TABLE IF NOT EXISTS links (n, kind, target);
 CREATE INDEX IF NOT EXISTS links_by_entry ON links (n);
 CREATE INDEX IF NOT EXISTS links_by_target ON links (kind, target);
-CREATE TABLE IF NOT EXISTS tasks (id, text, state, path, line, stage, plan, scope);
+CREATE TABLE IF NOT EXISTS tasks (id, text, state, path, line, stage, plan, scope, after, priority);
 CREATE INDEX IF NOT EXISTS tasks_by_path ON tasks (path);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(title, body, tokenize=ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
@@ -149,7 +149,7 @@ def put_file(db: Index, path: str, stamp: int, parsed: "ParsedFile") -> None:
     remove_file(db, path)
     problem = parsed.problem or ("", "")
     db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*os.path.split(path), stamp, *problem))
-    db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
+    db.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", parsed.tasks)
     for entry, raw, line, links in parsed.items:
         text = strip_comments(raw)
         cited = " ".join([*(citation.name for citation in citations_of(entry)), *about_of(entry)])
