@@ -17,7 +17,7 @@ COMMON = """__main__ package hook.main hook.dialects context.moment context.on_s
 RECALL = """codebase.fingerprints codebase.checking codebase.tree
     context.on_prompt context.on_tool context.unasked context.recall context.recall_log
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
-    context.tool_cue
+    context.tool_cue context.collisions
     search.passages search.prompts search.common_words context.by_prompt history.speech
     search.verdict context.by_file"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}

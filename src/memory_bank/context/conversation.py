@@ -38,6 +38,14 @@ class Conversation(NamedTuple):
             return not os.path.exists(path)
         return True
 
+    def began(self) -> float:
+        """When it was first told anything, or now."""
+        times = [time.time()]
+        for mark in self.marks():
+            with suppress(OSError):
+                times.append(os.stat(os.path.join(self.folder, mark)).st_mtime)
+        return min(times)
+
     def meet(self, agent: str) -> bool:
         """Whether this subagent is new to the conversation. One without an ID always is."""
         return not agent or self.mark(f"subagent-{derived_id(agent)}")

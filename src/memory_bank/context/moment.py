@@ -18,6 +18,7 @@ class Moment(NamedTuple):
     transcript: str = ""
     prompt: str = ""
     paths: tuple[str, ...] = ()  # files that a tool read or changed
+    is_edit: bool = False  # it changed them
     command: str = ""
     workdir: str = ""  # where the tool was told to work, if it was
     output: str = ""  # what the command printed

@@ -47,6 +47,7 @@ def answer(ws: Workspace, moment: Moment) -> str:
 def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
     from memory_bank.bank.prose import rule_lines
     from memory_bank.bank.settings import Settings, load_settings
+    from memory_bank.context.collisions import forget_old_edits
     from memory_bank.context.opening import open_session
     from memory_bank.search.reading import Limits
 
@@ -58,6 +59,7 @@ def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
         ws.tell(str(refusal))
         settings = Settings(auto_capture="off")
     forget_old_conversations(ws)
+    forget_old_edits(ws)
     limits = Limits(index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
     return open_session(ws, settings, limits=limits, moment=moment)
 

@@ -34,4 +34,11 @@ def _recall(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
     has_cue = moment.paths or (moment.command and not moment.command.startswith("memory-bank "))
     if not has_cue or not ws.banks:
         return ""
-    return recall_unasked(ws, moment._replace(prompt=""), conversation)
+    from memory_bank.context.collisions import collision
+    from memory_bank.context.tool_cue import files_of
+
+    paths = files_of(ws, moment)
+    recalled = recall_unasked(ws, moment._replace(prompt=""), conversation, paths)
+    # One call's budget has no room for both, so the warning waits for the file's next use.
+    warning = collision(ws, moment, conversation, paths, may_tell=not recalled)
+    return recalled or warning

@@ -1,5 +1,6 @@
 """Recall for a hook: each record once in a conversation, and logged."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memory_bank.bank.workspace import Workspace
@@ -11,15 +12,17 @@ if TYPE_CHECKING:
     from memory_bank.search.verdict import Verdict
 
 
-def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
+def recall_unasked(
+    ws: Workspace, moment: Moment, conversation: Conversation, paths: Sequence[str] = ()
+) -> str:
     from contextlib import closing
 
     from memory_bank.context.recall import TOOL_BYTES, Cue, Recall, recall
-    from memory_bank.context.tool_cue import failure_of, files_of
+    from memory_bank.context.tool_cue import failure_of
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
 
-    cue = Cue(prompt=moment.prompt, paths=files_of(ws, moment), error=failure_of(moment))
+    cue = Cue(prompt=moment.prompt, paths=paths, error=failure_of(moment))
     if not any(cue):
         return ""
 

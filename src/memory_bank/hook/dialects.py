@@ -20,6 +20,8 @@ EVENT_NAMES = {
 }
 COMPACTION_EVENTS = ("preCompact", "PreCompact", "PostCompaction")
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
+# Plugins do not name the tool, and clients name theirs as they like. An edit is known by its new text.
+NEW_TEXT_KEYS = {"content", "contents", "newstring", "newtext", "newsource", "edits", "diff", "codeedit"}
 WORKDIR_KEYS = ("workdir", "cwd", "working_directory")
 OUTPUT_AT_EACH_END = 500_000  # characters
 # Keys that only one dialect's payload has.
@@ -76,6 +78,7 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
         transcript=_text(payload, "transcript_path") or _text(tool, "transcript_path"),
         prompt=_text(payload, "prompt") or _text(_table(payload, "userPromptSubmit"), "prompt"),
         paths=tuple(_paths(tool_input)),
+        is_edit=_is_edit(tool_input) and not _text(payload, "error", "error_message"),
         command=command,
         workdir=_text(tool_input, *WORKDIR_KEYS),
         output=_within_reason(output),
@@ -183,6 +186,12 @@ def _paths(tool_input: Payload) -> Iterator[str]:
     patch = _text(tool_input, "command", "patchText", "patch", "input")
     if "*** " in patch:  # spares most calls compiling the pattern
         yield from re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", patch)
+
+
+def _is_edit(tool_input: Payload) -> bool:
+    if any(key.replace("_", "").lower() in NEW_TEXT_KEYS for key in tool_input):
+        return True
+    return "*** Begin Patch" in _text(tool_input, "command", "patchText", "patch", "input")
 
 
 def _result(dialect: str, payload: Payload, tool: Payload) -> tuple[str, bool | None]:
