@@ -69,6 +69,8 @@ def test_expiry_dates_are_read_or_named(bank):
         ("task", "not done", "open"),
         ("plan", "complete", "closed"),
         ("plan", "wontfix", "closed"),
+        ("plan", "Dropped", "dropped"),
+        ("plan", "on hold", "paused"),
         ("plan", "incomplete", "open"),
         ("idea", "wontfix", "declined"),
         ("idea", "complete", "done"),

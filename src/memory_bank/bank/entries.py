@@ -215,6 +215,8 @@ def _entry(bank: Bank, path: str, place: _Place, document: Document, title: Titl
     status = document.text("status").lower()[:30]
     if re.search(OUTDATED, title.rest[:400]):
         status = "superseded"
+    status = _status(kind, status, place)
+    is_dropped_plan = kind == "plan" and status == "dropped"  # its reason holds, wherever it lies
     return Entry(
         id=_written_id(document) or derived_id(bank.scope_name, place.role or "/".join(place.lasting)),
         scope=bank.scope,
@@ -222,7 +224,7 @@ def _entry(bank: Bank, path: str, place: _Place, document: Document, title: Titl
         path=path,
         line=title.line,
         type=kind,
-        status=_status(kind, status, place),
+        status=status,
         title=shorten(words, 600),
         summary=summary_of(title.rest),
         tags=" ".join(sorted({tag for written in written_tags for tag in split_tags(written)})),
@@ -230,7 +232,7 @@ def _entry(bank: Bank, path: str, place: _Place, document: Document, title: Titl
         time=dates.seconds(created),
         label=label,
         expires=dates.tidy(document.text("expires"))[:10],
-        archived="archive" in place.folders,
+        archived="archive" in place.folders and not is_dropped_plan,
     )
 
 
@@ -358,10 +360,12 @@ def _type_of(place: _Place, document: Document) -> EntryType:
 
 
 def _status(kind: EntryType, written: str, place: _Place) -> str:
+    status = status_of(kind, written)
     # Other tools close a plan by moving it and leave its status as it was.
-    if kind == "plan" and any(folder in ("done", "superseded", "archive") for folder in place.folders):
+    is_put_away = any(folder in ("done", "superseded", "archive") for folder in place.folders)
+    if kind == "plan" and is_put_away and status != "dropped":
         return "closed"
-    return status_of(kind, written)
+    return status
 
 
 def title_of(document: Document, file_stem: str) -> Title:

@@ -7,7 +7,7 @@ from memory_bank.commands.result import Result, Saved
 from memory_bank.records.active_plan import require_plan
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
-from memory_bank.work.planning import close_plan
+from memory_bank.work.plan_status import close_plan
 
 
 class ClosedPlan(Saved):

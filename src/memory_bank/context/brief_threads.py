@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.bank.settings import Settings
+from memory_bank.bank.statuses import PLAN_AT_REST
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.budget import Section
@@ -95,8 +96,8 @@ def _session(db: Index, session: Entry, branch: str, advice: list[str]) -> Secti
     if details.next:
         lines.append(f"Next step: {shorten(details.next, 900)}")
     plan = catalog.with_id(db, details.plan)
-    if plan and plan.status == "closed":
-        lines.append(f"Its plan has since been closed: {shorten(plan.title, 120)}")
+    if plan and plan.status in PLAN_AT_REST:
+        lines.append(f"Its plan has since been {plan.status}: {shorten(plan.title, 120)}")
     lines += advice + _story(db, session)
 
     facts = _joined(

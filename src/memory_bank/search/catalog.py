@@ -4,6 +4,7 @@ import os
 import re
 
 from memory_bank.bank.model import PROJECT_SCOPES, Entry, EntryType, LinkKind, Problem, Task
+from memory_bank.bank.statuses import PLAN_AT_REST
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import folded
@@ -146,7 +147,8 @@ def all_tasks(db: Index) -> list[Task]:
 
 def live_tasks(db: Index) -> list[Task]:
     """The tasks of open plans, and the loose ones that are not archived or replaced."""
-    retired = f"archived OR status IN ('closed', 'conflicted') OR id IN {REPLACED}"
+    at_rest = f"type = 'plan' AND status IN {PLAN_AT_REST}"
+    retired = f"archived OR status = 'conflicted' OR ({at_rest}) OR id IN {REPLACED}"
     return select_tasks(
         db, f"path NOT IN (SELECT path FROM entries WHERE type IN ('plan', 'task') AND ({retired}))"
     )

@@ -1,4 +1,4 @@
-"""Writing a new plan, and closing one."""
+"""Writing a new plan."""
 
 import os
 from collections.abc import Sequence
@@ -8,21 +8,18 @@ from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose
 from memory_bank.bank.inputs import accept_command, accept_line
 from memory_bank.bank.links import link_to
-from memory_bank.bank.model import Entry, Scope
+from memory_bank.bank.model import Scope
 from memory_bank.bank.plans import Criterion
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
-from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.base.errors import BadUsage
 from memory_bank.base.files import Changes
-from memory_bank.base.markdown import code_span, counted, shorten
+from memory_bank.base.markdown import code_span
 from memory_bank.base.names import random_id, slug, unused_path
 from memory_bank.base.redact import hide_private
-from memory_bank.records.changing import changed
-from memory_bank.records.moving import moved
 from memory_bank.records.writer import Writer
 from memory_bank.work.experiment import new_experiment, tested_hypothesis
-from memory_bank.work.proof import Proof, prove, read_plan
 
 # --stage, --task, --accept and --check as (name, text), in the order typed: each belongs to the one before.
 Steps = Sequence[tuple[str, str]]
@@ -124,22 +121,3 @@ def save_plan(writer: Writer, draft: PlanDraft) -> NewPlan:
     changes[path] = compose(header, draft.topic, body)
     writer.save(changes)
     return NewPlan(plan_id, path, bank.scope, experiment_path)
-
-
-def close_plan(writer: Writer, plan: Entry, force: bool) -> tuple[str, Proof]:
-    """Move it to plans/done. Gives its new path, and what was known of it."""
-    bank = writer.lock(plan.scope)
-    proof = prove(writer.ws, read_plan(writer.ws, plan))
-    messages = [problem["message"] for problem in proof.problems]
-    if messages and not force:
-        raise Refusal(
-            f"The plan does not pass verify ({counted(len(messages), 'problem')}; "
-            f"{shorten(messages[0], 160)}). "
-            f"See `memory-bank verify {plan.id}`, or close it with --force."
-        )
-    fields = {"status": "done", "closed": dates.now()}
-    if messages:
-        fields["forced"] = shorten("; ".join(messages), 1000)
-    target = unused_path(bank.path("plans", "done", os.path.basename(plan.path)))
-    writer.save(moved(writer, {plan.path: target}, changed(plan, fields)))
-    return target, proof

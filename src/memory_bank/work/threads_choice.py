@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memory_bank.bank.statuses import PLAN_AT_REST
 from memory_bank.bank.workspace import Workspace
 from memory_bank.search import catalog, timeline
 from memory_bank.search.store import Index
@@ -185,7 +186,7 @@ def _is_waiting(db: Index, thread: Thread) -> bool:
     if not thread.is_session:
         return True
     plan = catalog.with_id(db, thread.details.plan) if thread.details.plan else None
-    return bool(thread.details.next) and not (plan and plan.status == "closed")
+    return bool(thread.details.next) and not (plan and plan.status in PLAN_AT_REST)
 
 
 def _with_a_teammate(
