@@ -47,6 +47,8 @@ RECORD_TYPES: tuple[RecordType, ...] = get_args(RecordType)
 ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
 TASK_STATES: tuple[TaskState, ...] = get_args(TaskState)
 UNFINISHED: tuple[TaskState, ...] = ("doing", "open", "paused")
+# A plan's `Entry.status` is "open", "conflicted" or one of these, whose tasks are offered to nobody.
+PLAN_AT_REST = ("paused", "dropped", "closed")
 PLAN_TYPES = ("feature", "fix", "refactor", "experiment")
 
 # People may write any status. These are the usual ones, and the first is what a new record gets.

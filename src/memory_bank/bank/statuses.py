@@ -25,9 +25,6 @@ OUTDATED = ("deprecated", "obsolete", "outdated")
 UNDER_WAY = ("in progress", "started", "wip")
 WAITING = ("on hold", "blocked", "deferred")
 
-# A plan's `Entry.status` is "open", "conflicted" or one of these, whose tasks are offered to nobody.
-PLAN_AT_REST = ("paused", "dropped", "closed")
-
 # For each type, its own word for each group of words.
 Meanings = dict[tuple[str, ...], str]
 USUAL_MEANINGS: Meanings = {REPLACED: "superseded", OUTDATED: "deprecated", GIVEN_UP: "rejected"}

@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from memory_bank.bank.model import Entry
+from memory_bank.bank.model import PLAN_AT_REST, Entry
 from memory_bank.bank.settings import Settings
-from memory_bank.bank.statuses import PLAN_AT_REST
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.budget import Section

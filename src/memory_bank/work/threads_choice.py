@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from memory_bank.bank.statuses import PLAN_AT_REST
+from memory_bank.bank.model import PLAN_AT_REST
 from memory_bank.bank.workspace import Workspace
 from memory_bank.search import catalog, timeline
 from memory_bank.search.store import Index
