@@ -27,6 +27,7 @@ from memory_bank.bank.plans import parse_plan
 from memory_bank.bank.sections import COLLECTIONS, split_entries
 from memory_bank.bank.statuses import status_of
 from memory_bank.bank.symptoms import symptom_links
+from memory_bank.bank.task_order import named_ids, read_priority, with_ids_by_line
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.encoding import decode
@@ -129,8 +130,17 @@ def _with_ids_of(named: ParsedFile, parsed: ParsedFile) -> ParsedFile:
     for part in parts:
         entry = part.entry._replace(id=part_ids.get(part.entry.line, part.entry.id))
         items.append(part._replace(entry=entry))
-    tasks = [task._replace(id=task_ids.get(task.line, task.id)) for task in parsed.tasks]
+    tasks = with_ids_by_line(parsed.tasks, task_ids)
     return parsed._replace(items=items, tasks=tasks)
+
+
+def _loose_task(entry: Entry, document: Document) -> Task:
+    task = Task(entry.id, entry.title, task_state(entry.status) or "open", entry.path, line=0)
+    priority = read_priority(document.text("priority"))
+    return task._replace(
+        after=" ".join(named_ids(document.text("after"), [])),
+        priority=task.priority if priority is None else priority,
+    )
 
 
 def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
@@ -148,7 +158,7 @@ def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
 
     tasks: list[Task] = []
     if entry.type == "task":
-        tasks = [Task(entry.id, entry.title, task_state(entry.status) or "open", path, line=0)]
+        tasks = [_loose_task(entry, document)]
     elif entry.type == "plan":
         plan = parse_plan(document, entry.id, path)
         tracked = bool(place.role or _written_id(document) or not layout.has_checklist)

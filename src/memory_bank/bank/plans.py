@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.model import Task
 from memory_bank.bank.plan_blocks import BOX_LIKE, COMMAND, Heading, Item, Line, SubLine, blocks, unclosed_at
+from memory_bank.bank.task_order import OrderLine, labelled, with_order
 from memory_bank.bank.tasks import BULLET, read_box, with_ids
 from memory_bank.base.frontmatter import Document
 from memory_bank.base.markdown import one_line, strip_comments
@@ -53,6 +54,7 @@ class PlanBody(NamedTuple):
     criteria: list[Criterion]
     tasks: list[Task]
     unread: tuple[Unread, ...] = ()
+    order_lines: tuple[OrderLine, ...] = ()
 
 
 class _Name(NamedTuple):
@@ -104,17 +106,23 @@ class _Reader:
         self.names: list[_Name] = []
         self.unread: list[Unread] = []
         self.acceptance_prose: list[Line] = []
+        self.order_lines: list[OrderLine] = []
+        self.parents: list[tuple[int, int]] = []  # the indent and line of each item that this line is under
         self.under_criterion = False
         self.label_line = 0  # of a "**Definition of done:**" whose list has not begun
 
     def heading(self, heading: Heading) -> None:
         self.label_line = 0
         self.outline.enter(heading)
+        self.parents = []
         self.under_criterion = False
 
     def item(self, item: Item) -> None:
         first, *wrapped = item.lines
         box = read_box(first)
+        parent = self._enter(item)
+        if box and not self.outline.in_acceptance:
+            wrapped = self._without_order_lines(item)
         opening = box.text if box else one_line(strip_comments(re.sub(f"^{BULLET}", "", first)))
         text = one_line(" ".join([opening, *map(strip_comments, wrapped)]))
         if not text:
@@ -132,10 +140,34 @@ class _Reader:
             self.tasks.append(
                 Task("", text, box.state, self.path, line=item.number, stage=stage, plan=self.plan_id)
             )
+        elif (order := labelled(text)) and any(task.line == parent for task in reversed(self.tasks)):
+            numbers = range(item.number, item.number + len(item.lines))
+            self.order_lines.append(OrderLine(parent, numbers, *order))
+            return
         else:
             self.line(Line(item.number, " ".join(item.lines)))
             return
         self.names.append(self._name(item, opening, is_box=box is not None))
+
+    def _enter(self, item: Item) -> int:
+        """The line of the item that it stands under, or 0."""
+        first = item.lines[0].expandtabs(4)
+        indent = len(first) - len(first.lstrip())
+        outer = [(depth, line) for depth, line in self.parents if depth < indent]
+        self.parents = [*outer, (indent, item.number)]
+        return outer[-1][1] if outer else 0
+
+    def _without_order_lines(self, task: Item) -> list[str]:
+        """The lines that its words wrap onto. Those that are an `After:` with no bullet are noted."""
+        wrapped = []
+        for number, line in enumerate(task.lines[1:], task.number + 1):
+            words = strip_comments(line).strip()
+            order = labelled(words)
+            if order and not words[0].islower():
+                self.order_lines.append(OrderLine(task.number, range(number, number + 1), *order))
+            else:
+                wrapped.append(line)
+        return wrapped
 
     def _name(self, item: Item, opening: str, is_box: bool) -> _Name:
         markdown = "".join(item.run_on)
@@ -205,11 +237,25 @@ def parse_plan(document: Document, plan_id: str, path: str) -> PlanBody:
     if number := unclosed_at(document.body, document.body_line):
         unread.append(Unread(number, UNCLOSED))
     ids = _ids_by_line(reader.names)
+    tasks = [task._replace(id=ids[task.line]) for task in reader.tasks]
+    order_lines = _meant_as_order(reader.order_lines, tasks)
     return PlanBody(
         goal=one_line(strip_comments(" ".join(reader.goal))),
         criteria=[criterion._replace(id=ids[criterion.line]) for criterion in reader.criteria],
-        tasks=[task._replace(id=ids[task.line]) for task in reader.tasks],
+        tasks=with_order(tasks, order_lines),
         unread=tuple(sorted(unread)),
+        order_lines=order_lines,
+    )
+
+
+def _meant_as_order(lines: list[OrderLine], tasks: list[Task]) -> tuple[OrderLine, ...]:
+    """A task that has a "Before: …" and an "After: …" describes a change."""
+    task_lines = {task.line for task in tasks}
+    described = {line.task_line for line in lines if line.label == "before"}
+    return tuple(
+        line
+        for line in lines
+        if line.task_line in task_lines and (line.label == "priority" or line.task_line not in described)
     )
 
 

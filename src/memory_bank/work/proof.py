@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from memory_bank.bank.local import read_json, state_path
 from memory_bank.bank.model import UNFINISHED, Entry
 from memory_bank.bank.plans import Criterion, PlanBody, parse_plan
+from memory_bank.bank.task_order import with_ids_by_line
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
@@ -84,7 +85,7 @@ def read_plan(ws: Workspace, plan: Entry) -> PlanBody:
     written = parse(_as_written(raw))
     checks = {criterion.line: criterion.checks for criterion in written.criteria}
     return shown._replace(
-        tasks=[task._replace(id=ids.get(task.line, task.id)) for task in shown.tasks],
+        tasks=with_ids_by_line(shown.tasks, ids),
         criteria=[
             criterion._replace(
                 id=ids.get(criterion.line, criterion.id), checks=checks.get(criterion.line, ())
