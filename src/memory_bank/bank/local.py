@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -29,7 +30,18 @@ def local_folder(bank: Bank) -> str:
         save({ignore: IGNORE_ALL}, durable=False)
     if not os.access(folder, os.W_OK):
         raise PermissionError(errno.EACCES, "Permission denied", folder)
+    _close_to_readers(folder)
     return folder
+
+
+def _close_to_readers(folder: str) -> None:
+    """The index holds private text. A folder that others may write stays open: they need its lock."""
+    mode = stat.S_IMODE(os.stat(folder).st_mode)
+    owners_mode = mode & ~(stat.S_IRWXG | stat.S_IRWXO)
+    is_shared = mode & (stat.S_IWGRP | stat.S_IWOTH)
+    if mode != owners_mode and not is_shared:
+        with suppress(OSError):
+            os.chmod(folder, owners_mode)
 
 
 def sealed_path(folder: str, name: str) -> str:

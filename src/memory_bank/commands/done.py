@@ -6,6 +6,7 @@ from typing import TypedDict
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted, shorten
+from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.progress import caller_in
 from memory_bank.records.stale_groups import confirm_command
@@ -53,7 +54,7 @@ def run(
         id=session.id,
         path=ws.shown(session.path),
         scope=session.bank.scope,
-        next=account.next_step,
+        next=clean(account.next_step),
         branch=session.branch,
         minutes=session.minutes,
         tasks=[task.id for task in session.finished],

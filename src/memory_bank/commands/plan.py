@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memory_bank.bank.inputs import accept_line, accept_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
+from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
@@ -49,8 +50,10 @@ def run(
         id=plan.id,
         path=ws.shown(plan.path),
         scope=plan.scope,
-        tasks=[{"id": task.id, "text": task.text} for task in draft.outline.tasks],
-        criteria=[{"id": criterion.id, "text": criterion.text} for criterion in draft.outline.criteria],
+        tasks=[{"id": task.id, "text": clean(task.text)} for task in draft.outline.tasks],
+        criteria=[
+            {"id": criterion.id, "text": clean(criterion.text)} for criterion in draft.outline.criteria
+        ],
         experiment=ws.shown(plan.experiment_path) if plan.experiment_path else "",
     )
     return Result(data, _text(data, goal))

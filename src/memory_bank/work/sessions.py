@@ -139,7 +139,9 @@ def _save_session(writer: Writer, account: Account, caller: Caller) -> Session:
         "status_sum": status_sum,
     }
     path = bank.path("sessions", f"{created[:10]}_{created[11:13]}{created[14:16]}_{session_id}.md")
-    changes[path] = compose(header, account.title, _body(words, account, finished, activity))
+    # The team's file must not quote a private or global task.
+    listed = [task for task in finished if bank.scope != "team" or task.scope == "team"]
+    changes[path] = compose(header, account.title, _body(words, account, listed, activity))
 
     warnings = []
     if not account.next_step:
