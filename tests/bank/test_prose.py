@@ -33,8 +33,8 @@ def test_labels_are_shown_but_are_no_rules(ws):
     assert rule_texts(ws) == ["Use pnpm", "Never commit these:", "  - keys"]
 
 
-def test_a_conflicted_file_gives_a_warning_and_no_rules(ws):
+def test_a_conflicted_file_gives_a_warning_and_both_sides(ws):
     write_rules(ws.team, "<<<<<<< ours\n- Use npm\n=======\n- Use pnpm\n>>>>>>> theirs\n")
-    (warning,) = rule_lines(ws)
+    warning, *rules = rule_lines(ws)
     assert "merge conflict" in warning
-    assert rule_texts(ws) == []
+    assert rules == ["- Use npm", "- Use pnpm"]

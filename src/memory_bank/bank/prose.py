@@ -22,7 +22,7 @@ RULE_SOURCES: dict[Scope, str] = {
 
 class _ProseFile(NamedTuple):
     path: str
-    lines: list[str]  # none while it has a merge conflict
+    lines: list[str]  # during a merge conflict: both sides of the rules, and none of other prose
     has_conflict: bool = False
 
 
@@ -57,7 +57,12 @@ def prose_of(ws: Workspace, bank: Bank | None, role: ProseRole) -> list[str]:
         return []
     shown = []
     for file in _read(bank, role):
-        if file.has_conflict:
+        if file.has_conflict and role == "rules":
+            shown.append(
+                f"{ws.shown(file.path)} has a merge conflict, so these are both sides' rules. "
+                "Run `memory-bank doctor --fix`."
+            )
+        elif file.has_conflict:
             shown.append(f"{ws.shown(file.path)} has a merge conflict and is left out. Resolve it first.")
         for line in file.lines:
             found = heading(line)
@@ -71,10 +76,17 @@ def _read(bank: Bank, role: ProseRole) -> Iterator[_ProseFile]:
             text = clean(files.read_text(path))
         except (OSError, Refusal):
             continue  # the index names unreadable files
-        if conflict_line(text):
-            yield _ProseFile(path, [], has_conflict=True)
-        else:
-            yield _ProseFile(path, _content(frontmatter.parse(text).body))
+        has_conflict = bool(conflict_line(text))
+        if has_conflict:
+            text = _both_sides(text) if role == "rules" else ""
+        yield _ProseFile(path, _content(frontmatter.parse(text).body), has_conflict)
+
+
+def _both_sides(text: str) -> str:
+    from memory_bank.base import conflicts
+
+    pieces = conflicts.read_conflicts(text)
+    return conflicts.without_markers(text) if pieces is None else conflicts.both_sides(pieces)
 
 
 def _content(body: str) -> list[str]:

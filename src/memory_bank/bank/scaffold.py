@@ -10,6 +10,11 @@ from memory_bank.base.files import Changes, save
 
 FOLDERS = ("notes", "plans", "sessions")
 PAGE_PATTERNS = [f"/{name}" for name in PAGES]
+# What other tools read about a bank, and what each file does.
+TOOL_FILES = {
+    ".gitattributes": "collapses sessions in pull requests, and lets git merge the hard rules",
+    ".prettierrc": "keeps Prettier from rewriting the bank",
+}
 
 
 def ignored_paths(commit_pages: bool) -> list[str]:
@@ -46,10 +51,23 @@ def prose_files(bank: Bank, project: object, language: str) -> Changes:
     """Starting text, about this project, for each file of people's prose that the bank lacks."""
     from memory_bank.bank import wording
 
-    wanted = (*PROSE.values(), ("README.md",), (".prettierrc",))
+    wanted = (*PROSE.values(), ("README.md",), *((name,) for name in TOOL_FILES))
     missing = [names[0] for names in wanted if not files_named(bank, names)]
     return {
         bank.path(name): wording.render(f"bank/{name}", language, project=project).encode()
         for name in missing
         if not os.path.lexists(bank.path(name))
     }
+
+
+def missing_tool_files(bank: Bank) -> list[str]:
+    """Of a team's bank from an earlier release. One that is there is its owner's, whatever it says."""
+    if bank.scope != "team" or not bank.is_native():
+        return []
+    return [name for name in TOOL_FILES if not os.path.lexists(bank.path(name))]
+
+
+def tool_files(bank: Bank) -> Changes:
+    from memory_bank.bank import wording
+
+    return {bank.path(name): wording.render(f"bank/{name}", "").encode() for name in missing_tool_files(bank)}

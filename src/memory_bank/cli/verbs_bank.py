@@ -133,6 +133,13 @@ DAILY = (
         ["verify", 'verify --met k3m9x2ab "Opened /orders and saw the Refund button"'],
     ),
     Verb(
+        "summary",
+        "print a pull request's description: goal, results, decisions, what is left",
+        "summary",
+        [option("--since", metavar="REF", help="default: where this branch left the trunk")],
+        ["summary", "summary --since origin/release"],
+    ),
+    Verb(
         "tasks",
         "list the open tasks",
         "tasks",

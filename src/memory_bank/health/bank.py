@@ -32,7 +32,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
         config = ws.project_bank.path(CONFIG) if ws.project_bank else ""
         findings.append(Finding("config", "error", config, str(refusal)))
     with closing(open_index(ws)) as db:
-        findings += unreadable_files(db)
+        findings += unreadable_files(ws, db)
         findings += secrets(db)
         findings += broken_links(ws, db)
         findings += broken_references(ws, db)
@@ -56,7 +56,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
 def quick_checks(ws: Workspace, db: Index) -> list[Finding]:
     """Those that read no file unless something is wrong with it."""
     return [
-        *unreadable_files(db),
+        *unreadable_files(ws, db),
         *broken_references(ws, db),
         *duplicate_names(ws, db),
         *finished_plans(db),

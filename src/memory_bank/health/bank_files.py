@@ -16,6 +16,7 @@ from memory_bank.base.markdown import conflict_line, shorten, size
 from memory_bank.base.redact import ALLOW, clean, redact
 from memory_bank.health.file_lines import file_text
 from memory_bank.health.findings import FIX
+from memory_bank.health.merges import resolutions, tool_file_faults
 from memory_bank.search import audit, catalog
 from memory_bank.search.store import Index
 
@@ -31,6 +32,7 @@ def bank_faults(bank: Bank) -> Iterator[Finding]:
     if bank.scope == "team" and not bank.is_native():
         message = "Another tool made it. It works as it is; `memory-bank migrate` converts it."
         yield Finding("other-tool", "info", bank.root, message)
+    yield from tool_file_faults(bank)
     for folder, subfolders, _ in os.walk(bank.root):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         yield from _folder_faults(bank, folder)
@@ -60,11 +62,13 @@ def page_faults(ws: Workspace, settings: Settings) -> Iterator[Finding]:
             yield Finding("page-tracked", "warning", ws.team.path(name), message)
 
 
-def unreadable_files(db: Index) -> Iterator[Finding]:
+def unreadable_files(ws: Workspace, db: Index) -> Iterator[Finding]:
     for path, problem in catalog.problems(db):
         message = problem.text[0].upper() + problem.text[1:] + "."
         match problem.code:
             case "conflict":
+                if any(path in resolutions(bank) for bank in ws.banks):
+                    message = f"It has a merge conflict in which both sides can be kept. {FIX}"
                 yield Finding(problem.code, "error", path, message, conflict_line(file_text(path)))
             case "front-matter":
                 yield Finding(problem.code, "warning", path, message, line=1)

@@ -5,10 +5,13 @@ from contextlib import suppress
 
 from memory_bank.bank.layout import PAGES, is_markdown
 from memory_bank.bank.local import locked
+from memory_bank.bank.scaffold import tool_files
+from memory_bank.bank.settings import require_known_format
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.health.merges import resolutions
 from memory_bank.records.pages import render_pages_now
 from memory_bank.records.settling import settle_pages
 from memory_bank.search.reading import UNHURRIED, recovering
@@ -17,9 +20,14 @@ from memory_bank.search.refresh import sources
 
 @recovering
 def fix_bank(ws: Workspace) -> list[str]:
-    """Take page edits in, render the pages again and clear what killed writers left. No one's words
-    change."""
+    """Resolve plain conflicts, add missing files, take page edits in, render the pages again and clear
+    what killed writers left. No one's words change."""
     pages = [ws.project_bank.path(name) for name in PAGES] if ws.project_bank else []
+    mended = []
+    for bank in ws.banks:
+        if bank not in ws.mounted:
+            with suppress(Refusal, OSError):  # the check that follows names what is left
+                mended += _mend_for_git(ws, bank)
     with suppress(Refusal, OSError):  # the check that follows names it
         before = {path: files.read_optional(path) for path in pages}
         settle_pages(ws, UNHURRIED.lock_seconds)
@@ -29,8 +37,19 @@ def fix_bank(ws: Workspace) -> list[str]:
                 removed += _remove_staged_files(bank)
         render_pages_now(ws)
         rewritten = [path for path in pages if files.read_optional(path) != before[path]]
-        return removed + rewritten
-    return []
+        return mended + removed + rewritten
+    return mended
+
+
+def _mend_for_git(ws: Workspace, bank: Bank) -> list[str]:
+    require_known_format(bank)
+    with locked(bank):
+        resolved = resolutions(bank)
+        changes = {**resolved, **tool_files(bank)}
+        files.save(changes)
+    for path in resolved:
+        ws.tell(f"Kept both sides in {ws.shown(path)}. Read it, then `git add` it.")
+    return list(changes)
 
 
 def convert_to_utf8(ws: Workspace, typed: str, encoding: str | None) -> list[str]:

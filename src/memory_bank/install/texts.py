@@ -29,6 +29,7 @@ EVERYDAY_VERBS = (
     "set",
     "confirm",
     "verify",
+    "summary",
     "daily",
     "reconcile",
     "promote",

@@ -8,12 +8,15 @@ from memory_bank.bank import wording
 from memory_bank.bank.layout import PROSE, files_named
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import files, frontmatter
+from memory_bank.base.conflicts import MARKER
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import (
     append_paragraph,
+    conflict_line,
     heading,
     newline_of,
     one_line,
+    plain_newlines,
     prose_lines,
     split_lines,
     strip_comments,
@@ -51,7 +54,7 @@ def rules_of(bank: Bank) -> Iterator[Rule]:
 def _rule_lines(text: str) -> Iterator[tuple[int, str]]:
     document = frontmatter.parse(text)
     for number, line in prose_lines(strip_comments(document.body)):
-        if line.strip(" \t-*_=") and not heading(line):
+        if line.strip(" \t-*_=") and not heading(line) and not re.match(MARKER, line):
             yield document.body_line + number - 1, _unlisted(line)
 
 
@@ -72,23 +75,75 @@ def _normalised(rule: str) -> str:
     return "".join(piece if number % 2 else folded(piece) for number, piece in enumerate(pieces))
 
 
-def add_rule(writer: Writer, path: str, rule: str) -> bool:
+def add_rule(writer: Writer, path: str, rule: str, branch: str = "") -> bool:
     """False if it is there already."""
     file = files.read_for_edit(path)
     old = file.text or wording.render("bank/INSTRUCTIONS.md", writer.settings.language)
-    new = with_rule(old, rule)
+    new = with_rule(old, rule, branch)
     if new == old:
         return False
     writer.save({path: file.encode(new)})
     return True
 
 
-def with_rule(text: str, rule: str) -> str:
+def with_rule(text: str, rule: str, branch: str = "") -> str:
+    """It joins the list that is under no subheading: at its end, or at the branch's own place in it."""
     if _normalised(rule) in (_normalised(present) for _, present in _rule_lines(text)):
         return text
     item = f"- {_unlisted(rule)}"
+    if conflict_line(text):
+        return append_paragraph(text, item)
     lines = split_lines(text)
-    ends_with_a_list = lines[-1].startswith("- ") and lines[-1].endswith("\n")
-    if ends_with_a_list:
-        return text + item + newline_of(text)
-    return append_paragraph(text, item)
+    newline = newline_of(text)
+    first_group = _first_group(text)
+    places = _places_in_last_list(lines[:first_group], _first_body_index(text))
+    if places:
+        # Git conflicts only where two branches insert at the same place. Each ranks the places in its own
+        # way, and by the rule that follows, so that all its rules stay together as the list grows.
+        place = max(places, key=lambda index: derived_id(branch, places[index])) if branch else max(places)
+        above = "".join(lines[:place])
+        if above and not above.endswith(("\n", "\r")):
+            above += newline
+        new = above + item + newline + "".join(lines[place:])
+    else:
+        new = append_paragraph("".join(lines[:first_group]), item)
+        if first_group < len(lines):
+            new += newline + "".join(lines[first_group:])
+    # That place may lie in a comment, an example or a private part, where no model would see the rule.
+    is_hidden = len(list(_rule_lines(clean(new)))) == len(list(_rule_lines(clean(text))))
+    return append_paragraph(text, item) if is_hidden else new
+
+
+def _first_body_index(text: str) -> int:
+    return frontmatter.parse(plain_newlines(text)).body_line - 1
+
+
+def _first_group(text: str) -> int:
+    """The index of the first heading after the title, or else the number of lines."""
+    document = frontmatter.parse(plain_newlines(text))
+    said = [(number, line) for number, line in prose_lines(strip_comments(document.body)) if line.strip()]
+    for position, (number, line) in enumerate(said):
+        found = heading(line)
+        if found and (position > 0 or found[0] > 1):
+            return document.body_line + number - 2
+    return len(split_lines(text))
+
+
+def _places_in_last_list(lines: list[str], start: int) -> dict[int, str]:
+    """Each index at which a rule can go without parting another from its lines, and the rule there."""
+    places: dict[int, str] = {}
+    end = 0
+    in_list = False
+    for index, line in enumerate(lines[start:], start):
+        if not line.strip():
+            continue
+        if line.startswith("- "):
+            if not in_list:
+                places = {}
+            in_list = True
+            places[index] = line.strip()
+        elif index != end and line[0] not in " \t":  # neither wrapped nor indented under a rule
+            in_list = False
+        if in_list:
+            end = index + 1
+    return places | {end: ""} if places else {}

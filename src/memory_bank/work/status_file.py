@@ -17,7 +17,9 @@ from memory_bank.base.names import derived_id
 from memory_bank.search import catalog, timeline
 from memory_bank.search.store import Index
 
-STATUS_SECTION = r"(?s)<!-- memory-bank status -->.*?<!-- /memory-bank status -->"
+OPENING = "<!-- memory-bank status -->"
+CLOSING = "<!-- /memory-bank status -->"
+STATUS_SECTION = f"(?s){OPENING}(.*?){CLOSING}"
 STATUS_AGE_SESSIONS = 5
 STATUS_AGE_DAYS = 14
 
@@ -26,13 +28,28 @@ def status_section(bank: Bank, heading: str, status: str) -> Changes:
     path = prose_path(bank, "status")
     file = files.read_for_edit(path)
     body = f"## {heading} ({dates.today()})\n\n{status.replace('<!--', '&lt;!--')}"
-    section = f"<!-- memory-bank status -->\n{body}\n<!-- /memory-bank status -->"
+    section = f"{OPENING}\n{body}\n{CLOSING}"
     if old := re.search(STATUS_SECTION, file.text):
         section = section.replace("\n", newline_of(file.text))
         text = file.text[: old.start()] + section + file.text[old.end() :]
     else:
         text = append_paragraph(file.text, section)
     return {path: file.encode(text)}
+
+
+def with_both_statuses(ours: str, theirs: str) -> str | None:
+    """Two versions of the file as one, the newer status first. None if they differ outside our section."""
+    our_parts = re.split(STATUS_SECTION, ours, maxsplit=1)
+    their_parts = re.split(STATUS_SECTION, theirs, maxsplit=1)
+    if len(our_parts) == 1 or our_parts[::2] != their_parts[::2]:
+        return None
+    above, our_status, below = our_parts
+    newer, older = sorted([our_status.strip(), their_parts[1].strip()], key=dates.find_date, reverse=True)
+    older_heading, _, older_text = older.partition("\n")
+    if older_heading == newer.partition("\n")[0]:
+        older = older_text.lstrip("\r\n")
+    newline = newline_of(ours)
+    return above + newline.join([OPENING, newer, "", older, CLOSING]) + below
 
 
 def status_age(db: Index, bank: Bank) -> str:
