@@ -128,6 +128,17 @@ def hide_private(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
+def private_spans(text: str) -> list[tuple[int, int]]:
+    """Where the outermost <private> parts start and end, in order."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(_private_spans(text)):
+        if spans and start < spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return spans
+
+
 def _private_spans(text: str) -> Iterator[tuple[int, int]]:
     """An unclosed tag hides the rest of the file, or of its entry in a dated log. In code, it is a
     mention."""

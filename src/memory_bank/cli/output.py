@@ -16,7 +16,7 @@ COLOURS = {
     "green": ("done", "accepted", "confirmed", "resolved", "create", "passed", "ok"),
     "yellow": ("doing", "proposed", "stale", "update", "warning"),
     "red": ("conflicted", "refuted", "remove", "error", "failed"),
-    "dim": ("skipped", "superseded", "expired", "closed", "info"),
+    "dim": ("skipped", "superseded", "expired", "closed", "dropped", "info"),
 }
 
 

@@ -5,6 +5,7 @@ from memory_bank.cli.verbs import InOrder, Option, Verb, flag, option, positive,
 
 ID = option("name", metavar="ID", help="an ID, a label such as ADR-007, or a path")
 PLAN = option("name", metavar="PLAN", nargs="?", help="its ID, path or topic; default: the active plan")
+NAMED_PLAN = option("name", metavar="PLAN", help="its ID, path or topic")
 CODE = repeated("--code", "code", "PATH[::SYMBOL]", "the file, folder or definition that it is about")
 SCOPE = (
     option(
@@ -95,13 +96,34 @@ DAILY = (
             '--task "Round per line" --accept "Totals match" --check "pytest tests/test_cart.py"'
         ],
         variants={
+            "use": Verb(
+                "plan use",
+                "make a plan the active one, and resume it if it was paused or dropped",
+                "plan_status:use",
+                [NAMED_PLAN],
+                ['plan use "cart rounding"'],
+            ),
+            "pause": Verb(
+                "plan pause",
+                "set a plan aside; its tasks are not offered until `plan use`",
+                "plan_status:pause",
+                [PLAN],
+                ['plan pause "cart rounding"'],
+            ),
+            "drop": Verb(
+                "plan drop",
+                "give a plan up; the reason is recalled when someone proposes it again",
+                "plan_status:drop",
+                [NAMED_PLAN, option("why", metavar="WHY", nargs="+", help="the reason")],
+                ['plan drop "cart rounding" "The invoice service rounds for us"'],
+            ),
             "close": Verb(
                 "plan close",
                 "close a plan that passes verify",
                 "close",
                 [PLAN, flag("--force", help="close it anyway, and record that")],
                 ['plan close "cart rounding"'],
-            )
+            ),
         },
     ),
     Verb(
@@ -253,11 +275,13 @@ RECORDS = (
     ),
     Verb(
         "set",
-        "change a record's status, type or tags, or add to its text",
+        "change a record's title, text, status, type or tags",
         "set",
         [
             ID,
-            option("--status", metavar="S", help="the new status"),
+            option("--title", metavar="T", help="the new title"),
+            option("--text", metavar="T", help="replaces the text, or a plan's goal; - reads stdin"),
+            option("--status", metavar="S", help="the new status; an experiment's settles its hypothesis"),
             option("--type", dest="kind", choices=PLAIN_TYPES, help="the new type"),
             option("--tags", metavar="a,b", help="replaces the tags"),
             option("--keys", metavar="a,b", help="replaces the other words that find it"),

@@ -1,4 +1,4 @@
-"""`set`: change a record's fields, or add to its text."""
+"""`set`: change a record's fields, title or text."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
 from memory_bank.bank.model import LABEL
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.errors import BadUsage
+from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.amending import Amendment, Fields, amend
 from memory_bank.records.changing import editable, expiry
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
+from memory_bank.work.experiment import pass_result_on
 
 
 @recovering
@@ -27,8 +28,14 @@ def run(
     kind: str | None = None,
     keys: str | None = None,
     supersedes: Sequence[str] = (),
+    title: str | None = None,
+    text: str | None = None,
 ) -> Result[Saved]:
     addition = accept_text(ws, append)
+    new_title = "" if title is None else accept_line(ws, title, "title")
+    new_text = accept_text(ws, text)
+    if text is not None and not new_text:
+        raise Refusal("The text is empty. Give it as a quoted argument.")
     fields: Fields = {}
     if tags is not None:
         fields["tags"] = accept_tags(ws, tags)
@@ -42,20 +49,24 @@ def run(
         if not re.fullmatch(LABEL, label.upper()):
             raise BadUsage(f"A label looks like ADR-012 or H-003, not {label!r}.")
         fields["label"] = label.upper()
-    if not (status or fields or addition or kind or supersedes):
+    if not (status or fields or addition or kind or supersedes or new_title or new_text):
         raise BadUsage(
-            "Nothing to change. Give --status, --type, --tags, --keys, --append, "
+            "Nothing to change. Give --title, --text, --status, --type, --tags, --keys, --append, "
             "--outcome, --label, --expires or --supersedes."
         )
     with writing(ws) as writer:
         entry = editable(writer, name)
-        amendment = Amendment(fields, addition, status=status, type=kind, supersedes=supersedes)
+        amendment = Amendment(
+            fields, addition, status=status, type=kind, supersedes=supersedes, title=new_title, text=new_text
+        )
         amended = amend(writer, entry, amendment)
+        has_result = (status or outcome) and entry.type in ("experiment", "hypothesis")
+        settled = pass_result_on(writer, entry) if has_result else []
     data = Saved(id=entry.id, path=ws.shown(entry.path), scope=entry.scope)
     if not amended.is_changed:
-        return Result(data, f"Nothing changed: {entry.id} already says that.")
+        return Result(data, "\n".join([f"Nothing changed: {entry.id} already says that.", *settled]))
     lines = [f"Changed {entry.id} ({entry.scope}): {data['path']}"]
     lines += [f"It supersedes {old.id}." for old in amended.superseded]
-    if status and (hypothesis := entry.details.hypothesis):
-        lines.append(f"If that settles its hypothesis: `memory-bank set {hypothesis} --status {status}`")
-    return Result(data, "\n".join(lines))
+    if new_text and entry.type == "plan":
+        lines.append("The text is its new goal. Its tasks and criteria are as they were.")
+    return Result(data, "\n".join(lines + settled))

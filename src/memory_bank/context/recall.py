@@ -89,6 +89,8 @@ def _lines(db: Index, hits: list[Hit], verdicts: list[Verdict], room: int) -> It
 
 
 def _body(db: Index, verdict: Verdict, most_bytes: int) -> str:
+    if verdict.entry.type == "plan" and verdict.entry.details.outcome:
+        return shorten(f"Dropped because: {verdict.entry.details.outcome}", most_bytes)
     # The case that a hypothesis makes for itself would mislead without what came of it.
     if outcome := _outcome(db, verdict.entry):
         return shorten(f"Result: {outcome}", most_bytes)
@@ -103,6 +105,8 @@ def _outcome(db: Index, entry: Entry) -> str:
     for name in filter(None, (entry.id, entry.label)):
         for experiment in catalog.linking_to(db, "hypothesis", name):
             if experiment.type == "experiment" and experiment.status in SETTLED:
+                if experiment.details.outcome in outcomes:  # the hypothesis took it over
+                    outcomes.remove(experiment.details.outcome)
                 found = f"{experiment.label} {experiment.status}. {experiment.details.outcome}"
                 outcomes.append(found.strip())
     return " ".join(outcomes)

@@ -1,13 +1,16 @@
 """Which plan the work on this branch is about."""
 
-from memory_bank.bank.model import Entry
+import time
+
+from memory_bank.bank.model import PROJECT_SCOPES, Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import slug
-from memory_bank.records.progress import load_work
+from memory_bank.records.progress import caller_in, load_work, save_work
 from memory_bank.search import catalog, timeline
 from memory_bank.search.catalog import open_plans
+from memory_bank.search.filters import Filters
 from memory_bank.search.store import Index
 
 
@@ -22,11 +25,22 @@ def active_plan(ws: Workspace, db: Index) -> Entry | None:
     for session in timeline.sessions_on(db, branch, 20):
         touches.append((timeline.trusted_time(session), session.details.plan))
     touches.append((work.touched, work.plan))
-    touches = [(time, plan_id) for time, plan_id in touches if plan_id in plans]
+    touches = [(moment, plan_id) for moment, plan_id in touches if plan_id in plans]
     if touches:
         _, latest = max(touches)
         return plans[latest]
     return next(iter(plans.values())) if len(plans) == 1 else None
+
+
+def make_active(ws: Workspace, plan: Entry) -> None:
+    """In this checkout and branch. The next session records it for the others."""
+    work = load_work(ws)
+    by = {**work.by, plan.id: caller_in(ws.env).session}
+    save_work(ws, work._replace(plan=plan.id, touched=time.time(), by=by))
+
+
+def _plans_that_are(db: Index, *statuses: str) -> list[Entry]:
+    return catalog.entries(db, Filters(types=["plan"], statuses=statuses, scopes=PROJECT_SCOPES))
 
 
 def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
@@ -34,6 +48,9 @@ def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
     if name:
         # A plan's topic is often also the title or file name of its experiment or of an earlier plan.
         titled = [plan for plan in open_plans(db) if slug(name) == slug(plan.title)]
+        if not titled:
+            set_aside = _plans_that_are(db, "paused", "dropped")
+            titled = [plan for plan in set_aside if slug(name) == slug(plan.title)]
         plan = titled[0] if len(titled) == 1 else catalog.find(db, ws, name)
         if plan.type != "plan":
             raise Refusal(
@@ -46,10 +63,15 @@ def choose_plan(ws: Workspace, db: Index, name: str | None) -> Entry | None:
     if not plans:
         return None
     choices = "; ".join(f"{plan.id} ({plan.title})" for plan in plans[:10])
-    raise Refusal(f"Several plans are open and none was worked on in this branch. Name one: {choices}.")
+    raise Refusal(
+        "Several plans are open and none was worked on in this branch. "
+        f"Name one, or choose it with `memory-bank plan use`: {choices}."
+    )
 
 
 def require_plan(ws: Workspace, db: Index, name: str | None) -> Entry:
     if plan := choose_plan(ws, db, name):
         return plan
+    if paused := _plans_that_are(db, "paused"):
+        raise Refusal(f"No plan is open. `memory-bank plan use {paused[0].id}` resumes {paused[0].title}.")
     raise Refusal("No plan is open. `memory-bank plan --help` shows how to write one.")

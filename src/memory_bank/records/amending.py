@@ -1,9 +1,11 @@
-"""Changing a record's fields or adding to its text, within what its type allows."""
+"""Changing a record's fields, title or text, within what its type allows."""
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields
 from memory_bank.bank.inputs import accept_text
 from memory_bank.bank.model import PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry, record_type, task_state
@@ -14,6 +16,7 @@ from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.redact import hide_private
 from memory_bank.records.changing import changed
 from memory_bank.records.progress import note_progress
+from memory_bank.records.rewriting import rewritten
 from memory_bank.records.saving import Draft, given_or_inherited, inherited_from, inherited_type
 from memory_bank.records.superseding import Successor, ids_to_name, live_successors, marked, with_successors
 from memory_bank.records.tasks import find_tasks
@@ -29,6 +32,8 @@ class Amendment(NamedTuple):
     status: str | None
     type: str | None
     supersedes: Sequence[str] = ()  # IDs, labels or paths
+    title: str = ""
+    text: str = ""
 
 
 class Amended(NamedTuple):
@@ -60,9 +65,10 @@ def amend(writer: Writer, entry: Entry, amendment: Amendment) -> Amended:
     if amendment.addition and entry.type in ("hypothesis", "experiment"):  # the latest word on it
         fields.setdefault("outcome", shorten(one_line(hide_private(amendment.addition)), 300))
     outcome = str(fields.get("outcome", ""))
-    changes = changed(
-        entry, fields, amendment.addition or ("" if outcome == entry.details.outcome else outcome)
-    )
+    addition = amendment.addition or ("" if outcome == entry.details.outcome else outcome)
+    goal_heading = wording.words(writer.settings.language)["goal"]
+    rewrite = partial(rewritten, entry, title=amendment.title, text=amendment.text, goal_heading=goal_heading)
+    changes = changed(entry, fields, addition, rewrite)
     changes |= marked(ws, old, Successor(entry.scope, entry.path, entry.label or entry.title))
     if all(data == read_bytes(path) for path, data in changes.items()):
         return Amended(is_changed=False, superseded=old)
@@ -99,7 +105,10 @@ def _inherited(ws: Workspace, entry: Entry, old: Sequence[Entry]) -> NewFields:
 def _checked_status(ws: Workspace, entry: Entry, typed: str) -> str:
     status = accept_text(ws, typed).strip().lower()
     if entry.type == "plan":
-        raise Refusal(f"A plan's status changes with `memory-bank plan close {entry.id}`.")
+        raise Refusal(
+            f"A plan's status changes with `memory-bank plan close|pause|use {entry.id}` "
+            f"or `memory-bank plan drop {entry.id} WHY`."
+        )
     usual = STATUSES.get(entry.type, USUAL_STATUSES)
     if status in usual:
         return status

@@ -1,6 +1,6 @@
 """Changing a record that has a file to itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from memory_bank.bank import adr
 from memory_bank.bank.citations import Citation
@@ -52,7 +52,8 @@ def editable(writer: Writer, name: str) -> Entry:
     if task := catalog.plan_task(writer.db, name):
         where = f"{ws.shown(task.path)}:{task.line}"
         raise Refusal(
-            f"{name} is a task of a plan. Use `memory-bank task done|skip {name}`, or edit {where}."
+            f"{name} is a task of a plan. Use `memory-bank task done|skip {name}` "
+            f"or `task edit {name} TEXT`, or edit {where}."
         )
     entry = catalog.find(writer.db, ws, name)
     writer.lock(entry.scope)
@@ -63,10 +64,12 @@ def editable(writer: Writer, name: str) -> Entry:
     return entry
 
 
-def changed(entry: Entry, fields: NewFields, addition: str = "") -> Changes:
-    """The record's file with these fields set and a paragraph added."""
+def changed(
+    entry: Entry, fields: NewFields, addition: str = "", rewrite: Callable[[str], str] | None = None
+) -> Changes:
+    """The record's file, rewritten, with these fields set and a paragraph added."""
     file = files.read_for_edit(entry.path)
-    text = file.text
+    text = rewrite(file.text) if rewrite else file.text
     if fields:
         update = adr.update if entry.details.own_style else frontmatter.update
         text = update(text, fields)

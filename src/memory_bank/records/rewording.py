@@ -1,5 +1,6 @@
 """Changing the words of a task or a record where they stand, and adding a task beside another."""
 
+import os
 import re
 
 from memory_bank.bank.model import Entry, Task
@@ -8,6 +9,7 @@ from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import newline_of, one_line, split_lines
 from memory_bank.base.names import random_id
+from memory_bank.base.redact import hide_private, private_spans
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
 from memory_bank.search.refresh import refresh_files
@@ -39,15 +41,29 @@ def reword_task(writer: Writer, task: Task, words: str) -> None:
 
 
 def reword_record(writer: Writer, entry: Entry, new_by_old: dict[str, str]) -> None:
-    """The old words are looked for from its title on, in the order given."""
     writer.lock(entry.scope)
     file = files.read_for_edit(entry.path)
-    lines = split_lines(file.text)
+    save_and_index(writer, {entry.path: file.encode(reworded(file.text, entry, new_by_old))})
+
+
+def reworded(text: str, entry: Entry, new_by_old: dict[str, str]) -> str:
+    """The old words are looked for from its title on, in the order given."""
+    lines = split_lines(text)
     own = slice(max(entry.line - 1, 0), entry.details.end or None)
-    if entry.title not in one_line("".join(lines[own][:1])):
-        raise Refusal("The title is not written on its line.")
-    lines[own] = [_replaced("".join(lines[own]), new_by_old)]
-    save_and_index(writer, {entry.path: file.encode("".join(lines))})
+    title_line = _private_parts_last("".join(lines[own][:1]))
+    if entry.title not in one_line(title_line):
+        raise Refusal(f"The title is not written on its line. Edit {os.path.basename(entry.path)}.")
+    lines[own] = [_replaced("".join([title_line, *lines[own][1:]]), new_by_old)]
+    return "".join(lines)
+
+
+def _private_parts_last(line: str) -> str:
+    """So that the words that are shown stand together."""
+    words = line.rstrip("\r\n")
+    parts = [words[start:end] for start, end in private_spans(words)]
+    if not parts:
+        return line
+    return " ".join([hide_private(words).rstrip(), *parts]) + line[len(words) :]
 
 
 def add_beside(writer: Writer, neighbour: Task, box: Box, *, before: bool) -> str:

@@ -59,10 +59,10 @@ def marked(ws: Workspace, old: Sequence[Entry], successor: Successor) -> Changes
     for entry in old:
         if entry.type in ("page", "map"):
             raise Refusal(f"{ws.shown(entry.path)} is a page, not a record. Edit it instead.")
-        if entry.type == "plan" and entry.status in ("open", "conflicted"):
+        if entry.type == "plan" and entry.status in ("open", "paused", "conflicted"):
             raise Refusal(
                 f"{entry.id} is an open plan, which nothing supersedes. `memory-bank plan close {entry.id}` "
-                "closes it, and --force gives it up."
+                f"closes it, and `memory-bank plan drop {entry.id} WHY` gives it up."
             )
         is_in_same_bank = entry.scope == successor.scope
         if (is_in_same_bank and entry.is_whole_file) or _is_hidden_from(entry, successor.scope):

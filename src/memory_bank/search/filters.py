@@ -17,6 +17,7 @@ class Filters(NamedTuple):
     archived: bool = False  # also those that are archived, expired or superseded
     without_types: Sequence[EntryType] = ()
     without_statuses: Sequence[str] = ()
+    plan_status: str = ""  # of the plans, only those with this one
 
 
 # What guides work, as opposed to what tracks it.
@@ -24,3 +25,6 @@ KNOWLEDGE = Filters(
     types=("decision", "obstacle", "lesson", "pattern", "api", "context", "note", "hypothesis"),
     without_statuses=("conflicted", "deprecated", "rejected", "unreviewed", "candidate"),
 )
+# Whoever proposes what was tried and given up should hear why.
+FOR_A_PROMPT = KNOWLEDGE._replace(types=(*KNOWLEDGE.types, "plan"), plan_status="dropped")
+RUNNING_EXPERIMENTS = Filters(types=("experiment",), statuses=("running",))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from memory_bank.search import rank, vocabulary
 from memory_bank.search.common_words import COMMON
-from memory_bank.search.filters import KNOWLEDGE
+from memory_bank.search.filters import FOR_A_PROMPT
 from memory_bank.search.prompts import Prompt, names_of_code
 from memory_bank.search.rank import Match, Query
 from memory_bank.search.store import Index
@@ -100,7 +100,7 @@ def judge_prompt(db: Index, prompt: Prompt) -> list[Verdict]:
         common=frozenset(_listed(topical, COMMON)),
         names=frozenset(query_terms(" ".join(names_of_code(prompt.typed)))),
     )
-    matches = rank.ranked(db, asked.query, KNOWLEDGE, CONSIDERED)
+    matches = rank.ranked(db, asked.query, FOR_A_PROMPT, CONSIDERED)
     if not matches:
         return []
     best = _verdict(asked, matches[0], matches)

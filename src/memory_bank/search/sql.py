@@ -44,6 +44,8 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
     ):
         if wanted:
             add(f"{test} {marks(wanted)}", *wanted)
+    if filters.plan_status:
+        add("(type != 'plan' OR status = ?)", filters.plan_status)
     for tag in filters.tags:
         add("instr(' ' || folded(tags) || ' ', folded(?))", f" {tag} ")
     # A bare date means the day as its writer recorded it, in whatever time zone.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose
 from memory_bank.bank.inputs import accept_line, accept_text
-from memory_bank.bank.model import Entry, Task
+from memory_bank.bank.model import UNFINISHED, Entry, Task
 from memory_bank.bank.plans import PlanBody
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import dates, git
@@ -240,6 +240,11 @@ def _unverified(ws: Workspace, plan: Entry | None) -> str:
         proof = prove(ws, body)
     except git.GitFailed:
         return "Unverified: without git, no test result can be matched to this code."
+    if any(task.state in UNFINISHED for task in body.tasks):
+        # Halfway through a plan, criteria are expected to be unmet. Failing tests are still news.
+        if proof.suite == "failed":
+            return "The project's tests failed on this code. See `memory-bank test`."
+        return ""
     if unproven := sum(row["state"] in UNPROVEN for row in proof.criteria):
         return (
             f"Unverified: {unproven} of the plan's {len(proof.criteria)} criteria. See `memory-bank verify`."

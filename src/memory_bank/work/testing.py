@@ -13,14 +13,16 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import shorten
 from memory_bank.base.redact import clean
 from memory_bank.codebase import tree
+from memory_bank.codebase.package_tests import commands_for, finds_no_tests, package_commands
 from memory_bank.codebase.project import describe
 from memory_bank.codebase.reports import Reports, read_reports
 from memory_bank.codebase.shell import run_command
-from memory_bank.work.coverage import Coverage
+from memory_bank.work.coverage import Coverage, changed_files
 from memory_bank.work.proof import SUITE, read_plan, result_key, results_path
+from memory_bank.work.threads_choice import folder_of
 
 HOW_TO_SET = 'Add test_command = "…" to .memory-bank/config.toml.'
-PYTEST_FILE = r"(^|/)test_[^/]*\.py$|_test\.py$"
+FAILING_SUITES = "failing suites"  # in the results: the keys of those that failed when last run
 NOT_FOUND = 127  # a shell's exit code
 OUTPUT_LINES = 25
 CLOCK_SLACK_SECONDS = 0.02  # a file's time comes from a coarser clock than ours
@@ -39,38 +41,43 @@ class Run(TypedDict):
 class Batch(NamedTuple):
     """What is about to run, and on which code."""
 
-    commands: list[str]  # the suite first
-    suite: str  # the project's own test command, if it has one
+    commands: list[str]  # the suites first
+    suites: list[str]  # the project's own test command, or those of some of its packages
     suite_is_guess: bool
     contents: dict[str, str]  # a checksum for each of the project's files
 
 
 def choose_batch(ws: Workspace, settings: Settings, plan: Entry | None) -> Batch:
     contents = tree.contents(ws)
-    suite = settings.test_command or _guessed_suite(ws, list(contents))
-    commands = [suite] if suite else []
+    suites = [settings.test_command] if settings.test_command else _guessed_suites(ws, list(contents), plan)
+    commands = list(suites)
     if plan:
         commands += [check for criterion in read_plan(ws, plan).criteria for check in criterion.checks]
     if not commands:
         raise Refusal(f"No test command was detected. {HOW_TO_SET}")
-    if not suite:
+    if not suites:
         ws.tell(f"No test command was detected, so only the plan's checks run. {HOW_TO_SET}")
     if any(clean(command) != command for command in commands):
         ws.tell("Part of a command is hidden here as secret or private. It runs as written in its file.")
     return Batch(
         commands=list(dict.fromkeys(commands)),
-        suite=suite,
-        suite_is_guess=bool(suite) and not settings.test_command,
+        suites=suites,
+        suite_is_guess=not settings.test_command,
         contents=contents,
     )
 
 
-def _guessed_suite(ws: Workspace, paths: list[str]) -> str:
-    command = describe(ws.project).test_command
-    # Any Python project suggests pytest, which fails where there is nothing to collect.
-    if command.endswith("pytest") and not any(re.search(PYTEST_FILE, path) for path in paths):
-        return ""
-    return command
+def _guessed_suites(ws: Workspace, paths: list[str], plan: Entry | None) -> list[str]:
+    """That of the package we stand in, or the top's, or those of the changed packages, or of them all."""
+    by_folder = package_commands(ws.project, paths)
+    if here := commands_for(by_folder, [folder_of(ws)]):
+        return here
+    at_top = describe(ws.project).test_command
+    if at_top and not finds_no_tests(at_top, paths):
+        return [at_top]
+    if not by_folder:
+        return []
+    return commands_for(by_folder, changed_files(ws, plan)) or list(by_folder.values())
 
 
 def not_run(command: str) -> Run:
@@ -87,8 +94,9 @@ def run_batch(ws: Workspace, batch: Batch, seconds_each: int) -> tuple[list[Run]
         runs[command], reports = _run_one(ws, command, seconds_each, list(batch.contents))
         # A check may cover less than the whole suite did, so the first word on a file stands.
         coverage = reports.coverage | coverage
-    if batch.suite_is_guess and runs[batch.suite]["exit_code"] == NOT_FOUND:
-        ws.tell(f"`{batch.suite}` was a guess, and is not installed. {HOW_TO_SET}")
+    for suite in batch.suites:
+        if batch.suite_is_guess and runs[suite]["exit_code"] == NOT_FOUND:
+            ws.tell(f"`{suite}` was a guess, and is not installed. {HOW_TO_SET}")
     _record(ws, batch, runs)
     return list(runs.values()), coverage
 
@@ -140,5 +148,14 @@ def _record(ws: Workspace, batch: Batch, runs: dict[str, Run]) -> None:
     results = read_json(path)
     for command, run in runs.items():
         results[result_key(command)] = {"ok": run["ok"], "code": code}
-    results[SUITE] = results.get(result_key(batch.suite))
+    results[SUITE] = None
+    if batch.suites:
+        # One package's pass does not make up for another's failure on the same code.
+        keys = [result_key(suite) for suite in batch.suites]
+        earlier = results.get(FAILING_SUITES)
+        if batch.suite_is_guess and isinstance(earlier, list):
+            keys += [key for key in earlier if key not in keys]
+        failing = [key for key in keys if results.get(key) == {"ok": False, "code": code}]
+        results[FAILING_SUITES] = failing
+        results[SUITE] = {"ok": not failing, "code": code}
     write_json(path, results)
