@@ -11,7 +11,7 @@ so an untagged checksum follows for teammates who run it.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.model import PROJECT_SCOPES, Entry
+from memory_bank.bank.model import CITING_SCOPES, Entry
 from memory_bank.base.globs import is_glob, matches
 
 
@@ -63,7 +63,7 @@ def citation_fields(citations: Sequence[Citation]) -> dict[str, list[str]]:
 
 def citations_of(entry: Entry) -> list[Citation]:
     """Only a project's own banks can cite its code."""
-    if entry.scope not in PROJECT_SCOPES:
+    if entry.scope not in CITING_SCOPES:
         return []
     if '"code"' not in entry.extra:  # spares decoding the details of most entries
         return []
@@ -83,7 +83,7 @@ def parse_about(items: Sequence[str]) -> list[str]:
 
 
 def about_of(entry: Entry) -> list[str]:
-    if entry.scope not in PROJECT_SCOPES or '"about"' not in entry.extra:
+    if entry.scope not in CITING_SCOPES or '"about"' not in entry.extra:
         return []
     return list(entry.details.about)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from memory_bank.bank.workspace import CONFIG, Bank, is_generated
+from memory_bank.bank.workspace import CONFIG, Bank, Workspace, is_generated
 from memory_bank.base import git
 from memory_bank.base.files import is_inside
 
@@ -71,6 +71,16 @@ def find_adr_folder(project: str) -> str:
         folder = os.path.normpath(os.path.join(project, place.replace("\0", "")))
         if os.path.isdir(folder) and folder != project and is_inside(folder, project):
             return folder
+    return ""
+
+
+def decisions_folder(ws: Workspace) -> str:
+    """The project's own ADR folder, which is read and written as part of the team's bank."""
+    if ws.team is None:
+        return ""
+    folder = find_adr_folder(ws.project)
+    if folder and ws.team.contains(folder) and not folder.startswith(ws.team.root):
+        return folder
     return ""
 
 

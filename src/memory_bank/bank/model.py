@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
-Scope = Literal["team", "private", "global", "mounted"]
+Scope = Literal["team", "private", "global", "mounted", "sibling"]  # the last is another worktree's
 RecordType = Literal[
     "note", "decision", "obstacle", "api", "pattern", "context", "lesson", "idea", "hypothesis", "task"
 ]
@@ -21,6 +21,7 @@ LinkKind = Literal[
     "wiki",  # a [[wikilink]], to a name
     "alias",  # another name that a wikilink may use for this entry
     "supersedes",
+    "supersedes-there",  # said by a record of another worktree
     "hypothesis",
     "origin",
     "branch",
@@ -43,6 +44,7 @@ ProblemCode = Literal["unreadable", "encoding", "front-matter", "conflict"]
 
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 PROJECT_SCOPES: tuple[Scope, ...] = ("team", "private")
+CITING_SCOPES: tuple[Scope, ...] = (*PROJECT_SCOPES, "sibling")  # their paths are this project's
 RECORD_TYPES: tuple[RecordType, ...] = get_args(RecordType)
 ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
 TASK_STATES: tuple[TaskState, ...] = get_args(TaskState)
@@ -83,7 +85,7 @@ def task_state(word: str) -> TaskState | None:
 
 def scope_name(scope: Scope, mount: str) -> str:
     """The scope as output gives it, and as derived IDs are made from it."""
-    return f"{scope}:{mount}" if scope == "mounted" else scope
+    return f"{scope}:{mount}" if scope in ("mounted", "sibling") else scope
 
 
 class Details(NamedTuple):
@@ -146,7 +148,7 @@ class Entry(NamedTuple):
     label: str = ""
     expires: str = ""
     archived: bool = False
-    mount: str = ""  # the name of its bank, if that is mounted
+    mount: str = ""  # the name of its bank, if that is mounted; or a sibling's branch
     extra: str = "{}"  # the details, decoded only for the few entries that a command looks into
 
     @property
@@ -164,6 +166,11 @@ class Entry(NamedTuple):
     @property
     def scope_name(self) -> str:
         return scope_name(self.scope, self.mount)
+
+    @property
+    def sibling_branch(self) -> str:
+        """The branch of the other worktree that has it, or nothing if it is here."""
+        return self.mount if self.scope == "sibling" else ""
 
 
 class Task(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.layout import PROSE, ProseRole, files_named
 from memory_bank.bank.model import Scope
+from memory_bank.bank.siblings import family_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
@@ -13,6 +14,8 @@ from memory_bank.base.markdown import conflict_line, content_lines, heading
 from memory_bank.base.redact import clean
 
 RULES_BYTES = 4600  # the most that the rules are sure to get
+SIBLING_SECONDS = 0.25
+FROM_SIBLINGS = "From other worktrees, not merged; any other rule wins over these:"
 RULE_SOURCES: dict[Scope, str] = {
     "private": "The user's, for this project",
     "global": "The user's, for every project",
@@ -27,7 +30,26 @@ class _ProseFile(NamedTuple):
 
 
 def rule_lines(ws: Workspace) -> list[str]:
-    """The rules as a model is shown them. The user's own come first, and say that they win."""
+    """The rules as a model is shown them."""
+    return own_rule_lines(ws) + sibling_rule_lines(ws)
+
+
+def sibling_rule_lines(ws: Workspace) -> list[str]:
+    """They rank last: another worktree may hold a stranger's pull request."""
+    family = family_of(ws, SIBLING_SECONDS)
+    if family is None:
+        return []
+    # Each line names its branch, so that it can never be read as one of ours.
+    lines = [
+        f"- (on branch {sibling.branch}) {rule.strip().removeprefix('- ')}"
+        for sibling in family.siblings
+        for rule in sibling.rules
+    ]
+    return [FROM_SIBLINGS, *lines] if lines else []
+
+
+def own_rule_lines(ws: Workspace) -> list[str]:
+    """The user's own come first, and say that they win."""
     by_bank = {bank: lines for bank in ws.banks if (lines := prose_of(ws, bank, "rules"))}
     only_the_team_has_rules = [bank.scope for bank in by_bank] == ["team"]
     shown = []

@@ -96,6 +96,8 @@ class Workspace(NamedTuple):
         """The bank that a write goes to; with no scope, the project's own."""
         if scope == "mounted":
             raise Refusal("That is in a read-only bank (mounted). Change it in the bank's own project.")
+        if scope == "sibling":
+            raise Refusal("That is in another worktree. Change it there, or after the merge.")
         if scope == "private":
             return self.private
         if scope == "global":

@@ -44,7 +44,7 @@ class StaleHits(Hits):
 def run(
     ws: Workspace, query: str, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
 ) -> Result[Hits]:
-    filters = _filters(wanted)
+    filters = _filters(wanted)._replace(siblings=True)
     query = query[:MAX_QUERY_CHARACTERS]
     end = offset + (limit or DEFAULT_HITS)
     with reading(ws) as db:
@@ -135,6 +135,7 @@ def _filters(wanted: Wanted) -> Filters:
         until=dates.parse_moment(until, "--until") if until else "",
         conversations=wanted.get("sessions", False),
         archived=wanted.get("archived", False),
+        siblings="sibling" in scopes,
     )
 
 

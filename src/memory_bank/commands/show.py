@@ -2,6 +2,7 @@
 
 from memory_bank.bank.layout import files_named, prose_names
 from memory_bank.bank.model import Entry
+from memory_bank.bank.prose import sibling_rule_lines
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
 from memory_bank.base.redact import clean
@@ -34,9 +35,13 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
         f"{ws.shown(entry.path)} ({entry.scope_name})\n{text}"
         for entry, text in zip(entries, texts, strict=True)
     ]
+    if name == "rules" and (elsewhere := sibling_rule_lines(ws)):
+        parts.append("\n".join(elsewhere))
     parts += [f"Superseded by {entry.id}: {entry.title}" for entry in replacements]
     if hit["stale"]:
         parts.append(f"Stale: {hit['stale_reason']}. If it still holds: `{confirm_command([standing])}`")
+    elif hit["branch"]:
+        parts.append(f"On branch {hit['branch']}, in another worktree; not checked against the code here.")
     elif hit["unchecked"]:
         parts.append("Unchecked against the code: a later release made its fingerprint.")
     return Result(Shown(**hit, text="\n\n".join(texts)), "\n\n".join(parts), recalled=True)
@@ -50,7 +55,7 @@ def _prose(ws: Workspace, db: Index, role: str) -> list[Entry]:
 
 def _entry(ws: Workspace, db: Index, name: str) -> Entry:
     task = catalog.plan_task(db, name)
-    return catalog.find(db, ws, task.path if task else name)
+    return catalog.find(db, ws, task.path if task else name, siblings=True)
 
 
 def full_text(entry: Entry) -> str:

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 
 from memory_bank.bank.citations import covers
-from memory_bank.bank.model import PROJECT_SCOPES, Entry, LinkKind
+from memory_bank.bank.model import CITING_SCOPES, Entry, LinkKind
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.files import relative
 from memory_bank.codebase.freshness import Checker
 from memory_bank.records.staleness import standings
 from memory_bank.search import catalog, memos
-from memory_bank.search.filters import KNOWLEDGE
+from memory_bank.search.filters import RECALLED
 from memory_bank.search.store import Index
 from memory_bank.search.verdict import Verdict
 
@@ -30,7 +30,7 @@ def files_named_in(ws: Workspace, text: str) -> list[str]:
 
 def citing(ws: Workspace, db: Index, paths: Sequence[str], checker: Checker) -> Iterator[Verdict]:
     """Records that cite one of the files or are about it, then by a glob, then by a folder above it."""
-    own = KNOWLEDGE._replace(scopes=PROJECT_SCOPES)
+    own = RECALLED._replace(scopes=CITING_SCOPES)
 
     def linked(kind: LinkKind, target: str) -> list[Entry]:
         return catalog.linking_to(db, kind, target, own, MOST_CITING)

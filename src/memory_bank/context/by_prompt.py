@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from memory_bank.bank.citations import citations_of
-from memory_bank.bank.model import PROJECT_SCOPES
+from memory_bank.bank.model import CITING_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.codebase.freshness import Checker
 from memory_bank.context.by_file import MOST_CITING, citing, files_named_in
 from memory_bank.history.speech import own_words
 from memory_bank.search import catalog
-from memory_bank.search.filters import KNOWLEDGE
+from memory_bank.search.filters import RECALLED
 from memory_bank.search.prompts import names_of_code, readings
 from memory_bank.search.relevance import judge_prompt
 from memory_bank.search.store import Index
@@ -33,7 +33,7 @@ def for_prompt(ws: Workspace, db: Index, text: str, checker: Checker) -> list[Ve
 
 
 def _citing_symbols(db: Index, typed: str) -> Iterator[Verdict]:
-    own = KNOWLEDGE._replace(scopes=PROJECT_SCOPES)
+    own = RECALLED._replace(scopes=CITING_SCOPES)
     for name in names_of_code(typed):
         for entry in catalog.linking_to(db, "code-word", name.casefold(), own, MOST_CITING):
             for citation in citations_of(entry):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.layout import PAGES, prose_path
 from memory_bank.bank.page_files import edited_pages
-from memory_bank.bank.prose import RULES_BYTES, rule_lines
+from memory_bank.bank.prose import RULES_BYTES, own_rule_lines
 from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
 from memory_bank.base import git
@@ -108,7 +108,7 @@ def secrets(db: Index) -> Iterator[Finding]:
 
 
 def overlong_rules(ws: Workspace) -> Iterator[Finding]:
-    total = size("\n".join(rule_lines(ws)))
+    total = size("\n".join(own_rule_lines(ws)))
     if total <= RULES_BYTES:
         return
     paths = [prose_path(bank, "rules") for bank in ws.banks]

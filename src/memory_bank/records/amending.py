@@ -43,7 +43,7 @@ class Amended(NamedTuple):
 
 def amend(writer: Writer, entry: Entry, amendment: Amendment) -> Amended:
     ws = writer.ws
-    named = [catalog.find(writer.db, ws, name) for name in amendment.supersedes]
+    named = [catalog.find(writer.db, ws, name, siblings=True) for name in amendment.supersedes]
     old = with_successors(writer, named, entry.id)
     fields: dict[str, str | Sequence[str]] = {}
     if old:

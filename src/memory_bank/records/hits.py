@@ -23,6 +23,7 @@ class Hit(TypedDict):
     type: str
     status: str
     scope: str
+    branch: str  # of the other worktree that has it; empty if it is here
     snippet: str
     stale: bool
     stale_reason: str
@@ -57,6 +58,7 @@ def hit_of(ws: Workspace, standing: Standing, line: int, snippet: str) -> Hit:
         type=entry.type,
         status="expired" if has_expired else entry.status,
         scope=entry.scope_name,
+        branch=entry.sibling_branch,
         snippet=snippet,
         stale=bool(standing.changes),
         stale_reason=standing.reason,
@@ -76,7 +78,9 @@ def hit_heading(hit: Hit) -> str:
     facts = [hit["type"], hit["label"]]
     if hit["status"] not in UNREMARKABLE:
         facts.append(hit["status"])
-    if hit["scope"] != "team":
+    if hit["branch"]:
+        facts.append(f"on branch {hit['branch']}")
+    elif hit["scope"] != "team":
         facts.append(hit["scope"])
     return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{_caution(hit)}"
 

@@ -7,6 +7,7 @@ from memory_bank.bank import wording
 from memory_bank.bank.citations import Citation, citation_fields, citations_of
 from memory_bank.bank.compose import NewFields, NewFile, new_record
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
+from memory_bank.bank.layout import decisions_folder
 from memory_bank.bank.model import LABEL_PREFIXES, Entry, EntryType, RecordType, Scope, record_type
 from memory_bank.bank.new_adr import Reasons, decision_text, in_folders_style
 from memory_bank.bank.workspace import Bank, Workspace
@@ -19,7 +20,6 @@ from memory_bank.records.rivals import Rival, Statement, rivals_of
 from memory_bank.records.superseding import Successor, ids_to_name, marked, with_successors
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
-from memory_bank.search.refresh import decisions_folder
 from memory_bank.search.store import Index
 
 TRUNK_BRANCHES = ("main", "master")
@@ -101,7 +101,7 @@ def save_record(writer: Writer, draft: Draft) -> Record:
 def settle(writer: Writer, draft: Draft) -> Record:
     """With `changes_for`, for a command that saves the record together with other files."""
     ws = writer.ws
-    named = [catalog.find(writer.db, ws, name) for name in draft.supersedes]
+    named = [catalog.find(writer.db, ws, name, siblings=True) for name in draft.supersedes]
     bank = writer.lock(draft.scope or _inherited_scope(named))
     if draft.code or draft.about:  # the scope may only now be known
         require_not_global(bank.scope, "name this one's files")

@@ -53,9 +53,13 @@ def checker_for(ws: Workspace, db: Index, seconds: float = float("inf")) -> Chec
 
 def standings(checker: Checker, entries: Sequence[Entry]) -> list[Standing]:
     """Give all the entries at once: they share the parsing, and the runs of git."""
-    found = check_all(checker, (citation for entry in entries for citation in citations_of(entry)))
+    here = [entry for entry in entries if not entry.sibling_branch]
+    found = check_all(checker, (citation for entry in here for citation in citations_of(entry)))
     results = []
     for entry in entries:
+        if entry.sibling_branch:  # it speaks of that branch's code
+            results.append(Standing(entry, [], {}, is_checked=not citations_of(entry)))
+            continue
         changes = []
         moves = {}
         is_checked = True

@@ -20,6 +20,9 @@ def find_tasks(db: Index, ids: Sequence[str]) -> list[Task]:
     for task_id in dict.fromkeys(part.strip() for typed in ids for part in typed.split(",")):
         found = catalog.tasks_with_id(db, task_id)
         if not found:
+            for task, branch in catalog.sibling_tasks(db).items():
+                if task.id == task_id.lower():
+                    raise Refusal(catalog.only_in_sibling(f"Task {task_id}", branch))
             raise Refusal(f"No task has the ID {task_id!r}. `memory-bank tasks --all` shows the IDs.")
         if len(found) > 1:
             places = ", ".join(task.path for task in found)

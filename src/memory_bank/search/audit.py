@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.model import Entry, LinkKind, Scope, Task
 from memory_bank.base import dates
-from memory_bank.search.sql import NOT_IMPORTED, REPLACED, detail, select, select_tasks
+from memory_bank.search.sql import HERE, NOT_IMPORTED, REPLACED, detail, select, select_tasks
 from memory_bank.search.store import Index
 
 
@@ -23,7 +23,7 @@ class Cutoffs(NamedTuple):
 
 
 def indexed_paths(db: Index) -> list[str]:
-    return [path for (path,) in db.execute("SELECT DISTINCT path FROM entries")]
+    return [path for (path,) in db.execute(f"SELECT DISTINCT path FROM entries WHERE {HERE}")]
 
 
 def map_paths(db: Index) -> list[str]:
@@ -32,15 +32,15 @@ def map_paths(db: Index) -> list[str]:
 
 def links_in_prose(db: Index) -> list[FileLink]:
     """In the order of their files, the archive left out."""
-    query = """SELECT DISTINCT path, kind, target FROM links JOIN entries USING (n)
-        WHERE kind IN ('link', 'wiki') AND NOT archived ORDER BY path"""
+    query = f"""SELECT DISTINCT path, kind, target FROM links JOIN entries USING (n)
+        WHERE kind IN ('link', 'wiki') AND NOT archived AND {HERE} ORDER BY path"""
     return list(map(FileLink._make, db.execute(query)))
 
 
 def references_to_no_id(db: Index) -> list[FileLink]:
     """Such a reference may still name a label or a path."""
-    query = """SELECT path, kind, target FROM links JOIN entries USING (n)
-        WHERE kind IN ('supersedes', 'hypothesis') AND target NOT IN (SELECT id FROM entries)"""
+    query = f"""SELECT path, kind, target FROM links JOIN entries USING (n)
+        WHERE kind IN ('supersedes', 'hypothesis') AND {HERE} AND target NOT IN (SELECT id FROM entries)"""
     return list(map(FileLink._make, db.execute(query)))
 
 
@@ -65,7 +65,8 @@ def _repeated(db: Index, column: str, among: str) -> list[tuple[Entry, Entry]]:
 
 
 def tasks_sharing_an_id(db: Index) -> list[Task]:
-    return select_tasks(db, "plan != '' AND id IN (SELECT id FROM tasks GROUP BY id HAVING count(*) > 1)")
+    twice = f"SELECT id FROM tasks WHERE {HERE} GROUP BY id HAVING count(*) > 1"
+    return select_tasks(db, f"plan != '' AND id IN ({twice})")
 
 
 def old_entries(db: Index, project_scope: Scope, cutoffs: Cutoffs) -> list[Entry]:

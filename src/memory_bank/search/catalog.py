@@ -8,12 +8,12 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import folded
 from memory_bank.search.filters import Filters
-from memory_bank.search.sql import ALL, NOT_IMPORTED, REPLACED, conditions, select, select_tasks
+from memory_bank.search.sql import ALL, HERE, NOT_IMPORTED, REPLACED, conditions, select, select_tasks
 from memory_bank.search.store import Index
 
 
 def entries(db: Index, filters: Filters, limit: int = ALL, offset: int = 0) -> list[Entry]:
-    return select(db, *conditions(filters), limit, offset)
+    return select(db, *conditions(filters), limit, offset, siblings=filters.siblings)
 
 
 def count(db: Index, filters: Filters) -> int:
@@ -30,7 +30,9 @@ def linking_to(
 ) -> list[Entry]:
     clause, values = ("1", []) if among is None else conditions(among)
     linked = "n IN (SELECT n FROM links WHERE kind = ? AND target = ?)"
-    return select(db, f"{linked} AND {clause}", [kind, target, *values], limit)
+    return select(
+        db, f"{linked} AND {clause}", [kind, target, *values], limit, siblings=bool(among and among.siblings)
+    )
 
 
 def link_targets(db: Index, entry: Entry, kind: LinkKind) -> list[str]:
@@ -56,7 +58,7 @@ def open_plans(db: Index) -> list[Entry]:
 def highest_label(db: Index, kind: EntryType, prefix: str, *, team_only: bool) -> int:
     """The number in the highest label such as ADR-007, or 0."""
     query = """SELECT max(CAST(substr(label, ?) AS INTEGER)) FROM entries
-        WHERE type = ? AND label LIKE ? AND (scope = 'team' OR NOT ?)"""
+        WHERE type = ? AND label LIKE ? AND (scope IN ('team', 'sibling') OR NOT ?)"""
     return db.execute(query, (len(prefix) + 2, kind, f"{prefix}-%", team_only)).fetchone()[0] or 0
 
 
@@ -72,8 +74,11 @@ def placed_text_of(db: Index, entry: Entry) -> tuple[int, str]:
     return (row[0], row[1]) if row else (1, "")
 
 
-def find(db: Index, ws: Workspace, name: str) -> Entry:
-    found = matching(db, ws, name)
+def find(db: Index, ws: Workspace, name: str, *, siblings: bool = False) -> Entry:
+    """Without `siblings`, what only another worktree has is refused, so that nothing can change or run it."""
+    found = matching(db, ws, name) or _in_siblings(db, ws, name.strip())
+    if found and found[0].sibling_branch and not siblings:
+        raise Refusal(only_in_sibling(name, found[0].sibling_branch))
     if not found:
         raise Refusal(
             f"Nothing has the ID {name!r}. `memory-bank search WORDS` and `memory-bank list` show IDs."
@@ -85,6 +90,19 @@ def find(db: Index, ws: Workspace, name: str) -> Entry:
         )
         raise Refusal(f"{name} names {len(found)} records: {choices}. Give one of these.")
     return found[0]
+
+
+def only_in_sibling(name: str, branch: str) -> str:
+    return f"{name} is on branch {branch}, in another worktree. Work on it there, or after the merge."
+
+
+def _in_siblings(db: Index, ws: Workspace, name: str) -> list[Entry]:
+    """By ID, label, path or title, or by the ID of one of its tasks."""
+    clause = """scope = 'sibling' AND (id = lower(:name) OR id = :name OR label = upper(:name) OR path = :path
+        OR (type = 'plan' AND folded(title) = folded(:name))
+        OR path IN (SELECT path FROM tasks WHERE id = lower(:name)))"""
+    path = os.path.normpath(os.path.join(ws.project, re.sub(r":\d+$", "", name)))
+    return select(db, clause, {"name": name, "path": path}, siblings=True) if name else []
 
 
 def matching(db: Index, ws: Workspace, name: str) -> list[Entry]:
@@ -134,9 +152,12 @@ def _wikilinked(db: Index, link: str) -> list[Entry]:
 
 def wiki_names(db: Index) -> dict[str, str]:
     """What a [[wikilink]] can say, and the ID that it then means: a file's name wins, as in Obsidian."""
-    rows = db.execute("SELECT id, path, title, label FROM entries ORDER BY line DESC").fetchall()
+    rows = db.execute(
+        f"SELECT id, path, title, label FROM entries WHERE {HERE} ORDER BY line DESC"
+    ).fetchall()
     names = {folded(name): key for key, _, title, label in rows for name in (title, label, key) if name}
-    names |= dict(db.execute("SELECT target, id FROM links JOIN entries USING (n) WHERE kind = 'alias'"))
+    aliases = f"SELECT target, id FROM links JOIN entries USING (n) WHERE kind = 'alias' AND {HERE}"
+    names |= dict(db.execute(aliases))
     return names | {folded(os.path.basename(path).removesuffix(".md")): key for key, path, _, _ in rows}
 
 
@@ -151,6 +172,17 @@ def live_tasks(db: Index) -> list[Task]:
     return select_tasks(
         db, f"path NOT IN (SELECT path FROM entries WHERE type IN ('plan', 'task') AND ({retired}))"
     )
+
+
+def sibling_tasks(db: Index) -> dict[Task, str]:
+    """The tasks of the live plans and loose tasks that only other worktrees have, each with its branch."""
+    holders = entries(db, Filters(types=["plan", "task"], scopes=["sibling"], siblings=True))
+    return {
+        task: holder.sibling_branch
+        for holder in holders
+        if holder.status not in ("closed", "conflicted")
+        for task in select_tasks(db, "path = ?", (holder.path,), siblings=True)
+    }
 
 
 def tasks_of_plan(db: Index, path: str) -> list[Task]:

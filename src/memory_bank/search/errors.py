@@ -10,7 +10,7 @@ from memory_bank.bank.model import Entry
 from memory_bank.base import error_words
 from memory_bank.base.error_words import FILE, as_phrase, is_exception, is_label, is_particular, length_of
 from memory_bank.search import sql
-from memory_bank.search.filters import KNOWLEDGE
+from memory_bank.search.filters import RECALLED
 from memory_bank.search.store import Index
 from memory_bank.search.verdict import Verdict
 
@@ -144,7 +144,7 @@ def _stretch(text: list[str], wanted: set[str], most_strangers: int) -> list[str
 
 
 def _verdicts(db: Index, shared: dict[int, list[str]]) -> list[Verdict]:
-    clause, values = sql.conditions(KNOWLEDGE._replace(types=()))
+    clause, values = sql.conditions(RECALLED._replace(types=()))
     query = f"""SELECT n, {sql.COLUMNS} FROM entries
         WHERE n IN (SELECT value FROM json_each(?)) AND {clause}"""
     rows = db.execute(query, [json.dumps(list(shared)), *values])

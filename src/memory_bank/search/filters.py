@@ -18,6 +18,7 @@ class Filters(NamedTuple):
     without_types: Sequence[EntryType] = ()
     without_statuses: Sequence[str] = ()
     plan_status: str = ""  # of the plans, only those with this one
+    siblings: bool = False  # also what only other worktrees have
 
 
 # What guides work, as opposed to what tracks it.
@@ -25,6 +26,7 @@ KNOWLEDGE = Filters(
     types=("decision", "obstacle", "lesson", "pattern", "api", "context", "note", "hypothesis"),
     without_statuses=("conflicted", "deprecated", "rejected", "unreviewed", "candidate"),
 )
+RECALLED = KNOWLEDGE._replace(siblings=True)
 # Whoever proposes what was tried and given up should hear why.
-FOR_A_PROMPT = KNOWLEDGE._replace(types=(*KNOWLEDGE.types, "plan"), plan_status="dropped")
+FOR_A_PROMPT = RECALLED._replace(types=(*KNOWLEDGE.types, "plan"), plan_status="dropped")
 RUNNING_EXPERIMENTS = Filters(types=("experiment",), statuses=("running",))

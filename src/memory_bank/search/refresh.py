@@ -2,14 +2,15 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from memory_bank.bank.layout import (
     NOT_MEMORY,
     Layout,
-    find_adr_folder,
+    decisions_folder,
     is_adr,
     is_markdown,
     layout_of,
@@ -18,6 +19,7 @@ from memory_bank.bank.layout import (
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.log import debug
 from memory_bank.search import store
+from memory_bank.search.sibling_files import Origin, SiblingFolder, read_sibling_file, sibling_folders
 from memory_bank.search.store import Index
 
 MAX_DEPTH = 12
@@ -31,6 +33,7 @@ class IndexedBank(NamedTuple):
     bank: Bank
     layout: Layout
     salt: int  # the same file reads differently under another scope or layout
+    origin: Origin | None = None  # if it is in another worktree
 
 
 class File(NamedTuple):
@@ -65,16 +68,6 @@ def sources(ws: Workspace) -> list[IndexedBank]:
     return found
 
 
-def decisions_folder(ws: Workspace) -> str:
-    """The project's own ADR folder, which is read and written as part of the team's bank."""
-    if ws.team is None:
-        return ""
-    folder = find_adr_folder(ws.project)
-    if folder and ws.team.contains(folder) and not folder.startswith(ws.team.root):
-        return folder
-    return ""
-
-
 def _source(bank: Bank, layout: Layout) -> IndexedBank:
     # Of numbers, since the hash of a text differs from process to process.
     return IndexedBank(bank, layout, salt=hash((*bank.scope_name.encode(), *layout)))
@@ -99,6 +92,9 @@ def refresh(db: Index, ws: Workspace, *, every_file: bool = True, seconds: float
     scan = Scan(known, every_file, hurried=seconds is not None, folders={}, changed=[], gone=[])
     for source in sources(ws):
         _scan_folder(db, scan, source, source.bank.root, parent="")
+    # Half of a hook's time is left for indexing.
+    for shared in sibling_folders(ws, None if seconds is None else seconds / 2):
+        _scan_sibling(db, scan, shared)
     for folder in known.keys() - scan.folders.keys():
         scan.gone.extend(os.path.join(folder, name) for name in _stamps_in(db, folder))
     debug("scanned %d folders: %d changed, %d gone", len(scan.folders), len(scan.changed), len(scan.gone))
@@ -115,7 +111,9 @@ def _most_needed_first(changed: list[File]) -> list[File]:
     """Notes go last and newest first, so that a partial index already holds what the brief needs."""
     notes = f"{os.sep}notes{os.sep}"
     newest_first = sorted(changed, key=lambda file: file.path, reverse=True)
-    return sorted(newest_first, key=lambda file: ("archive" in file.path, notes in file.path))
+    return sorted(
+        newest_first, key=lambda file: (bool(file.source.origin), "archive" in file.path, notes in file.path)
+    )
 
 
 def _save_folders(db: Index, folders: dict[str, Folder], unfinished: set[str]) -> None:
@@ -202,6 +200,33 @@ def _scan_files(db: Index, scan: Scan, source: IndexedBank, folder: str) -> list
     return subfolders
 
 
+def _scan_sibling(db: Index, scan: Scan, folder: SiblingFolder) -> None:
+    """Only the files that are new there are looked at, however many it has."""
+    if folder.path in scan.folders:  # it is mounted too
+        return
+    source = _sibling_source(folder)
+    try:
+        names = zlib.crc32("/".join(folder.names).encode())
+        now = Folder(folder.bank.limit, _stamp(os.stat(folder.path), source.salt + names))
+    except OSError:
+        return
+    scan.folders[folder.path] = now
+    if not scan.every_file and scan.known.get(folder.path) == now:
+        return
+    unseen = _stamps_in(db, folder.path)
+    for name in folder.names:
+        path = os.path.join(folder.path, name)
+        with suppress(OSError):
+            stamp = _stamp(os.stat(path), source.salt)
+            if not _is_current(unseen.pop(name, None), stamp, scan.hurried):
+                scan.changed.append(File(source, path))
+    scan.gone.extend(os.path.join(folder.path, name) for name in unseen)
+
+
+def _sibling_source(folder: SiblingFolder) -> IndexedBank:
+    return IndexedBank(folder.bank, folder.layout, folder.salt, folder.origin)
+
+
 @contextmanager
 def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
     """Through the open folder where the system can, so that it walks no whole path for each file."""
@@ -265,10 +290,15 @@ def _index_file(db: Index, source: IndexedBank, path: str, hurried: bool) -> Non
     stamp = _stamp(status, source.salt)
     if _is_current(_stored_stamp(db, path), stamp, hurried):  # another process got here first
         return
+    most_characters = None
     if hurried and status.st_size > HURRIED_BYTES:
-        store.put_file(db, path, -stamp, read_file(source.bank, path, source.layout, HURRIED_BYTES))
+        most_characters = HURRIED_BYTES
+        stamp = -stamp
+    if source.origin:
+        parsed = read_sibling_file(source.bank, path, source.layout, source.origin, most_characters)
     else:
-        store.put_file(db, path, stamp, read_file(source.bank, path, source.layout))
+        parsed = read_file(source.bank, path, source.layout, most_characters)
+    store.put_file(db, path, stamp, parsed)
 
 
 def _stored_stamp(db: Index, path: str) -> int | None:
@@ -285,10 +315,21 @@ def _bank_files(ws: Workspace, paths: Iterable[str]) -> Iterator[File]:
             yield File(source, path)
 
 
-def refresh_files(db: Index, ws: Workspace, paths: Iterable[str], *, hurried: bool = False) -> bool:
+def _sibling_files(ws: Workspace, paths: set[str]) -> Iterator[File]:
+    if not paths:
+        return
+    for folder in sibling_folders(ws, seconds=0):
+        for path in paths:
+            parent, name = os.path.split(path)
+            if parent == folder.path and name in folder.names:
+                yield File(_sibling_source(folder), path)
+
+
+def refresh_files(db: Index, ws: Workspace, paths: Collection[str], *, hurried: bool = False) -> bool:
     """Check just these files, such as the hits of a query, and say whether any had changed."""
     changed = []
-    for source, path in _bank_files(ws, paths):
+    own = list(_bank_files(ws, paths))
+    for source, path in [*own, *_sibling_files(ws, set(paths) - {file.path for file in own})]:
         with suppress(OSError):
             if _is_current(_stored_stamp(db, path), _stamp(os.stat(path), source.salt), hurried):
                 continue

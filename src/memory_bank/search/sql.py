@@ -15,6 +15,11 @@ NOT_IMPORTED = """path NOT IN (SELECT path FROM links AS original JOIN entries U
 STATUS = f"CASE WHEN id IN {REPLACED} THEN 'superseded' ELSE status END"
 COLUMNS = ", ".join(STATUS if name == "status" else f"entries.{name}" for name in Entry._fields)
 NEWEST_FIRST = "ORDER BY time DESC, entries.line DESC, id"
+# No query meets what other worktrees have unless it asks to.
+HERE = "scope != 'sibling'"
+HERE_OR_NEW = f"""({HERE} OR NOT EXISTS
+    (SELECT 1 FROM entries AS own WHERE own.id = entries.id AND own.scope != 'sibling'))"""
+REPLACED_THERE = "(SELECT target FROM links WHERE kind = 'supersedes-there')"
 ALL = -1  # as a limit
 
 
@@ -35,6 +40,7 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
         clauses.insert(-1, clause)  # the costly test stays last
         values.extend(given)
 
+    add(HERE_OR_NEW if filters.siblings else HERE)
     for test, wanted in (
         ("type IN", filters.types),
         ("type NOT IN", filters.without_types),
@@ -60,6 +66,8 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
         add("NOT archived AND (expires = '' OR expires >= ?)", dates.today())
         if not filters.statuses:
             add(f"status != 'superseded' AND id NOT IN {REPLACED}")
+            if filters.siblings:
+                add(f"({HERE} OR id NOT IN {REPLACED_THERE})")
     return " AND ".join(clauses), values
 
 
@@ -69,11 +77,18 @@ def select(
     values: Sequence[object] | Mapping[str, object] = (),
     limit: int = ALL,
     offset: int = 0,
+    *,
+    siblings: bool = False,
 ) -> list[Entry]:
-    query = f"SELECT {COLUMNS} FROM entries WHERE {clause} {NEWEST_FIRST} LIMIT {limit} OFFSET {offset}"
+    among = HERE_OR_NEW if siblings else HERE
+    query = f"""SELECT {COLUMNS} FROM entries WHERE {among} AND ({clause})
+        {NEWEST_FIRST} LIMIT {limit} OFFSET {offset}"""
     return list(map(Entry._make, db.execute(query, values)))
 
 
-def select_tasks(db: Index, clause: str, values: Sequence[object] = ()) -> list[Task]:
-    rows = db.execute(f"SELECT * FROM tasks WHERE {clause} ORDER BY path, line", values)
+def select_tasks(
+    db: Index, clause: str, values: Sequence[object] = (), *, siblings: bool = False
+) -> list[Task]:
+    among = "1" if siblings else HERE
+    rows = db.execute(f"SELECT * FROM tasks WHERE {among} AND ({clause}) ORDER BY path, line", values)
     return list(map(Task._make, rows))
