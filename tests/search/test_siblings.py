@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import fill, snapshot
+from support import fill, snapshot
 
 PITFALL = "The walrus pool deadlocks above nine connections"
 RULES = ".memory-bank/INSTRUCTIONS.md"
@@ -90,7 +90,7 @@ def test_they_stay_out_of_our_pages_plan_and_health(bank, other):
     other.write(".memory-bank/notes/broken.md", "---\n: [\n---\n<<<<<<< a\n=======\n>>>>>>> b\n")
     other.plan("Pool repair", "Drain it")
     assert bank.json("doctor") == healthy
-    [hit] = bank.json("recall", "--path", "src/pool.py")["hits"]
+    [hit] = bank.json("recall", "--file", "src/pool.py")["hits"]
     assert (hit["branch"], hit["stale"], hit["unchecked"]) == ("pool", False, True)
     assert (own, "") in found(bank)
     bank.note("Anything")
