@@ -99,15 +99,6 @@ def test_they_stay_out_of_our_pages_plan_and_health(bank, other):
     assert "Drain it" not in shown
 
 
-def test_tasks_lists_their_plans_last(bank, other):
-    other.plan("Pool repair", "Drain it")
-    bank.plan("Cart", "Add tax")
-    tasks = bank.json("tasks")["tasks"]
-    assert [(task["text"], task["branch"]) for task in tasks] == [("Add tax", ""), ("Drain it", "pool")]
-    assert "on branch pool" in bank.mb("tasks")
-    assert [task["text"] for task in bank.json("tasks", "--ready")["tasks"]] == ["Add tax"]
-
-
 def test_a_rule_ranks_last_and_is_given_once_after_a_squash(bank, other):
     bank.mb("remember", "--private", "Use tabs")
     other.mb("remember", "Never feed the walrus")

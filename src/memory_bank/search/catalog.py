@@ -180,7 +180,7 @@ def sibling_tasks(db: Index) -> dict[Task, str]:
     return {
         task: holder.sibling_branch
         for holder in holders
-        if holder.status not in ("closed", "conflicted")
+        if holder.status != "conflicted" and (holder.type == "task" or holder.status not in PLAN_AT_REST)
         for task in select_tasks(db, "path = ?", (holder.path,), siblings=True)
     }
 

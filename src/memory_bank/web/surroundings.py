@@ -39,10 +39,10 @@ class Surroundings(NamedTuple):
 @recovering
 def run(ws: Workspace, name: str) -> Surroundings:
     with reading(ws) as db:
-        entry = catalog.find(db, ws, name)
+        entry = catalog.find(db, ws, name, siblings=True)
         checker = checker_for(ws, db)
         [standing] = standings(checker, [entry])
-        places = check_all(checker, citations_of(entry))
+        places = {} if entry.sibling_branch else check_all(checker, citations_of(entry))
         return Surroundings(
             links=neighbours.referred_to(db, ws, entry, MOST_LINKS),
             backlinks=neighbours.referring(db, entry, MOST_LINKS),
