@@ -5,7 +5,6 @@ import shutil
 from dataclasses import replace
 
 import pytest
-
 from support import fill, snapshot
 
 PITFALL = "The walrus pool deadlocks above nine connections"
