@@ -73,11 +73,12 @@ def _plans(changes: BranchChanges) -> _Plans:
     plans = _Plans(kept=[], dropped={})
     for plan in _entries(changes, "plan"):
         earlier = changes.before.entries.get(plan.id)
-        if earlier and earlier.status == plan.status == "closed":
+        if earlier and earlier.status == plan.status and plan.status in ("closed", "dropped"):
             continue  # it was only moved or tidied
+        # A plan that a person marked "cancelled" is read as closed, and is no goal of this branch.
         header = frontmatter.parse(clean(files.read_text(plan.path)))
         if status_words(header.text("status")) in GIVEN_UP:
-            plans.dropped[plan] = header.text("reason")
+            plans.dropped[plan] = plan.details.outcome
         else:
             plans.kept.append(plan)
     return plans
