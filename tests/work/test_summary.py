@@ -50,6 +50,5 @@ def test_an_unknown_start_is_refused(bank):
 
 
 def test_a_dropped_plan_gives_its_reason_and_no_goal_or_task(feature):
-    (path,) = feature.bank.glob("plans/*.md")
-    feature.edit(path, "status: open", "status: dropped\noutcome: The bank does it")
+    feature.mb("plan", "drop", "Refunds", "The bank does it")
     assert feature.json("summary")["text"] == "## Dropped\n\n- **The plan “Refunds”**: The bank does it"

@@ -29,7 +29,6 @@ EVERYDAY_VERBS = (
     "set",
     "confirm",
     "verify",
-    "summary",
     "daily",
     "reconcile",
     "promote",
