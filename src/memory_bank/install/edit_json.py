@@ -84,6 +84,7 @@ def delete(text: str, path: Path, layout: Layout) -> str:
     parent = _node(text, path[:-1])
     member = member_of(parent, path[-1])
     assert member is not None
+    _delete_from_saved_lines(path, member.node.value, layout)
     position = parent.members.index(member)
     comma = member.comma
     if comma is None and position > 0:  # the last member takes the comma before it
@@ -98,6 +99,16 @@ def delete(text: str, path: Path, layout: Layout) -> str:
     for depth in reversed(range(len(path))):
         text = _fold(text, path[:depth], layout)
     return text
+
+
+def _delete_from_saved_lines(path: Path, value: Any, layout: Layout) -> None:
+    """A line that an upgrade unfolded holds the earlier install's members, and has to lose them too."""
+    for depth in range(len(path)):
+        name = ONE_LINE + _name(path[:depth])
+        line = layout.get(name)
+        node = find(parse(line), path[depth:]) if line else None
+        if line and node and node.value == value:
+            layout[name] = delete(line, path[depth:], {})
 
 
 def _cut_start(text: str, member: Member) -> int:

@@ -105,7 +105,7 @@ def _members(text: str, tokens: list[Token], closer: str, depth: int) -> list[Me
 
 def member_of(node: Node, key: str | int) -> Member | None:
     if isinstance(key, int):
-        return node.members[key]
+        return node.members[key] if key < len(node.members) else None
     # Of two with one key, the last counts.
     return next((member for member in reversed(node.members) if member.key == key), None)
 

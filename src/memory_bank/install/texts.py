@@ -20,6 +20,7 @@ EVERYDAY_VERBS = (
     "show",
     "guide",
     "tasks",
+    "summary",
     "task",
     "plan",
     "note",
