@@ -11,7 +11,7 @@ INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
     search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
-    bank.visits bank.private_key bank.siblings search.sibling_files
+    bank.visits bank.private_key bank.siblings search.sibling_files work.claims
     bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
     base.errors base.files base.folders base.git base.globs base.log base.markdown base.names"""
 RECALL = """codebase.fingerprints codebase.checking codebase.tree

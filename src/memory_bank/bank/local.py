@@ -5,7 +5,7 @@ import json
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from memory_bank.bank.workspace import Bank, Workspace
@@ -77,11 +77,14 @@ def write_json(path: str | None, state: dict[str, Any]) -> None:
             save({path: json.dumps(state).encode()}, durable=False)
 
 
+def locked(bank: Bank, seconds: float = LOCK_SECONDS) -> AbstractContextManager[None]:
+    return locked_file(os.path.join(local_folder(bank), "lock"), seconds)
+
+
 @contextmanager
-def locked(bank: Bank, seconds: float = LOCK_SECONDS) -> Iterator[None]:
+def locked_file(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    path = os.path.join(local_folder(bank), "lock")
     if os.path.islink(path):
         os.unlink(path)
     lock = FileLock(path)

@@ -165,8 +165,11 @@ DAILY = (
         "tasks",
         "list the open tasks",
         "tasks",
-        [flag("--all", dest="everything", help="finished tasks and closed plans too")],
-        ["tasks", "tasks --all --json"],
+        [
+            flag("--all", dest="everything", help="finished tasks and closed plans too"),
+            flag("--ready", dest="only_ready", help="only what can start now and nobody holds, best first"),
+        ],
+        ["tasks", "tasks --ready", "tasks --all --json"],
     ),
     Verb(
         "task",

@@ -11,6 +11,7 @@ from memory_bank.base.markdown import shorten
 if TYPE_CHECKING:
     from memory_bank.records.rivals import Rival
     from memory_bank.records.saving import Record
+    from memory_bank.work.queue import Queued
 
 Data = TypeVar("Data", covariant=True)
 
@@ -93,6 +94,8 @@ class TaskRow(TypedDict):
     scope: Scope
     after: list[str]
     priority: int
+    claimed_by: str  # who holds it, and where
+    finished_on: str  # the branch of another worktree, until that is merged
 
 
 class Tasks(TypedDict):
@@ -114,7 +117,19 @@ def _task_row(ws: Workspace, task: Task) -> TaskRow:
         scope=task.scope,
         after=task.after.split(),
         priority=task.priority,
+        claimed_by="",
+        finished_on="",
     )
+
+
+def queued_rows(ws: Workspace, queue: Sequence["Queued"]) -> Tasks:
+    rows = []
+    for queued in queue:
+        row = _task_row(ws, queued.task)
+        row["claimed_by"] = queued.claim.holder if queued.claim else ""
+        row["finished_on"] = queued.finished_on
+        rows.append(row)
+    return Tasks(tasks=rows)
 
 
 def task_result(ws: Workspace, added: Task) -> Result[Tasks]:

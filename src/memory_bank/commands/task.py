@@ -4,14 +4,11 @@ from collections.abc import Sequence
 
 from memory_bank.bank.model import UNFINISHED, Scope, TaskState
 from memory_bank.bank.workspace import Workspace
-from memory_bank.commands.result import Result, Tasks, task_result, task_rows
+from memory_bank.commands.result import Result, Tasks, queued_rows, task_result
 from memory_bank.records.adding import add_task
-from memory_bank.records.hits import task_line
-from memory_bank.records.progress import note_progress
-from memory_bank.records.tasks import find_tasks, state_changes
-from memory_bank.records.writing import writing
-from memory_bank.search import catalog
 from memory_bank.search.reading import recovering
+from memory_bank.work.queue import Queued, ready, why_none_is_ready
+from memory_bank.work.taking import Outcome, change_state, take_next
 
 ACTIONS: dict[str, TaskState] = {
     "done": "done",
@@ -26,16 +23,34 @@ ACTIONS: dict[str, TaskState] = {
 def run(ws: Workspace, action: str, words: Sequence[str], scope: Scope | None = None) -> Result[Tasks]:
     if action == "add":
         return task_result(ws, add_task(ws, " ".join(words), scope))
+    if action == "next":
+        return take(ws)
     state = ACTIONS[action]
-    with writing(ws) as writer:
-        tasks = find_tasks(writer.db, words)
-        states = dict.fromkeys(tasks, state)
-        writer.save(state_changes(writer, states))
-        note_progress(ws, states)
-        siblings = catalog.tasks_of_plan(writer.db, tasks[-1].path)
-    changed = [task._replace(state=state) for task in tasks]
-    lines = [f"{task.id} {state}: {task.text} ({ws.shown(task.path)})" for task in changed]
-    if siblings and state not in UNFINISHED:
-        left = [task for task in siblings if task.state in UNFINISHED and task not in tasks]
-        lines.append(f"Next: {task_line(left[0])[2:]}" if left else "That was the plan's last open task.")
-    return Result(task_rows(ws, changed), "\n".join(lines))
+    outcome = change_state(ws, words, state)
+    lines = _changes(ws, outcome)
+    plan = outcome.changed[-1].task.plan
+    if plan and state not in UNFINISHED:
+        lines.append(_what_follows([queued for queued in outcome.others if queued.task.plan == plan]))
+    return Result(queued_rows(ws, outcome.changed), "\n".join(lines))
+
+
+@recovering
+def take(ws: Workspace) -> Result[Tasks]:
+    outcome = take_next(ws)
+    if not outcome.changed:
+        return Result(queued_rows(ws, []), why_none_is_ready(outcome.others), recalled=True)
+    return Result(queued_rows(ws, outcome.changed), "\n".join(_changes(ws, outcome)))
+
+
+def _changes(ws: Workspace, outcome: Outcome) -> list[str]:
+    tasks = [queued.task for queued in outcome.changed]
+    lines = [f"{task.id} {task.state}: {task.text} ({ws.shown(task.path)})" for task in tasks]
+    return lines + outcome.remarks
+
+
+def _what_follows(rest_of_plan: Sequence[Queued]) -> str:
+    if offered := ready(rest_of_plan):
+        return f"Next: {offered[0].line().removeprefix('- ')}"
+    if rest_of_plan:
+        return why_none_is_ready(rest_of_plan)
+    return "That was the plan's last open task."

@@ -1,6 +1,7 @@
 """The brief: what a capable stranger needs in order to continue the work.
 
-It says nothing that differs between two clones of one branch, apart from the user's own scopes and threads.
+It says nothing that differs between two clones of one branch, apart from the user's own scopes, threads
+and worktrees.
 """
 
 from collections.abc import Iterator
@@ -27,6 +28,7 @@ from memory_bank.search import catalog, timeline
 from memory_bank.search.refresh import is_complete
 from memory_bank.search.store import Index
 from memory_bank.work.branches import Branches
+from memory_bank.work.queue import read_queue
 from memory_bank.work.status_file import status_age
 from memory_bank.work.threads import Thread
 
@@ -49,14 +51,14 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     room = BUDGET - size(block.wrap("\n", label)) - 1
     choice = threads_for(ws, db, settings, asking)
     plan = active_plan(ws, db)
-    tasks = [task for task in catalog.live_tasks(db) if task.scope in PROJECT_SCOPES]
+    queue = [queued for queued in read_queue(ws, db) if queued.task.scope in PROJECT_SCOPES]
 
     rules = _rules(ws)
     spare = room - size("\n".join(rules.lines)) - BYTES_AFTER_HAND_OVER
     status = _prose(ws, "status", share=400, most=1400)
     ahead = [
-        plan_section(ws, db, plan, tasks) if plan else plans_to_choose_from(db),
-        loose_tasks(tasks),
+        plan_section(ws, db, plan, queue) if plan else plans_to_choose_from(db),
+        loose_tasks(ws, queue),
         _prose(ws, "direction", share=200, most=800),
     ]
     upkeep = [shorten(line, 300) for line in _upkeep(ws, db, settings, preview)]

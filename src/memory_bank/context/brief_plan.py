@@ -5,8 +5,9 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten
 from memory_bank.records.hits import task_line
-from memory_bank.search.catalog import open_plans
+from memory_bank.search.catalog import open_plans, tasks_of_plan
 from memory_bank.search.store import Index
+from memory_bank.work.queue import Queued
 
 
 def plans_to_choose_from(db: Index) -> Section:
@@ -19,24 +20,29 @@ def plans_to_choose_from(db: Index) -> Section:
     )
 
 
-def plan_section(ws: Workspace, db: Index, plan: Entry, tasks: list[Task]) -> Section:
-    own = [task for task in tasks if task.path == plan.path and task.state != "skipped"]
-    left = [task for task in own if task.state in UNFINISHED]
-    stage = min(left, key=lambda task: UNFINISHED.index(task.state)).stage if left else ""
+def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued]) -> Section:
+    in_plan = [queued for queued in queue if queued.task.path == plan.path]
+    left = [queued for queued in in_plan if queued.task.state in UNFINISHED]
+    states = {task.id: task.state for task in tasks_of_plan(db, plan.path)}
+    states |= {queued.task.id: queued.task.state for queued in in_plan}
+    done = list(states.values()).count("done")
+    offered = _to_work_on(ws, left)
+    stage = offered[0].task.stage if offered else ""
     details = plan.details
 
-    lines = [f"{len(own) - len(left)} of {len(own)} tasks done. File: {ws.shown(plan.path)}"]
+    lines = [f"{done} of {done + len(left)} tasks done. File: {ws.shown(plan.path)}"]
     if details.goal:
         lines.append(f"Goal: {details.goal}")
     if stage:
         lines.append(f"Now: {stage}")
-    lines += [task_line(task) for task in left if task.stage == stage]
-    if own and not left:
+    lines += [_line(queued, 240) for queued in offered if queued.task.stage == stage]
+    lines += _not_offered([queued for queued in in_plan if queued not in offered])
+    if done and not left:
         lines.append("No task is open: verify the plan and close it.")
     if details.criteria:
         lines.append(shorten("Accepted when: " + "; ".join(details.criteria), 500))
-    for later in dict.fromkeys(task.stage for task in left if task.stage != stage):
-        texts = [task.text for task in left if task.stage == later]
+    for later in dict.fromkeys(queued.task.stage for queued in offered if queued.task.stage != stage):
+        texts = [queued.task.text for queued in offered if queued.task.stage == later]
         lines.append(shorten(f"Then {later}: " + "; ".join(texts), 200))
     if others := [f"{other.title} ({other.id})" for other in open_plans(db) if other != plan]:
         lines.append(shorten("Also open: " + "; ".join(others), 300))
@@ -44,10 +50,41 @@ def plan_section(ws: Workspace, db: Index, plan: Entry, tasks: list[Task]) -> Se
     return Section(title, lines, share=900, most=2400, rest="More of the plan: `memory-bank tasks`")
 
 
-def loose_tasks(tasks: list[Task]) -> Section:
-    loose = [task for task in tasks[::-1] if not task.plan and task.state in UNFINISHED]
-    loose.sort(key=lambda task: UNFINISHED.index(task.state))
-    lines = [task_line(task, 160) for task in loose[:20]]
+def _to_work_on(ws: Workspace, queue: list[Queued]) -> list[Queued]:
+    """What is under way in this worktree, what is ready, then what is paused."""
+    found = []
+    for queued in queue:
+        if queued.claim:
+            is_shown = queued.claim.project == ws.project
+        else:
+            is_under_way = queued.task.state == "doing" and not queued.lapse
+            is_shown = is_under_way or (queued.task.state in UNFINISHED and not queued.waits_for)
+        if is_shown:
+            found.append(queued)
+    return sorted(found, key=lambda queued: (UNFINISHED.index(queued.task.state), queued.task.priority))
+
+
+def _line(queued: Queued, limit: int) -> str:
+    """With no age in it, which would make every brief a new one."""
+    line = task_line(queued.task, limit)
+    if queued.claim:
+        return f"{line} (taken in this worktree)"
+    return f"{line} (its claim lapsed)" if queued.lapse else line
+
+
+def _not_offered(queue: list[Queued]) -> list[str]:
+    counts = {
+        "taken in other worktrees": sum(1 for queued in queue if queued.claim),
+        "finished on unmerged branches": sum(1 for queued in queue if queued.finished_on),
+        "waiting for other tasks": sum(1 for queued in queue if queued.waits_for and not queued.claim),
+    }
+    tally = "; ".join(f"{count} {why}" for why, count in counts.items() if count)
+    return [f"Not listed: {tally}. Take a task with `memory-bank task next`."] if tally else []
+
+
+def loose_tasks(ws: Workspace, queue: list[Queued]) -> Section:
+    loose = _to_work_on(ws, [queued for queued in queue[::-1] if not queued.task.plan])
+    lines = [_line(queued, 160) for queued in loose[:20]]
     return Section(
         "Other tasks",
         lines,

@@ -15,6 +15,7 @@ from memory_bank.review.capture import capture_recent
 from memory_bank.search import catalog, timeline
 from memory_bank.search.reading import Limits, open_index, recovering
 from memory_bank.search.store import Index
+from memory_bank.work.queue import read_queue, ready
 
 BUDGET = 1500
 LABEL = (
@@ -79,9 +80,14 @@ def _plans_task(ws: Workspace, db: Index) -> str:
     plan = active_plan(ws, db)
     if plan is None:
         return ""
-    tasks = catalog.tasks_of_plan(db, plan.path)
-    for state, label in (("doing", "In progress"), ("open", "Next")):
-        if texts := [task.text for task in tasks if task.state == state]:
+    queue = [queued for queued in read_queue(ws, db) if queued.task.path == plan.path]
+    under_way = [
+        queued
+        for queued in queue
+        if queued.task.state == "doing" and (queued.claim is None or queued.claim.project == ws.project)
+    ]
+    for found, label in ((under_way, "In progress"), (ready(queue), "Next")):
+        if texts := [queued.task.text for queued in found]:
             return f"{label} in the plan “{shorten(plan.title, 80)}”: {shorten(texts[0], 200)}"
     return ""
 

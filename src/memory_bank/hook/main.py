@@ -29,6 +29,7 @@ def _answer(event: str) -> bytes:
     from memory_bank.bank.workspace import locate_among
     from memory_bank.base.log import debug, start_logging
     from memory_bank.hook.dialects import dialect_of, folders_of, read_moment, reply
+    from memory_bank.work.claims import renew
 
     start_logging(os.environ)
     handle = _handler(event)
@@ -37,7 +38,9 @@ def _answer(event: str) -> bytes:
     debug("event %s, dialect %s, payload keys %s", event, dialect, sorted(payload))
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
     note_visit(ws)
-    text = handle(ws, read_moment(dialect, payload))
+    moment = read_moment(dialect, payload)
+    renew(ws, moment.session)
+    text = handle(ws, moment)
     if event == "session-start":
         _offer_to_claude_shell()
     for notice in ws.notices:
