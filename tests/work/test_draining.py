@@ -12,7 +12,7 @@ from support import posix_only
 
 from memory_bank.bank.workspace import locate
 from memory_bank.commands import task
-from memory_bank.work import claims
+from memory_bank.work import claims, taking
 
 TASKS = 40
 # How an agent dies on its first task, by its number.
@@ -27,8 +27,6 @@ def agent(number, project, log, stop):
     def write(event, task_id):
         with log.open("a") as file:
             file.write(json.dumps([event, task_id, number]) + "\n")
-
-    from memory_bank.work import taking
 
     if number % 2:  # the others are terminals
         project = project.having(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID=f"chat-{number}")
@@ -55,9 +53,10 @@ def agent(number, project, log, stop):
 def go_quiet(bank, task_id):
     """An hour passes for the dead holder of this task, and for nobody else."""
     with claims.locked_ledger(locate(str(bank.root), bank.environment())) as ledger:
-        ledger.claims[task_id] = ledger.claims[task_id]._replace(session="long gone", since=time.time() - 7200)
+        ledger.claims[task_id] = ledger.claims[task_id]._replace(
+            session="long gone", since=time.time() - 7200
+        )
         assert not claims.save_ledger(ledger)
-        os.unlink(claims._pulse(ledger.folder, "long gone"))
 
 
 @posix_only

@@ -48,6 +48,7 @@ def _step(name: str, metavar: str, help: str) -> Option:
     return option(name, dest="steps", metavar=metavar, action=InOrder, default=[], help=help)
 
 
+TASK_NEXT = Verb("task next", "claim the best ready task", "task:take", examples=["task next"])
 DAILY = (
     Verb(
         "start",
@@ -181,6 +182,7 @@ DAILY = (
             *SCOPE,
         ],
         ['task add "Update the changelog"', "task done k3m9x2ab"],
+        variants={"next": TASK_NEXT},
     ),
 )
 RECORDS = (

@@ -1,6 +1,6 @@
 """What the brief says about plans and tasks."""
 
-from memory_bank.bank.model import UNFINISHED, Entry, Task
+from memory_bank.bank.model import UNFINISHED, Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten

@@ -12,7 +12,7 @@ from memory_bank.context.conversation import conversation_of
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
 from memory_bank.records.active_plan import active_plan
 from memory_bank.review.capture import capture_recent
-from memory_bank.search import catalog, timeline
+from memory_bank.search import timeline
 from memory_bank.search.reading import Limits, open_index, recovering
 from memory_bank.search.store import Index
 from memory_bank.work.queue import read_queue, ready

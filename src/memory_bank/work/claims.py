@@ -135,6 +135,8 @@ def save_ledger(ledger: Ledger) -> str:
         changes |= dict.fromkeys(pulses - present, b"")
         changes[os.path.join(ledger.folder, LEDGER)] = json.dumps(saved).encode()
         files.save(changes, durable=False)
+        for pulse in pulses - present:
+            os.utime(pulse, (oldest, oldest))  # making the file is no sign of life
     except OSError as error:
         return _fault(ledger.folder, error)
     return ""
