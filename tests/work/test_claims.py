@@ -162,3 +162,15 @@ def test_where_claims_cannot_be_written_it_says_so(shop):
     assert "Nothing was claimed" in shop.refused("task", "next")
     assert "Nothing was claimed" in shop.mb("task", "doing", "schema01")
     assert "Next: routes01" in shop.mb("task", "done", "schema01")
+
+
+def test_a_plan_that_only_another_worktree_has_is_listed_and_never_taken(bank):
+    other = worktree(bank, "other")
+    other.plan("refunds", "Call the bank")
+    take(other)
+    [row] = bank.json("tasks")["tasks"]
+    assert (row["branch"], row["state"]) == ("other", "doing")
+    assert "only on branch other; taken" in bank.mb("tasks", "--all")
+    other.mb("task", "open", row["id"])
+    assert take(bank) == []
+    assert "merge that branch" in bank.mb("task", "next")

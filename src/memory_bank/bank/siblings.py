@@ -51,7 +51,7 @@ def family_of(ws: Workspace, seconds: float | None = None) -> Family | None:
     checkout = git.find_checkout(ws.team.root) if ws.team else None
     if ws.team is None or checkout is None:
         return None
-    worktrees = [tree for tree in _worktrees(checkout) if tree.git_dir != checkout.git_dir]
+    worktrees = [tree for tree in all_worktrees(checkout) if tree.git_dir != checkout.git_dir]
     if not worktrees:
         return None
     bank = os.path.relpath(ws.team.root, checkout.top)
@@ -63,7 +63,7 @@ def family_of(ws: Workspace, seconds: float | None = None) -> Family | None:
     return Family(places, _without_repeats(_look(ws, checkout, worktrees, places, deadline)))
 
 
-def _worktrees(checkout: git.Checkout) -> Iterator[Worktree]:
+def all_worktrees(checkout: git.Checkout) -> Iterator[Worktree]:
     """The main checkout first. One whose folder was deleted is left out, though git still lists it."""
     common = checkout.common_dir
     if os.path.basename(common) == ".git":

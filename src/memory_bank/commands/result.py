@@ -96,6 +96,7 @@ class TaskRow(TypedDict):
     priority: int
     claimed_by: str  # who holds it, and where
     finished_on: str  # the branch of another worktree, until that is merged
+    branch: str  # of the other worktree, if only that has the task
 
 
 class Tasks(TypedDict):
@@ -119,6 +120,7 @@ def _task_row(ws: Workspace, task: Task) -> TaskRow:
         priority=task.priority,
         claimed_by="",
         finished_on="",
+        branch="",
     )
 
 
@@ -128,6 +130,7 @@ def queued_rows(ws: Workspace, queue: Sequence["Queued"]) -> Tasks:
         row = _task_row(ws, queued.task)
         row["claimed_by"] = queued.claim.holder if queued.claim else ""
         row["finished_on"] = queued.finished_on
+        row["branch"] = queued.only_on
         rows.append(row)
     return Tasks(tasks=rows)
 

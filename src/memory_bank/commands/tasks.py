@@ -23,6 +23,10 @@ def run(ws: Workspace, everything: bool = False, only_ready: bool = False) -> Re
             by_place = {(queued.task.path, queued.task.id): queued for queued in queue}
             tasks = [task for task in catalog.all_tasks(db) if task.scope != "mounted"]
             found = [by_place.get((task.path, task.id), Queued(task)) for task in tasks]
+            found += [
+                by_place.get((task.path, task.id), Queued(task, only_on=branch))
+                for task, branch in catalog.sibling_tasks(db).items()
+            ]
         tell_problems(ws, db)
     if edited_pages(ws):
         ws.tell("A page has edits that are not counted yet: `memory-bank start` takes them in.")

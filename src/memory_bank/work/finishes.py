@@ -5,7 +5,7 @@ Its copy of the task's file is the truth, however the tick got there, and nothin
 
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from memory_bank.bank.layout import layout_of
 from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.model import UNFINISHED, Task, TaskState, task_state
+from memory_bank.bank.siblings import all_worktrees
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, git
 from memory_bank.base.encoding import decode
@@ -60,7 +61,8 @@ def finishes_elsewhere(ws: Workspace, ledger: Ledger, tasks: Sequence[Task]) -> 
 
 
 def _sources(checkout: git.Checkout, ledger: Ledger) -> list[_Source]:
-    sources = [_Source(place_of(top), top) for top in _tops(checkout) if top != checkout.top]
+    tops = [tree.top for tree in all_worktrees(checkout) if tree.git_dir != checkout.git_dir]
+    sources = [_Source(place_of(top), top) for top in tops]
     checked_out = {place_of(checkout.top), *(source.place for source in sources)}
     if left := ledger.branches.keys() - checked_out:
         listed, heads = git.run(checkout.top, "show-ref", "--heads")
@@ -69,18 +71,6 @@ def _sources(checkout: git.Checkout, ledger: Ledger) -> list[_Source]:
             if listed and branch in left:
                 sources.append(_Source(branch, commit=commit))
     return sources
-
-
-def _tops(checkout: git.Checkout) -> Iterator[str]:
-    tops = [os.path.dirname(checkout.common_dir)]
-    with suppress(OSError), os.scandir(os.path.join(checkout.common_dir, "worktrees")) as listing:
-        for linked in sorted(found.path for found in listing):
-            pointer = git.first_line(os.path.join(linked, "gitdir"))
-            tops.append(os.path.dirname(os.path.realpath(os.path.join(linked, pointer))))
-    for top in tops:
-        other = git.checkout_at(top)
-        if other and other.common_dir == checkout.common_dir:
-            yield top
 
 
 class _Copies:

@@ -17,12 +17,13 @@ MOST_NAMED = 5
 
 
 class Queued(NamedTuple):
-    """A task that is unfinished in this checkout's files."""
+    """A task that is unfinished in this checkout's files, or in a file that only another worktree has."""
 
     task: Task  # in the state that claims and other worktrees give it
     claim: Claim | None = None  # one that holds
     lapse: str = ""  # whose claim lapsed, and why
     finished_on: str = ""  # another worktree's branch
+    only_on: str = ""  # the same, for a task that this checkout does not have yet
     waits_for: Sequence[str] = ()  # task IDs, with a word on any that cannot be worked on
 
     @property
@@ -34,7 +35,7 @@ class Queued(NamedTuple):
     def remark(self) -> str:
         if self.finished_on:
             return f"on {self.finished_on}, not merged here"
-        remarks = []
+        remarks = [f"only on branch {self.only_on}"] if self.only_on else []
         if self.claim:
             remarks.append(f"taken {age(self.claim.since)} by {self.claim.holder}")
         if self.waits_for:
@@ -51,6 +52,8 @@ class Queued(NamedTuple):
 def read_queue(ws: Workspace, db: Index, ledger: Ledger | None = None) -> list[Queued]:
     """In the order of the files."""
     tasks = [task for task in catalog.live_tasks(db) if task.state in UNFINISHED and task.scope != "mounted"]
+    theirs = catalog.sibling_tasks(db)
+    tasks += [task for task in theirs if task.state in UNFINISHED]
     if not tasks:
         return []
     ledger = ledger or read_ledger(ws)
@@ -60,8 +63,12 @@ def read_queue(ws: Workspace, db: Index, ledger: Ledger | None = None) -> list[Q
             finishes[task_id] = standing[0]
     live = {task.id for task in tasks}
     awaited = {task_id for task in tasks for task_id in task.after.split()} - finishes.keys()
+    awaited -= {task.id for task in theirs if task.state not in UNFINISHED}
     obstacles = {task_id: _obstacle(db, task_id, live) for task_id in awaited}
-    return [_queued(task, ledger, finishes.get(task.id), obstacles) for task in tasks]
+    return [
+        _queued(task, ledger, finishes.get(task.id), obstacles)._replace(only_on=theirs.get(task, ""))
+        for task in tasks
+    ]
 
 
 def _obstacle(db: Index, task_id: str, live: set[str]) -> str:
@@ -89,9 +96,11 @@ def _queued(task: Task, ledger: Ledger, finish: Finish | None, obstacles: Mappin
 
 
 def rank(task: Task, active: Entry | None) -> int:
-    """The active plan's tasks, then the loose ones, then those of other plans."""
+    """The active plan's tasks, then the loose ones, then those of other plans and other worktrees."""
     if active and task.path == active.path:
         return 0
+    if task.scope == "sibling":
+        return 3
     return 2 if task.plan else 1
 
 
@@ -109,6 +118,8 @@ def why_none_is_ready(queue: Sequence[Queued]) -> str:
         places = ", ".join(sorted({queued.finished_on for queued in queue if queued.finished_on}))
         if places:
             return f"No task is left. Finished but not merged here: {places}."
+        if places := ", ".join(sorted({queued.only_on for queued in queue if queued.only_on})):
+            return f"No open tasks here. To work on those of {places}, merge that branch into this one."
         return 'No open tasks. `memory-bank task add "…"` adds one.'
     # Those that hold the rest up come first.
     left.sort(key=lambda queued: bool(queued.waits_for))
