@@ -162,3 +162,12 @@ def test_a_hook_runs_no_git_while_nothing_changes(bank, other):
     done = bank.having(PYTHONPROFILEIMPORTTIME="1").attempt("hook", "prompt", stdin=payload)
     assert "on branch pool" in done.stdout
     assert "subprocess" not in done.stderr
+
+
+def test_tasks_lists_their_plans_last(bank, other):
+    other.plan("Pool repair", "Drain it")
+    bank.plan("Cart", "Add tax")
+    tasks = bank.json("tasks")["tasks"]
+    assert [(task["text"], task["branch"]) for task in tasks] == [("Add tax", ""), ("Drain it", "pool")]
+    assert "on branch pool" in bank.mb("tasks")
+    assert [task["text"] for task in bank.json("tasks", "--ready")["tasks"]] == ["Add tax"]
