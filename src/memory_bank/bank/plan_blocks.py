@@ -30,6 +30,7 @@ class Line(NamedTuple):
 
 
 class Heading(NamedTuple):
+    number: int
     level: int
     title: str
     is_underlined: bool = False
@@ -67,10 +68,12 @@ def blocks(body: str, first_number: int) -> list[Block]:
     for index, line in enumerate(lines):
         last = found[-1] if found else None
         if title := heading(line.text):
-            found.append(Heading(*title))
+            found.append(Heading(line.number, *title))
         elif _is_underline(found, line):
             level = 1 if "=" in line.text else 2
-            found[-1] = Heading(level, lines[index - 1].text.strip(), is_underlined=True)
+            found[-1] = Heading(
+                lines[index - 1].number, level, lines[index - 1].text.strip(), is_underlined=True
+            )
         elif sub_line := _sub_line(line):
             found.append(sub_line)
         elif re.match(BULLET, line.text):

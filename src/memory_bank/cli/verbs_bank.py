@@ -49,6 +49,49 @@ def _step(name: str, metavar: str, help: str) -> Option:
 
 
 TASK_NEXT = Verb("task next", "claim the best ready task", "task:take", examples=["task next"])
+PRIORITY_HELP = "0 is the most urgent; default: 2"
+STEPS = (
+    _step("--stage", "NAME", "a stage; the tasks after it belong to it"),
+    _step("--task", "T", "a task"),
+    _step("--after", "N|ID", "what the task before it waits for: this call's Nth --task, or a task's ID"),
+    _step("--priority", "0-4", f"of the task before it; {PRIORITY_HELP}"),
+    _step("--accept", "T", "an acceptance criterion"),
+    _step("--check", "CMD", "a command that proves the criterion before it"),
+)
+PLAN_ADD = Verb(
+    "plan add",
+    "add tasks, stages or criteria to a plan",
+    "plan:add",
+    [PLAN, *STEPS],
+    ['plan add --stage Refunds --task "Round refunds" --task "Backfill old ones" --after 1'],
+)
+TASK_ADD = Verb(
+    "task add",
+    "add a task, to a plan or by itself",
+    "task_add",
+    [
+        option("text", metavar="TEXT", nargs="+", help="the task"),
+        option("--plan", metavar="PLAN|active", help="the plan that it joins; default: none"),
+        option("--stage", metavar="NAME", help="its stage, old or new, in that plan or the active one"),
+        repeated("--after", "after", "ID", "a task that it waits for"),
+        option("--priority", metavar="0-4", help=PRIORITY_HELP),
+        *SCOPE,
+    ],
+    ['task add "Round refunds" --plan active --after k3m9x2ab --priority 1'],
+)
+TASK_EDIT = Verb(
+    "task edit",
+    "change a task or a criterion, keeping its ID",
+    "task_edit",
+    [
+        option("name", metavar="ID", help="of a task or a criterion"),
+        option("text", metavar="TEXT", nargs="*", help="its new words"),
+        repeated("--after", "after", "ID|none", "what it waits for, in place of what it did"),
+        option("--priority", metavar="0-4", help=PRIORITY_HELP),
+        option("--check", metavar="CMD", help="a criterion's command, in place of those that it had"),
+    ],
+    ['task edit k3m9x2ab "Round per order" --after none'],
+)
 DAILY = (
     Verb(
         "start",
@@ -84,10 +127,7 @@ DAILY = (
             option("--background", metavar="T", help="why; for a fix, the symptom and how to reproduce it"),
             option("--approach", metavar="T", help="how"),
             option("--tests", metavar="T", help="the test strategy"),
-            _step("--stage", "NAME", "start a stage; the tasks after it belong to it"),
-            _step("--task", "T", "a task"),
-            _step("--accept", "T", "an acceptance criterion"),
-            _step("--check", "CMD", "a command that proves the criterion before it"),
+            *STEPS,
             repeated("--depends", "depends", "T", "a dependency"),
             repeated("--risk", "risks", "T", "a risk"),
             option("--hypothesis", metavar="ID", help="for an experiment, the hypothesis that it tests"),
@@ -118,6 +158,7 @@ DAILY = (
                 [NAMED_PLAN, option("why", metavar="WHY", nargs="+", help="the reason")],
                 ['plan drop "cart rounding" "The invoice service rounds for us"'],
             ),
+            "add": PLAN_ADD,
             "close": Verb(
                 "plan close",
                 "close a plan that passes verify",
@@ -182,7 +223,7 @@ DAILY = (
             *SCOPE,
         ],
         ['task add "Update the changelog"', "task done k3m9x2ab"],
-        variants={"next": TASK_NEXT},
+        variants={"add": TASK_ADD, "edit": TASK_EDIT, "next": TASK_NEXT},
     ),
 )
 RECORDS = (

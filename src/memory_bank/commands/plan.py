@@ -1,19 +1,27 @@
-"""`plan`: write a new plan."""
+"""`plan`: write a new plan, or add to one."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from memory_bank.bank.inputs import accept_line, accept_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
-from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
-from memory_bank.work.planning import PlanDraft, Steps, outline_of, save_plan
+from memory_bank.work.planning import NewPlan, Outline, PlanDraft, Steps, outline_of, save_plan
+from memory_bank.work.replanning import extend_plan, plan_to_extend
+
+
+class PlannedTask(TypedDict):
+    id: str
+    text: str
+    after: list[str]
+    priority: int
 
 
 class SavedPlan(Saved):
-    tasks: list[dict[str, str]]
+    tasks: list[PlannedTask]
     criteria: list[dict[str, str]]
     experiment: str  # the path of its record, for a plan of that type
 
@@ -35,36 +43,62 @@ def run(
     if hypothesis and kind != "experiment":
         raise BadUsage("--hypothesis is for `plan experiment`.")
     prose = {"goal": goal, "background": background, "approach": approach, "tests": tests}
-    draft = PlanDraft(
-        kind=kind,
-        topic=accept_line(ws, topic, "topic"),
-        outline=outline_of(ws, steps),
-        prose={name: accept_text(ws, text, name) for name, text in prose.items()},
-        depends=[accept_line(ws, dependency, "list item") for dependency in depends],
-        risks=[accept_line(ws, risk, "list item") for risk in risks],
-        hypothesis=hypothesis,
-    )
     with writing(ws) as writer:
+        draft = PlanDraft(
+            kind=kind,
+            topic=accept_line(ws, topic, "topic"),
+            outline=outline_of(writer, steps, writer.lock(None).scope),
+            prose={name: accept_text(ws, text, name) for name, text in prose.items()},
+            depends=[accept_line(ws, dependency, "list item") for dependency in depends],
+            risks=[accept_line(ws, risk, "list item") for risk in risks],
+            hypothesis=hypothesis,
+        )
         plan = save_plan(writer, draft)
-    data = SavedPlan(
-        id=plan.id,
-        path=ws.shown(plan.path),
-        scope=plan.scope,
-        tasks=[{"id": task.id, "text": clean(task.text)} for task in draft.outline.tasks],
-        criteria=[
-            {"id": criterion.id, "text": clean(criterion.text)} for criterion in draft.outline.criteria
-        ],
-        experiment=ws.shown(plan.experiment_path) if plan.experiment_path else "",
-    )
+    data = _saved(ws, plan, draft.outline)
     return Result(data, _text(data, goal))
 
 
+@recovering
+def add(ws: Workspace, name: str | None = None, steps: Steps = ()) -> Result[SavedPlan]:
+    with writing(ws) as writer:
+        plan = plan_to_extend(writer, name)
+        outline = outline_of(writer, steps, plan.scope)
+        if not (outline.stages or outline.criteria) or not all(stage.tasks for stage in outline.stages):
+            raise BadUsage("Give a --task or an --accept, and a --task after each --stage.")
+        extend_plan(writer, plan, outline)
+    data = _saved(ws, NewPlan(plan.id, plan.path, plan.scope, experiment_path=""), outline)
+    return Result(data, "\n".join([f"Added to plan {plan.id}: {data['path']}", *_item_lines(data)]))
+
+
+def _saved(ws: Workspace, plan: NewPlan, outline: Outline) -> SavedPlan:
+    return SavedPlan(
+        id=plan.id,
+        path=ws.shown(plan.path),
+        scope=plan.scope,
+        tasks=[
+            PlannedTask(id=task.id, text=task.text, after=list(task.after), priority=task.priority)
+            for task in outline.tasks
+        ],
+        criteria=[{"id": criterion.id, "text": criterion.text} for criterion in outline.criteria],
+        experiment=ws.shown(plan.experiment_path) if plan.experiment_path else "",
+    )
+
+
+def _item_lines(data: SavedPlan) -> list[str]:
+    lines = []
+    for task in data["tasks"]:
+        waits = f" (after {', '.join(task['after'])})" if task["after"] else ""
+        lines.append(f"task {task['id']} {task['text']}{waits}")
+    return lines + [f"criterion {criterion['id']} {criterion['text']}" for criterion in data["criteria"]]
+
+
 def _text(data: SavedPlan, goal: str | None) -> str:
-    lines = [f"Saved plan {data['id']} ({data['scope']}): {data['path']}"]
-    lines += [f"task {task['id']} {task['text']}" for task in data["tasks"]]
+    lines = [f"Saved plan {data['id']} ({data['scope']}): {data['path']}", *_item_lines(data)]
     if data["experiment"]:
         lines.append(f"Record the result in {data['experiment']} with `memory-bank set`.")
     needed = {"a goal": goal, "acceptance criteria": data["criteria"], "tasks": data["tasks"]}
     if missing := [name for name, value in needed.items() if not value]:
         lines.append(f"Still to add in that file: {', '.join(missing)}.")
+    if not data["criteria"] or not data["tasks"]:
+        lines.append("Use `memory-bank plan add --task T --accept T --check CMD`.")
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted, one_line, shorten
 from memory_bank.commands.result import Result
 from memory_bank.records.active_plan import require_plan
+from memory_bank.records.ordering import order_faults, priority_faults
 from memory_bank.search.reading import reading, recovering
 from memory_bank.work.activity import code_changed_since, plan_base
 from memory_bank.work.judging import record_evidence
@@ -35,7 +36,11 @@ def run(ws: Workspace, name: str | None = None, met: Sequence[Sequence[str]] = (
         record_evidence(ws, name, evidence)
     with reading(ws) as db:
         plan = require_plan(ws, db, name)
-    proof = prove(ws, read_plan(ws, plan))
+        body = read_plan(ws, plan)
+        faults = [*order_faults(db, body.tasks), *priority_faults(body.tasks, body.order_lines)]
+    proof = prove(ws, body)
+    misordered = [ProofProblem(code="order", id=fault.task.id, message=fault.why) for fault in faults]
+    proof = proof._replace(problems=[*misordered, *proof.problems])
     base = plan_base(ws, plan)
     data = Verified(
         ok=not proof.problems,
@@ -84,11 +89,11 @@ def _next(plan: Entry, proof: Proof) -> str:
     if not codes:
         return f"Next: `memory-bank plan close {plan.id}`."
     steps = []
-    if "unread" in codes:
+    if codes & {"unread", "order"}:
         steps.append("correct those lines of the plan")
     if "open-task" in codes:
         steps.append("finish or skip the tasks")
-    if codes - {"unread", "open-task", "no-evidence"}:
+    if codes - {"unread", "order", "open-task", "no-evidence"}:
         steps.append("`memory-bank test`")
     if "no-evidence" in codes:
         steps.append('`memory-bank verify --met ID "what you saw"`')

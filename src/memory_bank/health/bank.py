@@ -10,7 +10,7 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.health.bank_files import bank_faults, overlong_rules, page_faults, secrets, unreadable_files
 from memory_bank.health.code import outdated_map, stale_records
-from memory_bank.health.plans import checklist_faults, finished_plans, unread_lines
+from memory_bank.health.plans import checklist_faults, finished_plans, order_findings, unread_lines
 from memory_bank.health.references import broken_links, broken_references, duplicate_names
 from memory_bank.search.reading import open_index, recovering
 from memory_bank.search.store import Index
@@ -39,6 +39,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
         findings += duplicate_names(ws, db)
         findings += finished_plans(db)
         findings += unread_lines(ws, db)
+        findings += order_findings(ws, db)
         findings += checklist_faults(ws, db)
         findings += overlong_rules(ws)
         try:

@@ -12,6 +12,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.health.file_lines import numbered_lines
 from memory_bank.health.findings import FIX
+from memory_bank.records.ordering import order_faults, priority_faults
 from memory_bank.search import catalog
 from memory_bank.search.catalog import open_plans
 from memory_bank.search.store import Index
@@ -33,6 +34,16 @@ def unread_lines(ws: Workspace, db: Index) -> Iterator[Finding]:
         with suppress(Refusal, OSError):  # a file that cannot be read at all has its own finding
             for unread in read_plan(ws, plan).unread:
                 yield Finding("plan-unread", "warning", plan.path, f"This line {unread.why}.", unread.line)
+
+
+def order_findings(ws: Workspace, db: Index) -> Iterator[Finding]:
+    faults = list(order_faults(db, catalog.live_tasks(db)))
+    for plan in open_plans(db):
+        with suppress(Refusal, OSError):
+            body = read_plan(ws, plan)
+            faults += priority_faults(body.tasks, body.order_lines)
+    for code, task, why in faults:
+        yield Finding(code, "warning", task.path, f"Task {task.id} {why}.", task.line)
 
 
 def checklist_faults(ws: Workspace, db: Index) -> Iterator[Finding]:

@@ -47,6 +47,8 @@ class Draft(NamedTuple):
     keys: Sequence[str] | None = None
     about: Sequence[str] | None = None  # files, folders and globs
     seeks_rivals: bool = False  # for a command that shows them
+    after: Sequence[str] = ()  # a task's
+    priority: str = ""
 
 
 class Record(NamedTuple):
@@ -117,6 +119,8 @@ def settle(writer: Writer, draft: Draft) -> Record:
         "branch": _work_branch(ws, bank) if draft.names_branch else "",
         "evidence": draft.evidence,
         "origin": draft.origin,
+        "after": draft.after,
+        "priority": draft.priority,
     }
     rivals = []
     if draft.seeks_rivals and kind != "task":

@@ -1,6 +1,7 @@
 """Writing a new plan."""
 
 import os
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,26 +9,24 @@ from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose
 from memory_bank.bank.inputs import accept_command, accept_line
 from memory_bank.bank.links import link_to
-from memory_bank.bank.model import Scope
+from memory_bank.bank.model import Scope, Task
+from memory_bank.bank.plan_text import NewTask
 from memory_bank.bank.plans import Criterion
+from memory_bank.bank.task_order import named_ids
 from memory_bank.bank.tasks import item_text
-from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.errors import BadUsage
 from memory_bank.base.files import Changes
 from memory_bank.base.markdown import code_span
 from memory_bank.base.names import random_id, slug, unused_path
 from memory_bank.base.redact import hide_private
+from memory_bank.records.ordering import accept_priority, awaited_ids
 from memory_bank.records.writer import Writer
 from memory_bank.work.experiment import new_experiment, tested_hypothesis
 
-# --stage, --task, --accept and --check as (name, text), in the order typed: each belongs to the one before.
+# --stage, --task, --after and the rest as (name, text), in the order typed: each belongs to the one before.
 Steps = Sequence[tuple[str, str]]
-
-
-class NewTask(NamedTuple):
-    id: str
-    text: str
+NUMBER = r"\d{1,4}"  # of a --task; an ID is longer
 
 
 class Stage(NamedTuple):
@@ -61,26 +60,66 @@ class NewPlan(NamedTuple):
     experiment_path: str  # empty, unless it is a plan of that kind
 
 
-def outline_of(ws: Workspace, steps: Steps) -> Outline:
-    stages: list[Stage] = []
-    criteria: list[Criterion] = []
+def outline_of(writer: Writer, steps: Steps, scope: Scope) -> Outline:
+    outline = Outline([], [])
+    stages, criteria = outline
     for flag, typed in steps:
-        text = accept_command(typed) if flag == "check" else accept_line(ws, typed, f"--{flag} text")
-        if flag == "stage":
-            stages.append(Stage(text, []))
-        elif flag == "task":
-            if not stages:
-                stages.append(Stage("", []))
-            stages[-1].tasks.append(NewTask(random_id(), item_text(text)))
-        elif flag == "accept":
-            criteria.append(Criterion(random_id(), item_text(text), line=0))
-        elif not criteria or criteria[-1].checks:
-            raise BadUsage("Each --check follows the --accept that it proves, one check for each criterion.")
-        elif "\n" in typed.strip():
-            raise BadUsage("A --check is one line. Put a longer one in a script and name that.")
+        if flag in ("after", "priority"):
+            if not stages or not stages[-1].tasks:
+                raise BadUsage(f"Each --{flag} follows the --task that it is for.")
+            *earlier, task = outline.tasks
+            if flag == "after":
+                awaited = _awaited(writer, typed, earlier, scope)
+                task = task._replace(after=list(dict.fromkeys([*task.after, *awaited])))
+            else:
+                task = task._replace(priority=accept_priority(typed))
+            stages[-1].tasks[-1] = task
+        elif flag == "check":
+            if not criteria or criteria[-1].checks:
+                raise BadUsage(
+                    "Each --check follows the --accept that it proves, one check for each criterion."
+                )
+            criteria[-1] = criteria[-1]._replace(checks=(accept_check(typed),))
         else:
-            criteria[-1] = criteria[-1]._replace(checks=(code_span(text),))
-    return Outline(stages, criteria)
+            _add_step(outline, flag, accept_line(writer.ws, typed, f"--{flag} text"))
+    return outline
+
+
+def _add_step(outline: Outline, flag: str, text: str) -> None:
+    if flag == "stage":
+        outline.stages.append(Stage(text, []))
+    elif flag == "task":
+        if not outline.stages:
+            outline.stages.append(Stage("", []))
+        outline.stages[-1].tasks.append(NewTask(random_id(), item_text(text)))
+    else:
+        outline.criteria.append(Criterion(random_id(), item_text(text), line=0))
+
+
+def _awaited(writer: Writer, typed: str, earlier: Sequence[NewTask], scope: Scope) -> list[str]:
+    """The call's earlier tasks go by their numbers or their words."""
+    unsaved = [Task(task.id, task.text, "open", "", line=0) for task in earlier]
+    ids = []
+    for name in named_ids(typed, unsaved):
+        if any(task.id == name for task in earlier):
+            ids.append(name)
+        elif not re.fullmatch(NUMBER, name):
+            ids += awaited_ids(writer.db, [name], scope)
+        elif 1 <= int(name) <= len(earlier):
+            ids.append(earlier[int(name) - 1].id)
+        else:
+            raise BadUsage(
+                f"--after {name} is no earlier --task of this call, counting from 1. Or give an ID."
+            )
+    return ids
+
+
+def accept_check(typed: str) -> str:
+    """As a code span."""
+    command = accept_command(typed)
+    if "\n" in typed.strip():
+        raise BadUsage("A --check is one line. Put a longer one in a script and name that.")
+    return code_span(command)
 
 
 def save_plan(writer: Writer, draft: PlanDraft) -> NewPlan:
