@@ -38,7 +38,8 @@ def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued]) -> 
     lines += [_line(queued, 240) for queued in offered if queued.task.stage == stage]
     lines += _not_offered([queued for queued in in_plan if queued not in offered])
     if done and not left:
-        lines.append("No task is open: verify the plan and close it.")
+        first = "merge those branches, then " if any(queued.finished_on for queued in in_plan) else ""
+        lines.append(f"No task is open: {first}verify the plan and close it.")
     if details.criteria:
         lines.append(shorten("Accepted when: " + "; ".join(details.criteria), 500))
     for later in dict.fromkeys(queued.task.stage for queued in offered if queued.task.stage != stage):
