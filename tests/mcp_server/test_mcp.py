@@ -58,6 +58,21 @@ def test_the_tools_are_the_verbs(bank):
     assert len(json.dumps([each.model_dump(by_alias=True, exclude_none=True) for each in tools])) < 3000
 
 
+def test_tasks_are_ordered_and_taken(bank):
+    [first] = bank.plan("x", "one")["ids"]
+    _, results = session(
+        bank,
+        ("task", {"action": "add", "text": "two", "plan": "active", "after": [first], "priority": 0}),
+        ("task", {"action": "edit", "id": first, "text": "uno"}),
+        ("tasks", {"ready": True}),
+        ("task", {"action": "next"}),
+    )
+    assert not any(failed for _, failed in results), results
+    assert "uno" in results[2][0] and "two" not in results[2][0]
+    tasks = {task["text"]: task for task in bank.json("tasks")["tasks"]}
+    assert tasks["uno"]["claimed_by"] and (tasks["two"]["after"], tasks["two"]["priority"]) == ([first], 0)
+
+
 def test_done_closes_the_thread_that_it_continues(bank):
     earlier = bank.json("done", "Began", "--next", "Go on")["id"]
     session(bank, ("done", {"summary": "Went on", "continues": earlier}))

@@ -126,6 +126,14 @@ def test_a_tick_by_hand_counts_elsewhere_until_it_is_taken_back(shop):
     assert ready(shop) == ["Routes", "Manual"]
 
 
+def test_work_that_is_not_merged_here_is_said_to_be_so(shop):
+    other = worktree(shop, "other")
+    other.mb("task", "done", "schema01", "manual01")
+    assert "follows schema01, whose work is on other" in shop.mb("task", "next")
+    shop.mb("task", "done", "routes01")
+    assert "merge those branches, then verify" in shop.mb("start")
+
+
 def test_a_finish_outlives_its_worktree_but_not_its_branch(shop):
     other = worktree(shop, "other")
     other.mb("task", "done", "schema01")

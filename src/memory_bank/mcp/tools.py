@@ -1,17 +1,18 @@
 """The tools. A model pays for every byte of these definitions in every conversation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
-from memory_bank.commands import done, note, search, show, start, task, tasks
+from memory_bank.commands import done, note, search, show, start, task, task_add, task_edit, tasks
 from memory_bank.commands.result import Result
 
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}
 INTEGER = {"type": "integer"}
+BOOLEAN = {"type": "boolean"}
 
 
 class Parameter(NamedTuple):
@@ -33,18 +34,32 @@ def _one_of(*choices: str) -> dict[str, Any]:
     return {**TEXT, "enum": list(choices)}
 
 
-def _task(ws: Workspace, action: str, id: str = "", text: str = "") -> Result[Any]:
-    return task.run(ws, action, [text if action == "add" else id])
+def _task(
+    ws: Workspace,
+    action: str,
+    id: str = "",
+    text: str = "",
+    plan: str | None = None,
+    stage: str | None = None,
+    after: Sequence[str] = (),
+    priority: int | None = None,
+) -> Result[Any]:
+    typed_priority = None if priority is None else str(priority)
+    if action == "add":
+        return task_add.run(ws, text, plan=plan, stage=stage, after=after, priority=typed_priority)
+    if action == "edit":
+        return task_edit.run(ws, id, text, after=after, priority=typed_priority)
+    return task.run(ws, action, [id])
 
 
 TOOLS = {
     "start": Tool(
-        "The project's brief: hard rules, where work stopped, the plan. Read it first.",
+        "Read first: hard rules, where work stopped, the plan.",
         start.run,
         {"topic": Parameter("topic")},
     ),
     "search": Tool(
-        "Find saved decisions, obstacles and notes. Use it before changing a module.",
+        "Find decisions and obstacles, before changing a module.",
         search.run,
         {
             "query": Parameter("query"),
@@ -54,14 +69,14 @@ TOOLS = {
         required=("query",),
     ),
     "show": Tool(
-        "One record in full, by an ID from start or search.",
+        "One record in full.",
         show.run,
         {"id": Parameter("name")},
         required=("id",),
     ),
     "note": Tool(
         "Save one fact that the code cannot tell; never a secret. about: paths or globs. code: PATH::SYMBOL. "
-        "keys: other words a reader would use. supersedes: an outdated record's ID.",
+        "keys: other words for it. supersedes: an outdated record's ID.",
         note.run,
         {
             "title": Parameter("title"),
@@ -77,20 +92,24 @@ TOOLS = {
         required=("title",),
         writes=True,
     ),
-    "tasks": Tool("List the open tasks.", tasks.run, {}),
+    "tasks": Tool("List open tasks.", tasks.run, {"ready": Parameter("only_ready", BOOLEAN)}),
     "task": Tool(
-        "Add a task (text), or change one's state (id).",
+        "Take the next ready task, add one (plan: ID or active) or change one. priority: 0 first.",
         _task,
         {
-            "action": Parameter("action", _one_of("add", "done", "doing", "open", "skip")),
+            "action": Parameter("action", _one_of("next", "add", "edit", "done", "doing", "open", "skip")),
             "id": Parameter("id"),
             "text": Parameter("text"),
+            "plan": Parameter("plan"),
+            "stage": Parameter("stage"),
+            "after": Parameter("after", TEXTS, is_list=True),
+            "priority": Parameter("priority", INTEGER),
         },
         required=("action",),
         writes=True,
     ),
     "done": Tool(
-        "Close the work: what changed, and the next concrete step for whoever follows.",
+        "Close the work: what changed, and the next concrete step.",
         done.run,
         {
             "summary": Parameter("summary"),
@@ -134,8 +153,13 @@ def _checked(name: str, value: Any, parameter: Parameter) -> object:
         if value not in choices:
             raise BadUsage(f"{name} must be {' or '.join(choices)}.")
         return value
+    if parameter.schema == BOOLEAN:
+        if not isinstance(value, bool):
+            raise BadUsage(f"{name} must be true or false.")
+        return value
     if parameter.schema == INTEGER:
-        if type(value) is not int or not 0 < value < 1000:
+        least = 0 if name == "priority" else 1
+        if type(value) is not int or not least <= value < 1000:
             raise BadUsage(f"{name} must be a valid integer.")
         return value
     # Models often give one text for a list, or the reverse.

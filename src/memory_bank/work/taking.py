@@ -46,7 +46,9 @@ def take_next(ws: Workspace) -> Outcome:
     remarks = [f"It is free again: {best.lapse}."] if best.lapse else []
     for queued in queue:
         if queued.finished_on and queued.task.id in best.task.after.split():
-            remarks.append(f"It follows {queued.task.id}, whose work is on {queued.finished_on}, not merged here.")
+            remarks.append(
+                f"It follows {queued.task.id}, whose work is on {queued.finished_on}, not merged here."
+            )
     if held := [queued.task.id for queued in queue if queued.claim and _is_own(queued.claim, claim)]:
         remarks.append(f"This conversation also holds {', '.join(held)}.")
     taken = Queued(best.task._replace(state="doing"), claim)
