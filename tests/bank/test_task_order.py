@@ -27,6 +27,7 @@ def read(text):
         ("  - After: write", "write", 2),
         ("  - After: the big launch\n  - Priority: 12", "the_big_launch", 2),
         ("  - After: none", "", 2),
+        ("  - Depends on: the legal team", "", 2),
         ("  - Before: slow\n  - After: fast", "", 2),
         ("- After: aaaa1111", "", 2),
     ],

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.model import Task
 from memory_bank.bank.plan_blocks import BOX_LIKE, COMMAND, Heading, Item, Line, SubLine, blocks, unclosed_at
-from memory_bank.bank.task_order import OrderLine, labelled, with_order
+from memory_bank.bank.task_order import OrderLine, as_after, labelled, with_order
 from memory_bank.bank.tasks import BULLET, read_box, with_ids
 from memory_bank.base.frontmatter import Document
 from memory_bank.base.markdown import one_line, strip_comments
@@ -163,7 +163,7 @@ class _Reader:
         for number, line in enumerate(task.lines[1:], task.number + 1):
             words = strip_comments(line).strip()
             order = labelled(words)
-            if order and not words[0].islower():
+            if order and order[0] != "depends" and not words[0].islower():
                 self.order_lines.append(OrderLine(task.number, range(number, number + 1), *order))
             else:
                 wrapped.append(line)
@@ -238,7 +238,7 @@ def parse_plan(document: Document, plan_id: str, path: str) -> PlanBody:
         unread.append(Unread(number, UNCLOSED))
     ids = _ids_by_line(reader.names)
     tasks = [task._replace(id=ids[task.line]) for task in reader.tasks]
-    order_lines = _meant_as_order(reader.order_lines, tasks)
+    order_lines = _meant_as_order([as_after(line, tasks) for line in reader.order_lines], tasks)
     return PlanBody(
         goal=one_line(strip_comments(" ".join(reader.goal))),
         criteria=[criterion._replace(id=ids[criterion.line]) for criterion in reader.criteria],
@@ -255,7 +255,9 @@ def _meant_as_order(lines: list[OrderLine], tasks: list[Task]) -> tuple[OrderLin
     return tuple(
         line
         for line in lines
-        if line.task_line in task_lines and (line.label == "priority" or line.task_line not in described)
+        if line.task_line in task_lines
+        and line.label != "depends"
+        and (line.label == "priority" or line.task_line not in described)
     )
 
 

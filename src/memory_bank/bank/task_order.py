@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 from memory_bank.bank.model import USUAL_PRIORITY, Task
 
-OrderLabel = Literal["after", "priority", "before"]
+OrderLabel = Literal["after", "depends", "priority", "before"]
 
 # "Before" is known only because it makes the "After" beside it a description.
 LABELS: dict[OrderLabel, str] = {
-    "after": r"(?i)[*_]{0,2}(?:after|depends on|blocked by)[*_]{0,2} ?[:：][*_]{0,2}",
+    "after": r"(?i)[*_]{0,2}after[*_]{0,2} ?[:：][*_]{0,2}",
+    "depends": r"(?i)[*_]{0,2}(?:depends on|blocked by)[*_]{0,2} ?[:：][*_]{0,2}",
     "priority": r"(?i)[*_]{0,2}priority[*_]{0,2} ?[:：][*_]{0,2}|(?=[*_`]{0,2}p\d[*_`.]{0,3}$)",
     "before": r"(?i)[*_]{0,2}before[*_]{0,2} ?[:：]",
 }
@@ -66,6 +67,18 @@ def named_ids(typed: str, tasks: Sequence[Task], own_id: str = "") -> list[str]:
     if all(_looks_like_an_id(word) or any(task.id == word for task in tasks) for word in words):
         return [word.lower() if _looks_like_an_id(word) else word for word in words]
     return ["_".join(name.split())]
+
+
+def as_after(line: OrderLine, tasks: Sequence[Task]) -> OrderLine:
+    """A "Depends on:" counts if it names tasks. With "the legal team" it is a remark, as in older plans."""
+    if line.label != "depends":
+        return line
+    known = {task.id for task in tasks}
+    own_id = next((task.id for task in tasks if task.line == line.task_line), "")
+    names = named_ids(line.value, tasks, own_id)
+    if all(name in known or (_looks_like_an_id(name) and not name.isalpha()) for name in names):
+        return line._replace(label="after")
+    return line
 
 
 def _looks_like_an_id(word: str) -> bool:
