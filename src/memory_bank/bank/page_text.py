@@ -4,13 +4,11 @@ Every line ends in a comment with a checksum of its words and, for a task, its I
 rendered. A page therefore shows by itself what a person changed, however old the copy that they edited.
 """
 
-import html
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from memory_bank.bank.model import RECORD_TYPES, UNFINISHED, Entry, EntryType, Task
 from memory_bank.bank.page_files import seal
@@ -30,6 +28,9 @@ def checksum(text: str) -> str:
 
 def bare_words(text: str) -> str:
     """The text without what a formatter may change: white space, escapes and emphasis."""
+    import html
+    from urllib.parse import unquote
+
     plain = html.unescape(re.sub(r"\\+(?=[!-/:-@[-`{-~])", "", text)).replace("*", "")
     plain = re.sub(r"\\+", r"\\", plain)
     if "](" in plain:

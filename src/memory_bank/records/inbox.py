@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from memory_bank.bank.inputs import MAX_TEXT_BYTES
 from memory_bank.bank.layout import INBOX
 from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.page_files import MAX_PAGE_BYTES
@@ -17,6 +16,8 @@ if TYPE_CHECKING:
 
 
 def put_in_inbox(writer: "Writer", page: str, texts: list[str]) -> None:
+    from memory_bank.bank.inputs import MAX_TEXT_BYTES
+
     path = writer.lock("private").path(INBOX)
     held = files.read_bytes(path, MAX_PAGE_BYTES) if os.path.exists(path) else b""
     # Past the limit, looking for secrets would outlast a hook. The inbox is neither indexed nor shown.

@@ -6,6 +6,7 @@ question is not how much of the prompt a record has, but whether the prompt name
 
 import math
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memory_bank.search import rank, vocabulary
@@ -53,9 +54,17 @@ def topical_terms(terms: Iterable[str]) -> set[str]:
 
 def _listed(terms: set[str], word_list: str) -> set[str]:
     """Stemming a whole list would cost every hook more than its search. A stem starts as its word does."""
-    starts = {term[:2] for term in terms}
-    likely = " ".join(word for word in word_list.split() if word[:2] in starts)
-    return terms & terms_of(likely)
+    by_start = _by_start(word_list)
+    likely = [word for start in {term[:2] for term in terms} for word in by_start.get(start, ())]
+    return terms & terms_of(" ".join(likely))
+
+
+@cache
+def _by_start(word_list: str) -> dict[str, list[str]]:
+    words: dict[str, list[str]] = {}
+    for word in word_list.split():
+        words.setdefault(word[:2], []).append(word)
+    return words
 
 
 def _is_count(term: str) -> bool:
@@ -209,7 +218,14 @@ def _are_rivals(one: Match, other: Match) -> bool:
     """Records with much the same title: one may contradict the other, and we cannot tell which is right."""
     if one is other or max(len(one.body), len(other.body)) > MOST_RIVAL_TERMS:
         return False
-    first = telling_terms(one.title)
-    second = telling_terms(other.title)
+    if len(set(one.title).intersection(other.title)) < 2:  # the usual case, and quick to tell
+        return False
+    first = _telling_title(tuple(one.title))
+    second = _telling_title(tuple(other.title))
     shared = len(first & second)
     return shared >= 2 and shared >= RIVAL_LIKENESS * len(first | second)
+
+
+@lru_cache(maxsize=CONSIDERED * 2)
+def _telling_title(title: tuple[str, ...]) -> set[str]:
+    return telling_terms(title)
