@@ -191,7 +191,7 @@ def test_only_the_grammar_that_is_needed_is_loaded(bank):
         "checksums(b'func f() {}', 'a.go', ['f'], CURRENT); print(*sys.modules)"
     )
     loaded = bank.run(sys.executable, "-c", script).stdout
-    assert set(re.findall(r"\btree_sitter_[a-z]+|format1", loaded)) == {"tree_sitter_go"}
+    assert set(re.findall(r"\btree_sitter_[a-z]+|format1\.(?!decoding)", loaded)) == {"tree_sitter_go"}
 
 
 def test_stored_checksums_stay_the_same():

@@ -95,3 +95,30 @@ def test_ticks_and_additions_beside_each_other_merge(bank, join):
     bank.commit()
     bank.git(*join, first)
     assert bank.states() == {"A": "done", "B": "done", "C": "open", "D": "open"}
+
+
+def test_a_dropped_criterion_is_no_longer_asked_for_and_still_shows(bank):
+    bank.commit()
+    accepts = ["--accept", "Codes stack", "--check", "false", "--accept", "Codes work", "--accept", "Fast"]
+    plan = bank.plan("codes", "Stack them", more=accepts)
+    stack, work, fast = (criterion["id"] for criterion in plan["criteria"])
+    assert "No task has the ID" in bank.refused("task", "skip", stack, "nosuch01")
+    assert "no longer asks for" in bank.mb("task", "skip", stack, plan["ids"][0], fast)
+    assert [criterion["id"] for criterion in bank.json("verify", code=1)["criteria"]] == [work]
+    assert "false" not in bank.read(plan["path"])
+    bank.commit()
+    assert "- Criterion dropped: Codes stack" in bank.mb("summary")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_plans_prose_is_replaced_and_its_tasks_stay(bank, language):
+    old = ["--goal", "Old goal", "--approach", "Old way", "--risk", "Old risk", "--background", "Kept"]
+    plan = bank.plan("codes", "One", kind="fix", more=old)
+    bank.mb("init", "--language", language)
+    new = ["--goal", "New goal", "--approach", "New way", "--risk", "First", "--risk", "Second"]
+    assert bank.mb("plan", "edit", *new).startswith("Changed")
+    text = bank.read(plan["path"])
+    assert "Old" not in text and all(words in text for words in ("Kept", "New way", "- First\n- Second"))
+    assert bank.mb("plan", "edit", *new).startswith("Nothing changed")
+    assert "would change the tasks" in bank.refused("plan", "edit", "--approach", "- [ ] Sneaked in")
+    assert bank.states() == {"One": "open"}

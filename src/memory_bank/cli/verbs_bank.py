@@ -58,6 +58,21 @@ STEPS = (
     _step("--accept", "T", "an acceptance criterion"),
     _step("--check", "CMD", "a command that proves the criterion before it"),
 )
+PLAN_PROSE = (
+    option("--goal", metavar="T", help="what will be true at the end"),
+    option("--background", metavar="T", help="why; for a fix, the symptom and how to reproduce it"),
+    option("--approach", metavar="T", help="how"),
+    option("--tests", metavar="T", help="the test strategy"),
+    repeated("--depends", "depends", "T", "a dependency"),
+    repeated("--risk", "risks", "T", "a risk"),
+)
+PLAN_EDIT = Verb(
+    "plan edit",
+    "replace a plan's goal, background, approach, test strategy, dependencies or risks",
+    "plan:edit",
+    [PLAN, *PLAN_PROSE],
+    ['plan edit --approach "Round per order" --risk "Old invoices differ by a cent"'],
+)
 PLAN_ADD = Verb(
     "plan add",
     "add tasks, stages or criteria to a plan",
@@ -123,13 +138,8 @@ DAILY = (
         [
             option("kind", choices=PLAN_TYPES, help="the kind of work"),
             option("topic", metavar="TOPIC", nargs="+", help="a few words"),
-            option("--goal", metavar="T", help="what will be true at the end"),
-            option("--background", metavar="T", help="why; for a fix, the symptom and how to reproduce it"),
-            option("--approach", metavar="T", help="how"),
-            option("--tests", metavar="T", help="the test strategy"),
+            *PLAN_PROSE,
             *STEPS,
-            repeated("--depends", "depends", "T", "a dependency"),
-            repeated("--risk", "risks", "T", "a risk"),
             option("--hypothesis", metavar="ID", help="for an experiment, the hypothesis that it tests"),
         ],
         [
@@ -137,6 +147,7 @@ DAILY = (
             '--task "Round per line" --accept "Totals match" --check "pytest tests/test_cart.py"'
         ],
         variants={
+            "edit": PLAN_EDIT,
             "use": Verb(
                 "plan use",
                 "make a plan the active one, and resume it if it was paused or dropped",
@@ -218,7 +229,11 @@ DAILY = (
         "add a task, or change the state of some",
         "task",
         [
-            option("action", choices=("add", "done", "doing", "open", "pause", "skip"), help="what to do"),
+            option(
+                "action",
+                choices=("add", "done", "doing", "open", "pause", "skip"),
+                help="or next, or edit; skip also drops a criterion",
+            ),
             option("words", metavar="TEXT|ID", nargs="+", help="the new task's text, or task IDs"),
             *SCOPE,
         ],

@@ -1,4 +1,4 @@
-"""`plan`: write a new plan, or add to one."""
+"""`plan`: write a new plan, or change one."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -10,7 +10,7 @@ from memory_bank.commands.result import Result, Saved
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
 from memory_bank.work.planning import NewPlan, Outline, PlanDraft, Steps, outline_of, save_plan
-from memory_bank.work.replanning import extend_plan, plan_to_extend
+from memory_bank.work.replanning import extend_plan, plan_to_extend, rewrite_sections
 
 
 class PlannedTask(TypedDict):
@@ -68,6 +68,33 @@ def add(ws: Workspace, name: str | None = None, steps: Steps = ()) -> Result[Sav
         extend_plan(writer, plan, outline)
     data = _saved(ws, NewPlan(plan.id, plan.path, plan.scope, experiment_path=""), outline)
     return Result(data, "\n".join([f"Added to plan {plan.id}: {data['path']}", *_item_lines(data)]))
+
+
+@recovering
+def edit(
+    ws: Workspace,
+    name: str | None = None,
+    goal: str | None = None,
+    background: str | None = None,
+    approach: str | None = None,
+    tests: str | None = None,
+    depends: Sequence[str] = (),
+    risks: Sequence[str] = (),
+) -> Result[Saved]:
+    prose = {"goal": goal, "background": background, "approach": approach, "test_strategy": tests}
+    texts = {section: accept_text(ws, text) for section, text in prose.items()}
+    for section, items in {"dependencies": depends, "risks": risks}.items():
+        texts[section] = "\n".join(f"- {accept_line(ws, item, 'list item')}" for item in items)
+    given = {section: text for section, text in texts.items() if text}
+    if not given:
+        raise BadUsage("Give --goal, --background, --approach, --tests, --depends or --risk.")
+    with writing(ws) as writer:
+        plan = plan_to_extend(writer, name)
+        is_changed = rewrite_sections(writer, plan, given)
+    data = Saved(id=plan.id, path=ws.shown(plan.path), scope=plan.scope)
+    if not is_changed:
+        return Result(data, f"Nothing changed: {plan.id} already says that.")
+    return Result(data, f"Changed plan {plan.id}: {data['path']}")
 
 
 def _saved(ws: Workspace, plan: NewPlan, outline: Outline) -> SavedPlan:

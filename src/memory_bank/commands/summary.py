@@ -19,5 +19,6 @@ def run(ws: Workspace, since: str | None = None) -> Result[Summary]:
     # It is piped to a host as it is, so it has no marked block around it.
     text = defuse(describe_branch(ws, changes_since(ws, base)))
     if not text:
-        ws.tell("This branch has recorded no plan, decision, task or session. --since REF starts earlier.")
+        start = base[:7] or "the start"
+        ws.tell(f"No plan, decision, task or session is new since {start}. --since REF starts earlier.")
     return Result(Summary(text=text, base=base), text)

@@ -6,8 +6,11 @@ from memory_bank.bank.model import UNFINISHED, Scope, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, queued_rows, task_result
 from memory_bank.records.adding import add_task
+from memory_bank.records.writing import writing
+from memory_bank.search import catalog
 from memory_bank.search.reading import recovering
 from memory_bank.work.queue import Queued, ready, why_none_is_ready
+from memory_bank.work.replanning import drop_criterion, find_criterion
 from memory_bank.work.taking import Outcome, change_state, take_next
 
 ACTIONS: dict[str, TaskState] = {
@@ -26,8 +29,11 @@ def run(ws: Workspace, action: str, words: Sequence[str], scope: Scope | None = 
     if action == "next":
         return take(ws)
     state = ACTIONS[action]
+    dropped = _drop_criteria(ws, words) if state == "skipped" else []
     outcome = change_state(ws, words, state)
     lines = _changes(ws, outcome)
+    if dropped:
+        lines.append(f"`verify` no longer asks for {', '.join(dropped)}.")
     plan = outcome.changed[-1].task.plan
     if plan and state not in UNFINISHED:
         lines.append(_what_follows([queued for queued in outcome.others if queued.task.plan == plan]))
@@ -40,6 +46,19 @@ def take(ws: Workspace) -> Result[Tasks]:
     if not outcome.changed:
         return Result(queued_rows(ws, []), why_none_is_ready(outcome.others), recalled=True)
     return Result(queued_rows(ws, outcome.changed), "\n".join(_changes(ws, outcome)))
+
+
+def _drop_criteria(ws: Workspace, words: Sequence[str]) -> list[str]:
+    """The IDs among these that were criteria. Each is a skipped task afterwards."""
+    ids = list(dict.fromkeys(part.strip() for typed in words for part in typed.split(",")))
+    with writing(ws) as writer:
+        no_tasks = [name for name in ids if not catalog.tasks_with_id(writer.db, name)]
+        if not all(find_criterion(writer, name) for name in no_tasks):
+            return []  # the unknown ID is refused next, with nothing changed
+        for name in no_tasks:
+            if found := find_criterion(writer, name):  # again, since each drop moves the lines
+                drop_criterion(writer, *found)
+    return no_tasks
 
 
 def _changes(ws: Workspace, outcome: Outcome) -> list[str]:

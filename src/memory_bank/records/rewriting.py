@@ -1,6 +1,7 @@
 """A record's file with another title or another text. Its fields and its private parts stay."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry, record_type
@@ -72,6 +73,25 @@ def _with_goal(plan: Entry, old: str, goal: str, goal_heading: str) -> str:
     if _items(plan, new) != _items(plan, old):
         raise Refusal(
             "On a plan, --text replaces the goal, and here that would change its tasks or criteria. "
+            f"Use `memory-bank plan add {plan.id}` or `task edit` for those."
+        )
+    return new
+
+
+def with_section(plan: Entry, old: str, titles: Sequence[str], text: str) -> str:
+    """The plan with this text under the heading that has one of the titles, or else under the first."""
+    sections = _sections(old, _end_of_title(plan, old))
+    starts = [section.start for section in sections] + [len(old)]
+    wanted = {title.casefold() for title in titles}
+    for section, end in zip(sections, starts[1:], strict=True):
+        if section.title.strip().casefold() in wanted:
+            new = _spliced(old, section.text_start, end, text)
+            break
+    else:
+        new = _spliced(old, len(old), len(old), f"## {titles[0]}\n\n{text}")
+    if _items(plan, new) != _items(plan, old):
+        raise Refusal(
+            f"That would change the tasks or criteria under “{titles[0]}”. "
             f"Use `memory-bank plan add {plan.id}` or `task edit` for those."
         )
     return new

@@ -15,6 +15,9 @@ from memory_bank.base import git
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside
+from memory_bank.search import catalog
+from memory_bank.search.filters import Filters
+from memory_bank.search.reading import reading
 from memory_bank.work.branches import USUAL_TRUNKS, Branches
 
 
@@ -42,13 +45,20 @@ def branch_base(ws: Workspace, since: str | None) -> str:
     branches = Branches(ws.project)
     head = git.commit_of(ws.project)
     if not head or branches.is_trunk(branches.current):
-        return _fork_point(ws, "@{upstream}") or head
+        return _fork_point(ws, "@{upstream}") or _start_of_last_plan(ws) or head
     trunks = ["origin/HEAD", *USUAL_TRUNKS, *(f"origin/{name}" for name in USUAL_TRUNKS)]
     bases = [base for trunk in trunks if (base := _fork_point(ws, trunk))]
     if not bases:
         raise Refusal("No trunk was found. Name the branch that this one will merge into: --since REF.")
     # A local trunk is often behind the remote one, or ahead of it.
     return min(bases, key=lambda base: int(git.output(ws.project, "rev-list", "--count", f"{base}..HEAD")))
+
+
+def _start_of_last_plan(ws: Workspace) -> str:
+    """On a trunk with no remote, nothing else says where a piece of work began."""
+    with reading(ws) as db:
+        plans = catalog.entries(db, Filters(types=["plan"], scopes=["team"]), limit=1)
+    return _fork_point(ws, plans[0].details.commit) if plans and plans[0].details.commit else ""
 
 
 def _fork_point(ws: Workspace, revision: str) -> str:

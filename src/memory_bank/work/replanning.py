@@ -1,17 +1,20 @@
 """Changing a plan that is already written: more tasks and criteria, other words, another order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields
 from memory_bank.bank.model import Entry, Task
-from memory_bank.bank.plan_text import labelled_lines, with_criterion, with_sub_lines, with_task
+from memory_bank.bank.plan_text import NewTask, labelled_lines, with_criterion, with_sub_lines, with_task
 from memory_bank.bank.plans import Criterion, parse_plan
+from memory_bank.bank.settings import LANGUAGES
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
+from memory_bank.base.markdown import split_lines
 from memory_bank.records.active_plan import require_plan
 from memory_bank.records.changing import changed
 from memory_bank.records.rewording import item_reworded, reordered, reword_task, save_and_index
+from memory_bank.records.rewriting import rewritten, with_section
 from memory_bank.records.tasks import find_tasks
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog
@@ -98,3 +101,45 @@ def edit_criterion(writer: Writer, plan: Entry, criterion: Criterion, words: str
         old = labelled_lines(text, criterion.line, "check")
         text = with_sub_lines(text, criterion.line, old, [f"- Check: {check}"])
     save_and_index(writer, {plan.path: file.encode(text)})
+
+
+def drop_criterion(writer: Writer, plan: Entry, criterion: Criterion) -> None:
+    """It becomes a skipped task with its ID, so that the plan and its summary still show it."""
+    writer.lock(plan.scope)
+    file = files.read_for_edit(plan.path)
+    lines = split_lines(file.text)
+    start = criterion.line - 1
+    end = start + 1
+    while end < len(lines) and (not lines[end].strip() or _indent(lines[end]) > _indent(lines[start])):
+        end += 1
+    words = wording.words(writer.settings.language)
+    record = NewTask(criterion.id, f"{words['criterion_dropped']}: {criterion.text}", state="skipped")
+    text = with_task("".join(lines[:start] + lines[end:]), "", record, words)
+    left = parse_plan(frontmatter.parse(text), plan.id, plan.path).criteria
+    is_alone = len(left) == len(read_plan(writer.ws, plan).criteria) - 1
+    if not is_alone or "<private" in "".join(lines[start:end]).lower():
+        where = f"{writer.ws.shown(plan.path)}:{criterion.line}"
+        raise Refusal(f"Criterion {criterion.id} holds others, or private text. Remove it at {where}.")
+    save_and_index(writer, {plan.path: file.encode(text)})
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def rewrite_sections(writer: Writer, plan: Entry, texts: Mapping[str, str]) -> bool:
+    """By section: goal, background, approach, test_strategy, dependencies or risks. False if it said so."""
+    file = files.read_for_edit(plan.path)
+    kind = frontmatter.parse(file.text).text("kind")
+    # A teammate may have written the plan in another language.
+    wordings = [wording.words(language) for language in (writer.settings.language, *LANGUAGES)]
+    text = file.text
+    for section, new in texts.items():
+        if section == "goal":
+            text = rewritten(plan, text, title="", text=new, goal_heading=wordings[0]["goal"])
+            continue
+        key = next(key for key in (f"{kind}_{section}", f"feature_{section}", section) if key in wordings[0])
+        text = with_section(plan, text, [words[key] for words in wordings], new)
+    if text != file.text:
+        save_and_index(writer, {plan.path: file.encode(text)})
+    return text != file.text
