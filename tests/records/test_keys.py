@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from memory_bank.bank.entries import split_keys
+from memory_bank.bank.fields import split_keys
 from memory_bank.bank.workspace import locate
 from memory_bank.mcp.tools import TOOLS, options_for
 

@@ -2,21 +2,25 @@
 
 import os
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank import adr
-from memory_bank.bank.citations import Citation, parse_about, parse_citations
+from memory_bank.bank.citations import parse_citations
+from memory_bank.bank.fields import (
+    about_links,
+    code_links,
+    header_links,
+    split_tags,
+    written_details,
+)
 from memory_bank.bank.layout import PROSE_NAMES, Layout, hand_kept_role
 from memory_bank.bank.links import inline_tags, links_in
 from memory_bank.bank.model import (
     LABEL,
     OUTDATED,
     PLAIN_TYPES,
-    Details,
     Entry,
     EntryType,
-    Link,
     Problem,
     Task,
     record_type,
@@ -34,7 +38,6 @@ from memory_bank.base.encoding import decode
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_bytes, relative
 from memory_bank.base.frontmatter import Document
-from memory_bank.base.globs import is_glob
 from memory_bank.base.markdown import (
     conflict_line,
     heading,
@@ -45,7 +48,7 @@ from memory_bank.base.markdown import (
     strip_comments,
     summary_of,
 )
-from memory_bank.base.names import derived_id, folded
+from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 from memory_bank.base.redact_format1 import text_for_ids
 
@@ -152,7 +155,7 @@ def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
     title = title_of(document, place.stem)
     entry = _entry(bank, path, place, document, title)
     citations = parse_citations(document.items("code"), document.items("fingerprints"))
-    details = _written_details(document)._replace(
+    details = written_details(document)._replace(
         code=citations, role=place.role, own_style=layout.decisions_only
     )
 
@@ -174,8 +177,8 @@ def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
         entry = entry._replace(status="conflicted")
         problem = Problem("conflict", f"line {line} has an unresolved merge conflict; resolve it")
 
-    links = [*_header_links(document), *_code_links(citations), *links_in(title.rest, path)]
-    links += _about_links(details.about)
+    links = [*header_links(document), *code_links(citations), *links_in(title.rest, path)]
+    links += about_links(details.about)
     # A file that is read in place and was also imported shows once, for as long as the two are the same.
     if details.origin_sum:
         links.append(("copy-of", details.origin_sum))
@@ -256,76 +259,6 @@ def _is_own_label(labelled: re.Match[str], document: Document, kind: EntryType) 
     return is_set_off or not labelled.string[labelled.end() :][:1].islower()
 
 
-def _written_details(document: Document) -> Details:
-    field = document.text
-    return Details(
-        branch=field("branch"),
-        commit=field("commit"),
-        closed=field("closed"),
-        client=field("client"),
-        next=field("next"),
-        plan=field("plan"),
-        status_sum=field("status_sum"),
-        session=field("session"),
-        started=field("started"),
-        days=field("days"),
-        leads=field("leads"),
-        folder=field("folder"),
-        worktree=field("worktree"),
-        scripted=field("scripted") == "yes",
-        files=document.items("files"),
-        commits=document.items("commits"),
-        author=field("author"),
-        conversation=field("conversation"),
-        continues=document.items("continues"),
-        about=parse_about(document.items("about")),
-        keys=split_keys(",".join(document.items("keys"))),
-        outcome=field("outcome"),
-        hypothesis=field("hypothesis"),
-        origin_sum=field("origin_sum"),
-    )
-
-
-def _header_links(document: Document) -> list[Link]:
-    links: list[Link] = [("supersedes", target) for target in document.items("supersedes")]
-    links += [("hypothesis", target) for target in document.items("hypothesis")]
-    links += [("continues", target) for target in document.items("continues")]
-    if conversation := document.text("conversation"):
-        links.append(("conversation", conversation))
-    if origin := document.text("origin"):
-        links.append(("origin", origin))
-    if branch := document.text("branch"):
-        links.append(("branch", branch))
-    links += [("alias", folded(alias)) for alias in document.items("aliases")]
-    return links
-
-
-def _code_links(citations: Sequence[Citation]) -> list[Link]:
-    links: list[Link] = []
-    for citation in citations:
-        file = citation.path.rpartition("/")[2]
-        stem = file.partition(".")[0]
-        method = citation.symbol.rpartition(".")[2]
-        names = {citation.name, citation.path, file, stem, citation.symbol, method}
-        links += [("code", citation.path), ("code-name", file)]
-        links += [("code-word", name.casefold()) for name in sorted(names) if name]
-    return links
-
-
-def _about_links(subjects: Sequence[str]) -> list[Link]:
-    links: list[Link] = []
-    for subject in subjects:
-        file = subject.rpartition("/")[2]
-        if is_glob(subject):
-            links.append(("about-glob", subject))
-            names = {subject}
-        else:
-            links.append(("about", subject))
-            names = {subject, file, file.partition(".")[0]}
-        links += [("code-word", name.casefold()) for name in sorted(names) if name]
-    return links
-
-
 def _split_if_collection(whole: Item, place: _Place, document: Document) -> list[Item]:
     """A log, a backlog or any long file without front matter holds many things, each an entry."""
     kind = whole.entry.type
@@ -337,15 +270,6 @@ def _split_if_collection(whole: Item, place: _Place, document: Document) -> list
     entry = whole.entry._replace(line=1, type="page" if name in COLLECTIONS else kind)
     has_title = re.match(r"(?:(?!#).*\n)*# ", document.body[:3000])
     return split_entries(whole._replace(entry=entry, text=whole.text if has_title else document.body), name)
-
-
-def split_tags(text: str) -> list[str]:
-    return [tag for word in re.split(r"[\s,，、;]+", text.lower()) if (tag := word.strip("#"))]
-
-
-def split_keys(text: str) -> list[str]:
-    """Unlike a tag, a key may be a phrase."""
-    return list(dict.fromkeys(key for part in re.split(r"[,，、;；،\n]", text) if (key := one_line(part))))
 
 
 def _type_of(place: _Place, document: Document) -> EntryType:

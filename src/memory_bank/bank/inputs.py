@@ -2,7 +2,7 @@
 
 import re
 
-from memory_bank.bank.entries import split_keys, split_tags
+from memory_bank.bank.fields import split_keys, split_tags
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.base.markdown import one_line, size

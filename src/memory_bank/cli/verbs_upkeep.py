@@ -1,8 +1,8 @@
 """The verbs that keep the bank healthy and fill it from elsewhere."""
 
 from memory_bank.bank.model import RECORD_TYPES
+from memory_bank.cli.shared_options import RECORD, SCOPE
 from memory_bank.cli.verbs import Verb, flag, option, repeated
-from memory_bank.cli.verbs_bank import RECORD, SCOPE
 
 DRY_RUN = flag("--dry-run", help="show the changes and make none")
 

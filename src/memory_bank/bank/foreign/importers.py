@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from memory_bank.bank import adr
-from memory_bank.bank.entries import split_tags, title_of
+from memory_bank.bank.entries import title_of
+from memory_bank.bank.fields import split_tags
 from memory_bank.bank.layout import find_adr_folder, is_adr, is_markdown
 from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.base import dates, frontmatter
