@@ -6,6 +6,7 @@ from typing import TypedDict
 from memory_bank.bank.inputs import accept_line, accept_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
+from memory_bank.base.redact import hide_private
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
@@ -103,10 +104,14 @@ def _saved(ws: Workspace, plan: NewPlan, outline: Outline) -> SavedPlan:
         path=ws.shown(plan.path),
         scope=plan.scope,
         tasks=[
-            PlannedTask(id=task.id, text=task.text, after=list(task.after), priority=task.priority)
+            PlannedTask(
+                id=task.id, text=hide_private(task.text), after=list(task.after), priority=task.priority
+            )
             for task in outline.tasks
         ],
-        criteria=[{"id": criterion.id, "text": criterion.text} for criterion in outline.criteria],
+        criteria=[
+            {"id": criterion.id, "text": hide_private(criterion.text)} for criterion in outline.criteria
+        ],
         experiment=ws.shown(plan.experiment_path) if plan.experiment_path else "",
     )
 
