@@ -25,7 +25,8 @@ def test_a_prompt_a_file_and_an_error_each_bring_their_record(bank, client):
     assert counts == [[1, 0, 0], [1, 1, 0], [1, 1, 1], [1, 1, 1]]
 
 
-@pytest.mark.parametrize("client", DRIVERS)
+# CodeBuddy gives its hooks no output from a command that exits with 0.
+@pytest.mark.parametrize("client", [client for client in DRIVERS if client != "codebuddy"])
 def test_a_failure_behind_a_pipe_brings_its_obstacle_and_an_old_log_does_not(bank, client):
     error = "sqlite3.OperationalError: database is locked"
     bank.note("sqlite3: database is locked", "Stop the worker first, quokka.", "--type", "obstacle")
@@ -33,9 +34,8 @@ def test_a_failure_behind_a_pipe_brings_its_obstacle_and_an_old_log_does_not(ban
     bank.write("serve.sh", f"echo '{error}' >&2; exit 1\n")
     commands = ["cat old.log | tail -5", "sh serve.sh 2>&1 | tail -5"]
     allowed = ["cat *", "sh serve.sh*", "tail *"]
-    for name in (".claude", ".codebuddy"):
-        rules = {"permissions": {"allow": [f"Bash({pattern})" for pattern in allowed]}}
-        write(bank.home / name / "settings.json", json.dumps(rules))
+    rules = {"permissions": {"allow": [f"Bash({pattern})" for pattern in allowed]}}
+    write(bank.home / ".claude/settings.json", json.dumps(rules))
     rules = {"permission": {"bash": dict.fromkeys(allowed, "allow")}}
     write(bank.home / ".config/kilo/kilo.json", json.dumps(rules))
     bank.mb("install", "--clients", "all")

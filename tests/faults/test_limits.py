@@ -11,7 +11,7 @@ from memory_bank.bank import adr, block
 from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import Layout
 from memory_bank.bank.links import relink
-from memory_bank.bank.page_edits import find_edits
+from memory_bank.bank.page_edits import read_page
 from memory_bank.bank.tasks import set_mark
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import frontmatter
@@ -159,7 +159,8 @@ def test_text_tools_take_any_text(text):
     assert block.wrap(f"{text}{block.CLOSE}").count(block.CLOSE) == 1
     assert all(term and '"' not in term for term in query_terms(text))
     assert "<script" not in diagram(f"graph TD\na[<script>{text}] --> b")
-    assert isinstance(find_edits(text).text, str) and adr.update(text, {"status": "accepted"})
+    assert all(isinstance(line.words, str) for line in read_page(text))
+    assert adr.update(text, {"status": "accepted"})
     with contextlib.suppress(jsonc.Unreadable):
         jsonc.loads(text)
     for language in (".py", ".ts", ".go", ".rs", ".java", ".rb"):
