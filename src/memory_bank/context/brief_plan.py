@@ -36,7 +36,8 @@ def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued]) -> 
     if stage:
         lines.append(f"Now: {stage}")
     lines += [_line(queued, 240) for queued in offered if queued.task.stage == stage]
-    lines += _not_offered([queued for queued in in_plan if queued not in offered])
+    offered_ids = {queued.task.id for queued in offered}
+    lines += _not_offered([queued for queued in in_plan if queued.task.id not in offered_ids])
     if done and not left:
         first = "merge those branches, then " if any(queued.finished_on for queued in in_plan) else ""
         lines.append(f"No task is open: {first}verify the plan and close it.")
