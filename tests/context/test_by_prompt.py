@@ -85,3 +85,13 @@ def test_a_refuted_hypothesis_comes_with_its_refutation(shop):
     said = shop.hook("prompt", prompt="would brotli make the bundle smaller?")
     assert "refuted" in said and "Images are most of it" in said and "Only 4% smaller" in said
     assert "should shrink" not in said
+
+
+def test_a_prompt_that_repeats_a_title_is_heard_in_a_very_large_bank(bank):
+    words = ["stripe", "invoice", "webhook", "retry", "timeout", *(f"topic{n}" for n in range(45))]
+    for n in range(10_000):
+        bank.write(f".memory-bank/notes/{n}.md", f"# Item {words[n % 50]}\n\nSee {words[n // 50 % 50]}.\n")
+    title = "The Stripe invoice webhook is retried after a timeout"
+    bank.note(title)
+    said = bank.mb("recall", "why does the Stripe invoice webhook retry twice after a timeout", "--explain")
+    assert said.count(title) == 2 and said.count("chosen:") == 1, said

@@ -34,6 +34,7 @@ STRANGERS = -2.0  # the share of the prompt that is names which it lacks
 NEEDED_EVIDENCE = 4.0
 USUAL_BANK = 40
 NEEDED_IF_LARGER = 0.6  # some record of many has the prompt's words by chance
+LARGEST_FITTED_BANK = 1500  # past it, the bar would rise beyond what a title said word for word can reach
 NEEDED_IF_SMALLER = 1.7  # among few records, any word is rare and any match is ahead
 CHANCE_SCORE = 1.0  # what a record that is not there would score, in rare words
 
@@ -154,7 +155,7 @@ def _verdict(asked: _Asked, match: Match, matches: list[Match]) -> Verdict:
 
 
 def _needed_evidence(records: int) -> float:
-    size = math.log(records / USUAL_BANK)
+    size = math.log(min(records, LARGEST_FITTED_BANK) / USUAL_BANK)
     return NEEDED_EVIDENCE + max(NEEDED_IF_LARGER * size, -NEEDED_IF_SMALLER * size)
 
 
