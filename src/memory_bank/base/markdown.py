@@ -74,6 +74,10 @@ def strip_comments(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

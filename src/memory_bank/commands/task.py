@@ -6,6 +6,7 @@ from memory_bank.bank.model import UNFINISHED, Scope, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, queued_rows, task_result
 from memory_bank.records.adding import add_task
+from memory_bank.records.tasks import typed_ids
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import recovering
@@ -50,7 +51,7 @@ def take(ws: Workspace) -> Result[Tasks]:
 
 def _drop_criteria(ws: Workspace, words: Sequence[str]) -> list[str]:
     """The IDs among these that were criteria. Each is a skipped task afterwards."""
-    ids = list(dict.fromkeys(part.strip() for typed in words for part in typed.split(",")))
+    ids = typed_ids(words)
     with writing(ws) as writer:
         no_tasks = [name for name in ids if not catalog.tasks_with_id(writer.db, name)]
         if not all(find_criterion(writer, name) for name in no_tasks):

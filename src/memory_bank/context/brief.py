@@ -74,7 +74,7 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     # Threads, ages and an index that is catching up are no news to a conversation that has had the brief.
     lasting = [rules, status, *ahead]
     # No conversation has seen a `done` that was typed in a terminal.
-    newest = timeline.sessions_on(db, git.branch(ws.project), 1)
+    newest = timeline.sessions_on(db, branch, 1)
     closed_by_hand = [session.id for session in newest if not session.details.conversation]
     return Brief(
         text=block.wrap("\n" + (fit(sections, room) or EMPTY), label),

@@ -10,7 +10,7 @@ from memory_bank.bank.plans import Criterion, parse_plan
 from memory_bank.bank.tasks import BULLET, ID_COMMENT, Box, item_text, read_box
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
-from memory_bank.base.markdown import one_line, split_lines
+from memory_bank.base.markdown import indent_of, one_line, split_lines
 from memory_bank.base.names import random_id
 from memory_bank.base.redact import hide_private, private_spans
 from memory_bank.records.writer import Writer
@@ -116,25 +116,21 @@ def add_beside(writer: Writer, neighbour: Task, box: Box, *, before: bool) -> st
     file = files.read_for_edit(neighbour.path)
     lines = split_lines(file.text)
     place = neighbour.line - 1 if before else _end_of_item(lines, neighbour.line)
-    indent = " " * _indent(lines[neighbour.line - 1])
+    indent = " " * indent_of(lines[neighbour.line - 1])
     task = NewTask(random_id(), item_text(box.text), state=box.state)
     text = inserted(file.text, place, [indent + line for line in task.lines])
     save_and_index(writer, {neighbour.path: file.encode(text)})
     return task.id
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def _end_of_item(lines: list[str], number: int) -> int:
     """The number of its last line, with whatever is indented below it."""
-    depth = _indent(lines[number - 1])
+    depth = indent_of(lines[number - 1])
     last = number
     for below, line in enumerate(lines[number:], number + 1):
         if not line.strip():
             continue
-        if _indent(line) <= depth:
+        if indent_of(line) <= depth:
             break
         last = below
     return last

@@ -1,7 +1,7 @@
 """A record's file with another title or another text. Its fields and its private parts stay."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry, record_type
@@ -63,13 +63,10 @@ def _with_text(entry: Entry, old: str, text: str) -> str:
 
 def _with_goal(plan: Entry, old: str, goal: str, goal_heading: str) -> str:
     sections = _sections(old, _end_of_title(plan, old))
-    starts = [section.start for section in sections] + [len(old)]
-    for section, end in zip(sections, starts[1:], strict=True):
-        if re.match(GOAL, section.title):
-            new = _spliced(old, section.text_start, end, goal)
-            break
-    else:
-        new = _spliced(old, starts[0], starts[0], f"## {goal_heading}\n\n{goal}")
+    new = _replaced(old, sections, lambda title: bool(re.match(GOAL, title)), goal)
+    if new is None:
+        start = sections[0].start if sections else len(old)
+        new = _spliced(old, start, start, f"## {goal_heading}\n\n{goal}")
     if _items(plan, new) != _items(plan, old):
         raise Refusal(
             "On a plan, --text replaces the goal, and here that would change its tasks or criteria. "
@@ -81,13 +78,9 @@ def _with_goal(plan: Entry, old: str, goal: str, goal_heading: str) -> str:
 def with_section(plan: Entry, old: str, titles: Sequence[str], text: str) -> str:
     """The plan with this text under the heading that has one of the titles, or else under the first."""
     sections = _sections(old, _end_of_title(plan, old))
-    starts = [section.start for section in sections] + [len(old)]
     wanted = {title.casefold() for title in titles}
-    for section, end in zip(sections, starts[1:], strict=True):
-        if section.title.strip().casefold() in wanted:
-            new = _spliced(old, section.text_start, end, text)
-            break
-    else:
+    new = _replaced(old, sections, lambda title: title.strip().casefold() in wanted, text)
+    if new is None:
         new = _spliced(old, len(old), len(old), f"## {titles[0]}\n\n{text}")
     if _items(plan, new) != _items(plan, old):
         raise Refusal(
@@ -95,6 +88,15 @@ def with_section(plan: Entry, old: str, titles: Sequence[str], text: str) -> str
             f"Use `memory-bank plan add {plan.id}` or `task edit` for those."
         )
     return new
+
+
+def _replaced(old: str, sections: list[_Section], is_wanted: Callable[[str], bool], text: str) -> str | None:
+    """With this text in the first section whose title is wanted. None if there is no such section."""
+    starts = [section.start for section in sections] + [len(old)]
+    for section, end in zip(sections, starts[1:], strict=True):
+        if is_wanted(section.title):
+            return _spliced(old, section.text_start, end, text)
+    return None
 
 
 def _sections(text: str, start: int) -> list[_Section]:

@@ -15,9 +15,14 @@ from memory_bank.search import catalog
 from memory_bank.search.store import Index
 
 
+def typed_ids(words: Sequence[str]) -> list[str]:
+    """Each once, whether they were separated by spaces or by commas."""
+    return list(dict.fromkeys(part.strip() for word in words for part in word.split(",")))
+
+
 def find_tasks(db: Index, ids: Sequence[str]) -> list[Task]:
     tasks = []
-    for task_id in dict.fromkeys(part.strip() for typed in ids for part in typed.split(",")):
+    for task_id in typed_ids(ids):
         found = catalog.tasks_with_id(db, task_id)
         if not found:
             for task, branch in catalog.sibling_tasks(db).items():

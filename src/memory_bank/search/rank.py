@@ -40,7 +40,6 @@ class Match(NamedTuple):
     entry: Entry
     score: float
     found: frozenset[str] = frozenset()  # the query's terms that it has
-    in_passage: frozenset[str] = frozenset()  # those in its title and its best passage
     title: Sequence[str] = ()  # its title's terms
     body: Sequence[str] = ()
     counts: Mapping[str, int] = {}  # of the query's terms in its body
@@ -156,7 +155,6 @@ def _scored(candidate: _Candidate, query: Query, usual_length: float) -> Match:
         candidate.entry,
         score,
         found=frozenset(in_body + in_title),
-        in_passage=frozenset(best_passage + in_title),
         title=candidate.title,
         body=candidate.body,
         counts=Counter(in_body),

@@ -10,7 +10,7 @@ from memory_bank.bank.plans import Criterion, parse_plan
 from memory_bank.bank.settings import LANGUAGES
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
-from memory_bank.base.markdown import split_lines
+from memory_bank.base.markdown import indent_of, split_lines
 from memory_bank.records.active_plan import require_plan
 from memory_bank.records.changing import changed
 from memory_bank.records.rewording import item_reworded, reordered, reword_task, save_and_index
@@ -110,7 +110,7 @@ def drop_criterion(writer: Writer, plan: Entry, criterion: Criterion) -> None:
     lines = split_lines(file.text)
     start = criterion.line - 1
     end = start + 1
-    while end < len(lines) and (not lines[end].strip() or _indent(lines[end]) > _indent(lines[start])):
+    while end < len(lines) and (not lines[end].strip() or indent_of(lines[end]) > indent_of(lines[start])):
         end += 1
     words = wording.words(writer.settings.language)
     record = NewTask(criterion.id, f"{words['criterion_dropped']}: {criterion.text}", state="skipped")
@@ -121,10 +121,6 @@ def drop_criterion(writer: Writer, plan: Entry, criterion: Criterion) -> None:
         where = f"{writer.ws.shown(plan.path)}:{criterion.line}"
         raise Refusal(f"Criterion {criterion.id} holds others, or private text. Remove it at {where}.")
     save_and_index(writer, {plan.path: file.encode(text)})
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def rewrite_sections(writer: Writer, plan: Entry, texts: Mapping[str, str]) -> bool:
