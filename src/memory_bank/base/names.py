@@ -8,6 +8,10 @@ LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without i, l and o, which pass for digits
 DIGITS = "23456789"
 SYMBOLS = LETTERS + DIGITS
 SLUG_BYTES = 60
+# Scripts written without spaces: Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+)
 
 
 def random_id() -> str:

@@ -5,12 +5,13 @@ from typing import TypedDict
 from memory_bank.bank.inputs import accept_line
 from memory_bank.bank.layout import prose_path
 from memory_bank.bank.model import Scope
+from memory_bank.bank.rules import rule_id
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.redact_format1 import text_for_ids
 from memory_bank.commands.result import Result, Similar, rival_line, similar_rows
 from memory_bank.records.rivals import Statement, rivals_of
-from memory_bank.records.rules import add_rule, rule_id
+from memory_bank.records.rules import add_rule
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
 from memory_bank.work.branches import Branches

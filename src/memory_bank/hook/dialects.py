@@ -52,6 +52,10 @@ def dialect_of(payload: Payload, env: Environment) -> str:
     return "claude-code"
 
 
+def client_of(dialect: str, payload: Payload) -> str:
+    return _text(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect)
+
+
 def folders_of(dialect: str, payload: Payload, env: Environment) -> list[str]:
     """Where the conversation may be, the likeliest first. An editor's workspace can have several roots."""
     folders = [_text(payload, "cwd")]
@@ -71,7 +75,7 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
     command = _command(tool_input)
     output, exit_failed = _result(dialect, payload, tool) if command else ("", None)
     return Moment(
-        client=_text(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect),
+        client=client_of(dialect, payload),
         session=_session(payload),
         agent=_subagent(dialect, payload),
         source="compact" if compacted else _source(payload),

@@ -1,21 +1,25 @@
-"""The door that clients' hooks come through. Whatever happens, it exits 0 and prints nothing invalid."""
+"""The door that clients' hooks come through. Whatever happens, it blocks nothing and prints nothing invalid.
+
+Only a guard that a person wrote ever stops a call.
+"""
 
 import json
 import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import BinaryIO
 
 MAX_PAYLOAD_BYTES = 32_000_000
-EVENTS = ("session-start", "prompt", "tool", "stop", "commit", "subagent-start")
+EVENTS = ("session-start", "prompt", "pre-tool", "tool", "stop", "commit", "subagent-start")
 
 
 def main(arguments: Sequence[str]) -> int:
     event = arguments[0] if arguments else ""
     try:
-        if answer := _answer(event):
-            sys.stdout.buffer.write(answer + b"\n")
-            sys.stdout.buffer.flush()
+        if event == "pre-tool":
+            return _check_guards(event)
+        _send(sys.stdout.buffer, _answer(event))
     except BrokenPipeError:
         pass  # the client has stopped listening
     except (Exception, KeyboardInterrupt) as error:
@@ -23,7 +27,38 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _answer(event: str) -> bytes:
+def _send(stream: BinaryIO, text: str) -> None:
+    if text:
+        stream.write(text.encode(errors="replace") + b"\n")
+        stream.flush()
+
+
+def _check_guards(event: str) -> int:
+    """This runs before every edit and command, so with no guard in force it stops as soon as it can."""
+    from memory_bank.bank.rules import may_have
+    from memory_bank.bank.workspace import locate_among
+    from memory_bank.base.log import start_logging
+    from memory_bank.hook.dialects import client_of, dialect_of, folders_of
+
+    start_logging(os.environ)
+    payload = _read_payload(event)
+    dialect = dialect_of(payload, os.environ)
+    ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
+    if not any(may_have(bank, "deny") for bank in ws.banks):
+        return 0
+    from memory_bank.context.on_pre_tool import answer
+    from memory_bank.hook.denials import deny, read_attempt
+
+    text = answer(ws, read_attempt(dialect, payload), client_of(dialect, payload))
+    if not text:
+        return 0
+    reply = deny(dialect, payload, text)
+    _send(sys.stdout.buffer, reply.stdout)
+    _send(sys.stderr.buffer, reply.stderr)
+    return reply.exit_code
+
+
+def _answer(event: str) -> str:
     # Imported here, where even a half-upgraded package cannot make the hook fail.
     from memory_bank.bank.visits import note_visit
     from memory_bank.bank.workspace import locate_among
@@ -46,8 +81,8 @@ def _answer(event: str) -> bytes:
     for notice in ws.notices:
         if notice.code in ("index", "edits-waiting"):
             _record(event, notice)
-    answer = reply(dialect, event, payload, text, ws.notices).encode(errors="replace")
-    debug("answered with %d bytes", len(answer))
+    answer = reply(dialect, event, payload, text, ws.notices)
+    debug("answered with %d characters", len(answer))
     return answer
 
 

@@ -5,12 +5,9 @@ import sqlite3
 from _thread import get_ident
 from functools import cache
 
+from memory_bank.base.names import UNSPACED
 from memory_bank.search import vocabulary
 
-# Scripts written without spaces: Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
-UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-)
 # What one writer puts in a word and another leaves out. Any other mark, such as a Hindi vowel, spells it.
 OPTIONAL_MARKS = (
     "(?<=\u0627)[\u064b-\u0655]+|"  # the hamza on an alef
