@@ -89,6 +89,30 @@ def measure_bank(rig, notes, history):
     )
 
 
+def measure_guards(rig):
+    """The hook before a tool, on calls that pass, as nearly all do."""
+    rig.mb("init")
+    rules = rig.bank / "INSTRUCTIONS.md"
+    guards = ("Deny path: `gen{}/**`", "Deny edit: `**/*.v{}.sql`", "Deny command: `tool{} install`")
+    calls = {
+        "an edit": {"tool_name": "Write", "tool_input": {"file_path": "cart.py", "content": "x"}},
+        "a command": {"tool_name": "Bash", "tool_input": {"command": "cd . && pytest -q 2>&1 | tee out.log"}},
+    }
+    columns = {}
+    for count in (0, 200):
+        guarded = [f"- Rule number {n}\n  - {guards[n % 3].format(n)}\n" for n in range(count)]
+        rules.write_text("# Hard rules\n\n- Write the test first\n" + "".join(guarded))
+        columns[f"{count} guards"] = {
+            f"pre-tool hook, on {name}": f"{rig.ratio(pre_tool(rig, call), ROUNDS)[0]:.1f}×"
+            for name, call in calls.items()
+        }
+    return markdown_table(columns)
+
+
+def pre_tool(rig, call):
+    return lambda _: rig.hook("pre-tool", hook_event_name="PreToolUse", **call)
+
+
 def measure_map(rig):
     """On real code: as much of Python's own library as makes 500,000 lines."""
     library, lines = Path(sysconfig.get_path("stdlib")), 0
@@ -122,6 +146,7 @@ def main():
         banks = dict(list(BANKS.items())[: 2 if options.quick else None])
         columns = {name: measure_bank(Rig(scratch / name, ours), *sizes) for name, sizes in banks.items()}
         print(markdown_table(columns), flush=True)
+        print(f"\n{measure_guards(Rig(scratch / 'guards', ours))}", flush=True)
         if not options.quick:
             print(f"\n{measure_map(Rig(scratch / 'map', ours))}", flush=True)
         if not options.no_comparison:

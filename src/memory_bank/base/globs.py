@@ -17,6 +17,8 @@ def matches(pattern: str, path: str) -> bool:
     a name also matches itself, so that `app/[id]/**` means what it seems to, and nothing is escaped or
     negated.
     """
+    if _longest_literal(pattern) not in path:  # rules most paths out, before any pattern is compiled
+        return False
     parts = [part for part in pattern.split("/") if part not in ("", ".")]
     if not parts:
         return False
@@ -36,6 +38,14 @@ def matches(pattern: str, path: str) -> bool:
     if pattern.endswith("/") and not path.endswith("/"):
         return min(depths) < len(names)
     return True
+
+
+def _longest_literal(pattern: str) -> str:
+    """Text that every matching path holds."""
+    before_any_set = pattern.partition("[")[0]
+    pieces = before_any_set.replace("?", "/").replace("*", "/").split("/")
+    longest = max(pieces, key=len)
+    return "" if longest == "." else longest
 
 
 def _fits(part: str, name: str) -> bool:

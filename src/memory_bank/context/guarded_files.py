@@ -88,9 +88,7 @@ def _broken_at(place: Place, guards: Sequence[Guard]) -> Iterator[tuple[Guard, s
 
 def _covered(guard: Guard, paths: Sequence[str]) -> list[str]:
     pattern = _caseless(guard.pattern)
-    # A plain name of the pattern must be in the path, which rules out most of 200 guards at once.
-    plain = next((part for part in pattern.split("/") if part != "." and not is_glob(part)), "")
-    return [path for path in paths if plain in _caseless(path) and matches(pattern, _caseless(path))]
+    return [path for path in paths if matches(pattern, _caseless(path))]
 
 
 def _caseless(text: str) -> str:

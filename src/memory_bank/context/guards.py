@@ -1,12 +1,13 @@
 """Which guards forbid what a tool is about to do."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.guards import Guard
+from memory_bank.bank.guards import OWN_PROGRAM, Guard
 from memory_bank.bank.rules import Rule, public_rules, rule_files, rules_of
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.folders import home_folder
 from memory_bank.context.guarded_files import forbidden_writes
 
 
@@ -46,6 +47,12 @@ def forbidden_by(ws: Workspace, guards: Sequence[Guard], attempt: Attempt) -> di
     folder = os.path.join(ws.cwd, attempt.workdir)
     writes = [os.path.join(folder, _expanded(ws, path)) for path in attempt.paths]
     forbidden: dict[Guard, str] = {}
+    if attempt.command and guards:
+        from memory_bank.base.shell.effects import effects_of
+
+        effects = effects_of(attempt.command, folder, ws.env)
+        writes += effects.writes
+        forbidden.update(_forbidden_commands(guards, effects.commands))
     path_guards = [guard for guard in guards if guard.kind != "command"]
     if path_guards:
         forbidden.update(forbidden_writes(ws, path_guards, writes))
@@ -54,6 +61,15 @@ def forbidden_by(ws: Workspace, guards: Sequence[Guard], attempt: Attempt) -> di
 
 def _expanded(ws: Workspace, path: str) -> str:
     """Clients' edit tools take `~/` for the home folder, as a shell does."""
-    from memory_bank.base.folders import home_folder
-
     return home_folder(ws.env) + path[1:] if path.startswith("~/") else path
+
+
+def _forbidden_commands(guards: Sequence[Guard], commands: list[list[str]]) -> Iterator[tuple[Guard, str]]:
+    from memory_bank.base.shell.effects import runs
+
+    others = [command for command in commands if not runs(command, [OWN_PROGRAM])]
+    for guard in guards:
+        if guard.kind == "command":
+            words = guard.pattern.split()
+            if command := next((command for command in others if runs(command, words)), None):
+                yield guard, " ".join(command)
