@@ -5,13 +5,13 @@ import os
 import shutil
 
 import pytest
+from support import posix_only
 
 from memory_bank.bank.workspace import locate
 from memory_bank.context import guarded_files
 from memory_bank.context.denial import BUDGET
 from memory_bank.context.guards import Attempt, denials
 from memory_bank.context.recall_log import read_log
-from support import posix_only
 
 RULES = """# Hard rules
 
