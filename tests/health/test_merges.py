@@ -28,6 +28,33 @@ def test_git_merges_the_first_rules_of_two_branches(bank):
     assert {"- Use pnpm", "- Be brief"} <= set(bank.read(RULES).splitlines())
 
 
+def guards_of_rules(bank):
+    return {
+        rule["text"]: {guard["pattern"] for guard in rule["guards"]} for rule in bank.json("rules")["rules"]
+    }
+
+
+@pytest.mark.parametrize("commands", ["a", "abcde"])
+def test_two_new_rules_with_the_same_guards_both_keep_them(bank, commands):
+    guards = [word for command in commands for word in ("--deny-command", command)]
+    merge(bank, lambda rule: bank.mb("remember", rule, *guards), "Use pnpm", "Be brief", code=0)
+    assert guards_of_rules(bank) == {"Use pnpm": set(commands), "Be brief": set(commands)}
+
+
+@pytest.mark.parametrize("had", [[], ["yarn"]])
+@pytest.mark.parametrize("guarded_on", ["ours", "theirs"])
+def test_an_added_guard_does_not_move_under_the_other_branchs_new_rule(bank, had, guarded_on):
+    def change(side):
+        if side == guarded_on:
+            bank.mb("remember", "Use pnpm", "--deny-command", "npm")
+        else:
+            bank.write(RULES, bank.read(RULES) + "- Be brief\n")
+
+    bank.write(RULES, "- Use pnpm\n" + "".join(f"  - Deny command: `{command}`\n" for command in had))
+    merge(bank, change, "ours", "theirs", code=0)
+    assert guards_of_rules(bank) == {"Use pnpm": {"npm", *had}, "Be brief": set()}
+
+
 @pytest.mark.parametrize("style", ["merge", "diff3"])
 def test_added_rules_stay_in_the_brief_and_fix_keeps_both(bank, style):
     ours = "- Use pnpm\n  - About: `web/**`\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory_bank.records.rules import with_rule
+from memory_bank.records.rule_places import with_rule
 
 
 @pytest.mark.parametrize(

@@ -60,12 +60,12 @@ def test_ready_takes_two_independent_sources(bank):
 
 def test_existing_records_are_shown_beside_a_candidate(bank):
     same = bank.note("Money is kept in integer cents", "--type", "decision")
-    bank.mb("remember", "Never squash commits")
+    rule = bank.json("remember", "Never squash commits")["id"]
     converse(bank, "Always keep money in integer cents.\nAlways squash commits.")
     found = {
         (each["id"], each["relation"]) for candidate in candidates(bank) for each in candidate["related"]
     }
-    assert found == {(same, "repeats"), ("rules", "may contradict")}
+    assert found == {(same, "repeats"), (rule, "may contradict")}
 
 
 def test_a_promoted_record_stands_alone_and_is_recalled(bank):
@@ -81,6 +81,15 @@ def test_a_promoted_record_stands_alone_and_is_recalled(bank):
     )
     assert teammate.titles("recall", "--error", ERROR) == ["Install the binary wheel"]
     assert candidates(bank) == [] and "candidate" not in bank.mb("start")
+
+
+def test_a_candidate_becomes_a_guarded_rule(bank):
+    converse(bank, "Never use npm in this project.")
+    assert "--from ID" in bank.mb("reconcile")
+    assert "zz" in bank.refused("remember", "Use pnpm", "--from", "zz")
+    bank.mb("remember", "Use pnpm", "--deny-command", "npm", "--from", candidates(bank)[0]["id"])
+    assert candidates(bank) == []
+    assert "Use pnpm" in bank.mb("rules", "--try-command", "npm ci", code=1)
 
 
 def test_a_dismissal_is_remembered(bank):

@@ -88,14 +88,14 @@ def _patterns(kind: GuardKind, value: str) -> list[str]:
 
 
 def _with_forward_slashes(pattern: str) -> str:
-    return pattern if _is_regex(pattern) else pattern.replace("\\", "/")
+    return pattern if is_regex(pattern) else pattern.replace("\\", "/")
 
 
 def _looks_like_a_path(text: str) -> bool:
     return " " not in text and any(sign in text.rstrip(".") for sign in "/*.")
 
 
-def _is_regex(pattern: str) -> bool:
+def is_regex(pattern: str) -> bool:
     if pattern.startswith("^") or pattern.endswith("$"):
         return True
     # `.env.*` and `db\data` are a glob and a Windows path.
@@ -121,14 +121,14 @@ def _problem_with_words(pattern: str) -> str:
         return f"no guard can deny {OWN_PROGRAM} itself"
     if any(word in ("|", "||", "&&", ";", ">", ">>") for word in words):
         return "it takes one command, without pipes or redirections"
-    if _is_regex(pattern) or ".*" in pattern or "\\s" in pattern or "*" in words:
+    if is_regex(pattern) or ".*" in pattern or "\\s" in pattern or "*" in words:
         return "it takes a program and plain words, with no wildcard or regular expression"
     return ""
 
 
 def _problem_with_glob(pattern: str) -> str:
     parts = pattern.split("/")
-    if _is_regex(pattern):
+    if is_regex(pattern):
         return "it takes a glob such as `db/**`, not a regular expression"
     if pattern.startswith("!"):
         return "a guard cannot make an exception with `!`"

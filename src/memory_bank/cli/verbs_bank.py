@@ -87,8 +87,31 @@ RECORDS = (
         "remember",
         "add a hard rule that every agent reads first",
         "remember",
-        [option("text", metavar="TEXT", nargs="+", help="the rule"), *SCOPE],
-        ['remember "Never edit applied migrations"', 'remember "Answer me in Chinese" --global'],
+        [
+            option("text", metavar="TEXT", nargs="+", help="the rule; one that exists gains the guards"),
+            repeated("--deny-path", "deny_paths", "GLOB", "deny any write there"),
+            repeated("--deny-edit", "deny_edits", "GLOB", "deny changing committed files; new ones pass"),
+            repeated("--deny-command", "deny_commands", "WORDS", "deny that program with those words"),
+            repeated("--about", "about", "GLOB", "give the rule with these files, not in every brief"),
+            option("--replaces", metavar="RULE_ID", help="reword that rule; its ID and guards stay"),
+            option("--from", dest="candidate", metavar="ID", help="the candidate that this rule settles"),
+            *SCOPE,
+        ],
+        [
+            'remember "Never edit applied migrations" --deny-edit "db/migrations/**"',
+            'remember "Use pnpm" --deny-command "npm install"',
+            'remember "Answer me in Chinese" --global',
+        ],
+    ),
+    Verb(
+        "rules",
+        "list the hard rules with their IDs and guards, or try the guards",
+        "rules",
+        [
+            option("--try-path", metavar="PATH", help="only those that deny writing it; exit 1 if any"),
+            option("--try-command", metavar="LINE", help="only those that deny running it; exit 1 if any"),
+        ],
+        ["rules", 'rules --try-command "npm install left-pad"'],
     ),
     Verb(
         "search",
@@ -119,7 +142,7 @@ RECORDS = (
     ),
     Verb(
         "show",
-        "print one record, or the rules, status, direction or backlog",
+        "print one record or rule, or the rules, status, direction or backlog",
         "show",
         [ID],
         ["show ADR-007", "show rules"],
@@ -163,5 +186,5 @@ RECORDS = (
         ],
         ["confirm k3m9x2ab p7d2w4hq", "confirm k3m9x2ab --code src/basket.py::total"],
     ),
-    Verb("forget", "delete a record", "forget", [ID], ["forget k3m9x2ab"]),
+    Verb("forget", "delete a record, or a hard rule with its guards", "forget", [ID], ["forget k3m9x2ab"]),
 )

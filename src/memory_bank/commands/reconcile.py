@@ -44,6 +44,11 @@ def run(ws: Workspace, dismiss: Sequence[str] = ()) -> Result[Candidates]:
         lines.append("Said on stopping or correcting the agent. Keep only what holds beyond that task:")
         lines += correction_lines(prompts[:MOST_CORRECTIONS_IN_TEXT])
     footer = 'Next: `memory-bank promote ID "title"`, or `memory-bank reconcile --dismiss ID`.'
+    if prompts or any(row["kind"] in ("rule", "request") for row in rows[:MOST_IN_TEXT]):
+        footer += (
+            ' For a hard rule: `memory-bank remember "rule" --from ID`,'
+            " with --deny-command WORDS or --deny-path GLOB if one fits."
+        )
     if left_out := len(rows[MOST_IN_TEXT:]) + len(prompts[MOST_CORRECTIONS_IN_TEXT:]):
         footer = f"{left_out} more follow once these are reviewed. {footer}"
     return Result(data, "\n".join(lines), footer=footer, recalled=True)

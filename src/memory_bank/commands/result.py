@@ -7,8 +7,10 @@ from memory_bank.bank import block
 from memory_bank.bank.model import Entry, Scope, Task, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
+from memory_bank.base.redact import redact
 
 if TYPE_CHECKING:
+    from memory_bank.bank.guards import Guard
     from memory_bank.records.rivals import Rival
     from memory_bank.records.saving import Record
     from memory_bank.work.queue import Queued
@@ -45,6 +47,11 @@ class SavedRecord(Saved):
     similar: list[Similar]
 
 
+class GuardRow(TypedDict):
+    kind: str
+    pattern: str
+
+
 class Change(TypedDict):
     path: str
     action: str
@@ -65,6 +72,10 @@ def record_result(ws: Workspace, record: "Record") -> Result[SavedRecord]:
     return Result(data, "\n".join(lines))
 
 
+def guard_rows(guards: Sequence["Guard"]) -> list[GuardRow]:
+    return [GuardRow(kind=guard.kind, pattern=redact(guard.pattern)) for guard in guards]
+
+
 def similar_rows(rivals: Sequence["Rival"]) -> list[Similar]:
     return [Similar(id=rival.id, title=rival.title) for rival in rivals]
 
@@ -74,7 +85,8 @@ def rival_line(ws: Workspace, rival: "Rival", new_id: str = "") -> str:
     title = block.defuse(shorten(rival.title, 160))
     place = f"{ws.shown(rival.path)}:{rival.line}"
     if not isinstance(rival, Entry):
-        return f'Similar rule: "{title}". If this replaces it, change or delete {place}'
+        cure = "change it there" if rival.bank.scope == "mounted" else f"`memory-bank forget {rival.id}`"
+        return f'Similar rule at {place}: "{title}". If this replaces it: {cure}'
     if new_id:
         cure = f"`memory-bank set {new_id} --supersedes {rival.id}`"
     elif rival.is_whole_file and rival.scope != "mounted":

@@ -1,15 +1,19 @@
 """`set`: change a record's fields, title or text."""
 
+import os
 import re
 from collections.abc import Sequence
 
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
-from memory_bank.bank.model import LABEL
+from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.model import LABEL, Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.commands.result import Result, Saved
 from memory_bank.records.amending import Amendment, Fields, amend
 from memory_bank.records.changing import editable, expiry
+from memory_bank.records.rules import rule_named
+from memory_bank.records.writer import Writer
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import recovering
 from memory_bank.work.experiment import pass_result_on
@@ -55,7 +59,7 @@ def run(
             "--outcome, --label, --expires or --supersedes."
         )
     with writing(ws) as writer:
-        entry = editable(writer, name)
+        entry = _unless_rules(writer, name)
         amendment = Amendment(
             fields, addition, status=status, type=kind, supersedes=supersedes, title=new_title, text=new_text
         )
@@ -70,3 +74,19 @@ def run(
     if new_text and entry.type == "plan":
         lines.append("The text is its new goal. Its tasks and criteria are as they were.")
     return Result(data, "\n".join(lines + settled))
+
+
+def _unless_rules(writer: Writer, name: str) -> Entry:
+    """Clients run `set` without asking, so it must be no way to add or weaken a hard rule."""
+    if rule := rule_named(writer.ws, writer.db, name):
+        raise Refusal(
+            f"{name} is a hard rule. To reword it: `memory-bank remember TEXT --replaces {rule.id}`."
+        )
+    entry = editable(writer, name)
+    rule_files = [path for bank in writer.ws.banks for path in files_named(bank, PROSE["rules"])]
+    if any(os.path.samefile(path, entry.path) for path in rule_files):
+        raise Refusal(
+            f"{writer.ws.shown(entry.path)} holds the hard rules. "
+            "Change them with `memory-bank remember` or `memory-bank forget`."
+        )
+    return entry

@@ -1,13 +1,17 @@
-"""`show`: one entry, whole."""
+"""`show`: one entry or hard rule, whole."""
 
 from memory_bank.bank.layout import files_named, prose_names
 from memory_bank.bank.model import Entry
 from memory_bank.bank.prose import sibling_rule_lines
+from memory_bank.bank.rules import Rule
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
+from memory_bank.base.markdown import split_lines
 from memory_bank.base.redact import clean
 from memory_bank.commands.result import Result
 from memory_bank.records.hits import Hit, hit_of
+from memory_bank.records.rule_edits import end_of_rule
+from memory_bank.records.rules import rule_named
 from memory_bank.records.stale_groups import confirm_command
 from memory_bank.records.staleness import checker_for, standings
 from memory_bank.search import catalog
@@ -22,6 +26,8 @@ class Shown(Hit):
 @recovering
 def run(ws: Workspace, name: str) -> Result[Shown]:
     with reading(ws) as db:
+        if rule := rule_named(ws, db, name):
+            return _shown_rule(ws, db, rule)
         entries = _prose(ws, db, name) or [_entry(ws, db, name)]
         first = entries[0]
         replacements = catalog.linking_to(db, "supersedes", first.id)
@@ -45,6 +51,18 @@ def run(ws: Workspace, name: str) -> Result[Shown]:
     elif hit["unchecked"]:
         parts.append("Unchecked against the code: a later release made its fingerprint.")
     return Result(Shown(**hit, text="\n\n".join(texts)), "\n\n".join(parts), recalled=True)
+
+
+def _shown_rule(ws: Workspace, db: Index, rule: Rule) -> Result[Shown]:
+    lines = split_lines(clean(files.read_text(rule.path)))
+    text = "".join(lines[rule.line - 1 : end_of_rule(lines, rule)]).rstrip()
+    [standing] = standings(checker_for(ws, db), [catalog.find(db, ws, f"{rule.path}:{rule.line}")])
+    shown = Shown(**hit_of(ws, standing, rule.line, rule.title), text=text)
+    shown["id"] = rule.id
+    shown["title"] = rule.title
+    shown["type"] = "rule"
+    shown["about"] = [guard.pattern for guard in rule.about]
+    return Result(shown, f"{shown['path']}:{rule.line} ({shown['scope']})\n{text}", recalled=True)
 
 
 def _prose(ws: Workspace, db: Index, role: str) -> list[Entry]:

@@ -12,6 +12,7 @@ from memory_bank.health.bank_files import bank_faults, overlong_rules, page_faul
 from memory_bank.health.code import outdated_map, stale_records
 from memory_bank.health.plans import checklist_faults, finished_plans, order_findings, unread_lines
 from memory_bank.health.references import broken_links, broken_references, duplicate_names
+from memory_bank.health.rules import guard_faults
 from memory_bank.search.reading import open_index, recovering
 from memory_bank.search.store import Index
 
@@ -44,6 +45,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
         findings += overlong_rules(ws)
         try:
             git.require_working(ws.project)
+            findings += guard_faults(ws)
             findings += outdated_map(ws, db)
             findings += stale_records(ws, db, since)
         except git.GitFailed as failure:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypedDict
 
-from memory_bank.bank.prose import rule_texts
+from memory_bank.bank.rules import rules_of
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import shorten
 from memory_bank.history.leads import Lead
@@ -44,7 +44,7 @@ class _Known(NamedTuple):
 
 
 def candidate_rows(ws: Workspace, db: Index, groups: list[Group]) -> list[Candidate]:
-    rules = [_Known("rules", text) for text in rule_texts(ws)]
+    rules = [_Known(rule.id, rule.title) for bank in ws.banks for rule in rules_of(bank)]
     return [
         Candidate(
             id=group.id,
