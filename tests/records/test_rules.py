@@ -25,6 +25,7 @@ def test_a_rule_joins_the_list_once(before, rule, after):
         ("2. Use pnpm", "+ use pnpm!"),
         ("Use pnpm <!-- since May -->", "Use pnpm"),
         ("- 一律使用 pnpm，不用 npm。", "一律使用pnpm, 不用npm"),
+        ("- Ask the cafe\u0301-Team", "Ask the café-Team"),
         ("- Große Dateien meiden", "GROSSE Dateien meiden"),
     ],
 )

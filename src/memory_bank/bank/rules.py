@@ -188,6 +188,9 @@ def normalised(rule: str) -> str:
     """Without its list marker, letter case, spacing or final punctuation. `-D` is still not `-d`."""
     bare = re.sub(FINAL_PUNCTUATION, "", unlisted(rule))
     if not bare.isascii():
+        import unicodedata
+
+        bare = unicodedata.normalize("NFC", bare)  # or a hyphen after a loose accent would start a flag
         bare = re.sub(f" ?([{UNSPACED}]) ?", r"\1", re.sub("， ?|, ", ",", bare))
     pieces = re.split(SHORT_FLAG, bare)
     return "".join(piece if number % 2 else folded(piece) for number, piece in enumerate(pieces))
