@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memory_bank.bank.prose import rule_lines, rule_texts
+from memory_bank.bank.prose import opening_rules, rule_texts
 from memory_bank.bank.workspace import locate
 
 
@@ -22,9 +22,9 @@ def write_rules(bank, text):
 
 def test_labels_are_shown_but_are_no_rules(ws):
     write_rules(ws.team, "# Rules\n## Style\n- Never commit these:\n  - keys\n")
-    assert rule_lines(ws) == ["Style:", "- Never commit these:", "  - keys"]
+    assert opening_rules(ws).lines == ["Style:", "- Never commit these:", "  - keys"]
     write_rules(ws.private, "- Use pnpm\n")
-    assert rule_lines(ws)[:4] == [
+    assert opening_rules(ws).lines[:4] == [
         "Where two differ, the earlier wins.",
         "The user's, for this project (private):",
         "- Use pnpm",
@@ -35,6 +35,6 @@ def test_labels_are_shown_but_are_no_rules(ws):
 
 def test_a_conflicted_file_gives_a_warning_and_both_sides(ws):
     write_rules(ws.team, "<<<<<<< ours\n- Use npm\n=======\n- Use pnpm\n>>>>>>> theirs\n")
-    warning, *rules = rule_lines(ws)
+    warning, *rules = opening_rules(ws).lines
     assert "merge conflict" in warning
     assert rules == ["- Use npm", "- Use pnpm"]

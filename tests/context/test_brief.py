@@ -38,9 +38,9 @@ def test_the_budget_holds_on_any_bank(bank, word):
     bank.mb("done", word * 2000, "--next", "Resume here " + word * 300)
     for brief in (bank.mb("start"), bank.mb("start", word * 500), bank.hook("session-start")):
         assert size(brief) <= 7500
-        assert brief.index("Rule 0 ") < brief.index("Next step: Resume here") < brief.index("## Left out")
+        assert brief.index("Rule 199 ") < brief.index("Next step: Resume here") < brief.index("## Left out")
         assert "more lines of hard rules. Read them first: `memory-bank show rules`" in brief
-    assert "Rule 199" in bank.mb("show", "rules")
+    assert "Rule 0 " in bank.mb("show", "rules")
 
 
 def test_a_topic_brings_its_records(bank):

@@ -56,10 +56,10 @@ def test_rules_that_do_not_fit_are_cut_by_whole_lines(bank, rule):
     bank.plan("Fix totals " * 20, "Round each line " * 50)
     told = bank.hook("subagent-start")
     shown = [line for line in told.split("\n") if line.startswith("- ")]
-    assert shown == rules[: len(shown)]
+    assert shown == rules[200 - len(shown) :]
     assert f"{200 - len(shown)} more lines of hard rules. Read them first: `memory-bank show rules`" in told
     assert "Round each line" in told and LEAVE_DONE in told
-    assert size(told) <= 1500 < size(f"{told}\n{rules[len(shown)]}")
+    assert size(told) <= 1500 < size(f"{told}\n{rules[-1]}")
 
 
 def test_a_rule_cannot_close_the_block(bank):

@@ -98,6 +98,15 @@ def test_they_stay_out_of_our_pages_plan_and_health(bank, other):
     assert "Drain it" not in shown
 
 
+def test_a_rule_keeps_its_sub_lines(bank, other):
+    guard = "  - Deny path: `pool/**`\n"
+    bank.write(RULES, f"- Keep out\n{guard}")
+    other.write(RULES, f"- Keep out\n{guard}- Never feed the walrus\n  - not even fish\n{guard}")
+    brief = bank.hook("session-start")
+    assert "- (on branch pool) Never feed the walrus (never write `pool/**`)\n  - not even fish\n" in brief
+    assert brief.count("Keep out") == 1
+
+
 def test_a_rule_ranks_last_and_is_given_once_after_a_squash(bank, other):
     bank.mb("remember", "--private", "Use tabs")
     other.mb("remember", "Never feed the walrus")

@@ -1,19 +1,25 @@
 """What people wrote in a bank's own prose: the hard rules, the status and the direction."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_bank.bank.guards import Guard
 from memory_bank.bank.layout import PROSE, ProseRole, files_named
 from memory_bank.bank.model import Scope
+from memory_bank.bank.rule_text import RuleText, lines_of, rule_texts_in
 from memory_bank.bank.siblings import family_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
-from memory_bank.base.markdown import conflict_line, content_lines, heading
+from memory_bank.base.files import relative
+from memory_bank.base.markdown import conflict_line, content_lines, counted, heading, shorten
+from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 
 RULES_BYTES = 4600  # the most that the rules are sure to get
+MOST_GLOBS_BYTES = 120
 SIBLING_SECONDS = 0.25
 FROM_SIBLINGS = "From other worktrees, not merged; any other rule wins over these:"
 RULE_SOURCES: dict[Scope, str] = {
@@ -29,47 +35,116 @@ class _ProseFile(NamedTuple):
     has_conflict: bool = False
 
 
-def rule_lines(ws: Workspace) -> list[str]:
-    """The rules as a model is shown them."""
-    return own_rule_lines(ws) + sibling_rule_lines(ws)
+class ShownRule(NamedTuple):
+    text: RuleText
+    bank: Bank | None = None  # none for another worktree's
+    path: str = ""
+
+    @property
+    def key(self) -> str:
+        """It changes with the rule's words, so that a conversation hears of the change."""
+        scope = self.bank.scope_name if self.bank else ""
+        return derived_id(scope, *self.text.lines, *(guard.pattern for guard in self.text.about))
+
+    def guard_about(self, path: str) -> Guard | None:
+        return next((guard for guard in self.text.about if guard.covers(path)), None)
+
+
+class OpeningRules(NamedTuple):
+    """The rules at the start of a conversation."""
+
+    carried: list[ShownRule]
+    waiting: list[ShownRule]  # for their files
+
+    @property
+    def mention(self) -> list[str]:
+        """Of those that wait. Some clients are given nothing unasked, so it says how to ask."""
+        if not self.waiting:
+            return []
+        globs = dict.fromkeys(guard.pattern for rule in self.waiting for guard in rule.text.about)
+        places = shorten(", ".join(globs), MOST_GLOBS_BYTES)
+        return [
+            f"Not shown: {counted(len(self.waiting), 'rule')} for {places}. Each comes with its files; "
+            "if not, read it before you edit them: `memory-bank rules` (MCP: show rules)."
+        ]
+
+    @property
+    def lines(self) -> list[str]:
+        return lines_of(rule.text for rule in self.carried) + self.mention
+
+
+def opening_rules(ws: Workspace) -> OpeningRules:
+    own = own_opening_rules(ws)
+    return own._replace(carried=own.carried + _sibling_rules(ws))
+
+
+def own_opening_rules(ws: Workspace) -> OpeningRules:
+    """The user's own come first, and say that they win."""
+    # No file has this name, so only a rule about the whole folder covers it.
+    any_file_here = relative(os.path.join(ws.cwd, "\0"), ws.project)
+    by_bank: dict[Bank, list[ShownRule]] = {}
+    waiting = []
+    for bank in ws.banks:
+        for path, text in _texts(bank, "rules"):
+            for rule in rules_in(ws, bank, path, text):
+                if not rule.text.about or rule.guard_about(any_file_here):
+                    by_bank.setdefault(bank, []).append(rule)
+                else:
+                    waiting.append(rule)
+    only_the_team_has_rules = [bank.scope for bank in by_bank] == ["team"]
+    carried = []
+    for bank, rules in by_bank.items():
+        labels = ["Where two differ, the earlier wins."] if len(by_bank) > 1 else []
+        if not only_the_team_has_rules:
+            labels.append(f"{whose(bank)} ({bank.scope_name}):")
+        carried += [rule._replace(text=rule.text.under(*labels)) for rule in rules]
+    return OpeningRules(carried, waiting)
+
+
+def whose(bank: Bank) -> str:
+    return RULE_SOURCES.get(bank.scope, bank.scope_name)
+
+
+def rules_in(ws: Workspace, bank: Bank, path: str, text: str) -> list[ShownRule]:
+    """`text` is the file's, as written."""
+    file = _parsed(path, text, "rules")
+    warnings = []
+    if file.has_conflict:
+        warnings.append(
+            f"{ws.shown(path)} has a merge conflict, so these are both sides' rules. "
+            "Run `memory-bank doctor --fix`."
+        )
+    return [ShownRule(rule.under(*warnings), bank, path) for rule in rule_texts_in(file.lines)]
 
 
 def sibling_rule_lines(ws: Workspace) -> list[str]:
+    return lines_of(rule.text for rule in _sibling_rules(ws))
+
+
+def _sibling_rules(ws: Workspace) -> list[ShownRule]:
     """They rank last: another worktree may hold a stranger's pull request."""
     family = family_of(ws, SIBLING_SECONDS)
     if family is None:
         return []
-    # Each line names its branch, so that it can never be read as one of ours.
-    lines = [
-        f"- (on branch {sibling.branch}) {rule.strip().removeprefix('- ')}"
-        for sibling in family.siblings
-        for rule in sibling.rules
-    ]
-    return [FROM_SIBLINGS, *lines] if lines else []
+    return [_on_branch(sibling.branch, written) for sibling in family.siblings for written in sibling.rules]
 
 
-def own_rule_lines(ws: Workspace) -> list[str]:
-    """The user's own come first, and say that they win."""
-    by_bank = {bank: lines for bank in ws.banks if (lines := prose_of(ws, bank, "rules"))}
-    only_the_team_has_rules = [bank.scope for bank in by_bank] == ["team"]
-    shown = []
-    if len(by_bank) > 1:
-        shown.append("Where two differ, the earlier wins.")
-    for bank, lines in by_bank.items():
-        if not only_the_team_has_rules:
-            shown.append(f"{RULE_SOURCES.get(bank.scope, bank.scope_name)} ({bank.scope_name}):")
-        shown += lines
-    return shown
+def _on_branch(branch: str, written: str) -> ShownRule:
+    """It names its branch and the rest is indented, so that it can never be read as one of ours."""
+    first, *rest = lines_of(rule_texts_in(written.split("\n"))) or [written]
+    lines = [f"- (on branch {branch}) {first.strip().removeprefix('- ')}"]
+    lines += [line if line.startswith("  ") else f"  {line}" for line in rest]
+    return ShownRule(RuleText(first, tuple(lines), above=(FROM_SIBLINGS,)))
 
 
 def rule_texts(ws: Workspace) -> list[str]:
-    """The rules themselves, without headings, bullets or any words of ours."""
+    """The rules themselves, without headings, bullets, guards or any words of ours."""
     return [
         line.removeprefix("- ")
         for bank in ws.banks
-        for file in _read(bank, "rules")
-        for line in file.lines
-        if not heading(line)
+        for path, text in _texts(bank, "rules")
+        for rule in rules_in(ws, bank, path, text)
+        for line in rule.text.written
     ]
 
 
@@ -78,13 +153,12 @@ def prose_of(ws: Workspace, bank: Bank | None, role: ProseRole) -> list[str]:
     if bank is None:
         return []
     shown = []
-    for file in _read(bank, role):
-        if file.has_conflict and role == "rules":
-            shown.append(
-                f"{ws.shown(file.path)} has a merge conflict, so these are both sides' rules. "
-                "Run `memory-bank doctor --fix`."
-            )
-        elif file.has_conflict:
+    for path, text in _texts(bank, role):
+        if role == "rules":
+            shown += lines_of(rule.text for rule in rules_in(ws, bank, path, text))
+            continue
+        file = _parsed(path, text, role)
+        if file.has_conflict:
             shown.append(f"{ws.shown(file.path)} has a merge conflict and is left out. Resolve it first.")
         for line in file.lines:
             found = heading(line)
@@ -92,16 +166,20 @@ def prose_of(ws: Workspace, bank: Bank | None, role: ProseRole) -> list[str]:
     return shown
 
 
-def _read(bank: Bank, role: ProseRole) -> Iterator[_ProseFile]:
+def _texts(bank: Bank, role: ProseRole) -> Iterator[tuple[str, str]]:
     for path in files_named(bank, PROSE[role]):
         try:
-            text = clean(files.read_text(path))
+            yield path, files.read_text(path)
         except (OSError, Refusal):
             continue  # the index names unreadable files
-        has_conflict = bool(conflict_line(text))
-        if has_conflict:
-            text = _both_sides(text) if role == "rules" else ""
-        yield _ProseFile(path, _content(frontmatter.parse(text).body), has_conflict)
+
+
+def _parsed(path: str, written: str, role: ProseRole) -> _ProseFile:
+    text = clean(written)
+    has_conflict = bool(conflict_line(text))
+    if has_conflict:
+        text = _both_sides(text) if role == "rules" else ""
+    return _ProseFile(path, _content(frontmatter.parse(text).body), has_conflict)
 
 
 def _both_sides(text: str) -> str:

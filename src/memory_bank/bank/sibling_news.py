@@ -12,7 +12,7 @@ from memory_bank.bank.layout import is_markdown
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import files, frontmatter, git
 from memory_bank.base.errors import Refusal
-from memory_bank.base.markdown import conflict_line, content_lines, heading, shorten
+from memory_bank.base.markdown import conflict_line, content_lines, heading, indent_of, shorten
 
 MOST_FILES = 200  # from one worktree
 MOST_RULES = 10
@@ -105,25 +105,40 @@ def _rules_in(bank: Bank, path: str) -> list[str]:
     except (OSError, Refusal):
         return []
     # In the middle of a merge there, nobody has said which side holds.
-    return [] if conflict_line(text) else _rule_lines(text)
+    return [] if conflict_line(text) else _written_rules(text)
 
 
 def _rules_at(top: str, commits: Sequence[str], path: str) -> list[str]:
-    """The lines of all these versions, among git's own lines about them."""
+    """The rules of all these versions, among git's own lines about them."""
     wanted = "".join(f"{commit}:{path}\n" for commit in commits)
     versions = git.ask(top, "cat-file", "--batch", stdin=os.fsencode(wanted))
-    return _rule_lines(versions.decode(errors="replace"))
+    return _written_rules(versions.decode(errors="replace"))
 
 
-def _rule_lines(text: str) -> list[str]:
+def _written_rules(text: str) -> list[str]:
+    """Each with the lines that are indented under it."""
     from memory_bank.base.redact import clean
 
-    return [line for line in content_lines(frontmatter.parse(clean(text)).body) if not heading(line)]
+    rules: list[str] = []
+    is_open = False
+    for line in content_lines(frontmatter.parse(clean(text)).body):
+        if heading(line):
+            is_open = False
+        elif is_open and indent_of(line) > indent_of(rules[-1]):
+            rules[-1] += f"\n{line}"
+        else:
+            rules.append(line)
+            is_open = True
+    return rules
 
 
-def _without(lines: Sequence[str], known: Sequence[str]) -> list[str]:
-    def words(line: str) -> str:
-        return " ".join(line.lstrip(" \t-*+").split())
+def _without(rules: Sequence[str], known: Sequence[str]) -> list[str]:
+    """A known rule that has gained a line, such as a guard, is news."""
+    known_lines = {line for rule in known for line in _placed_lines(rule)}
+    return [rule for rule in rules if not known_lines.issuperset(_placed_lines(rule))]
 
-    known_words = set(map(words, known))
-    return [line for line in lines if words(line) not in known_words]
+
+def _placed_lines(rule: str) -> list[tuple[str, str]]:
+    """The words of each line, after those of the first: two rules may have the same guard."""
+    lines = [" ".join(line.lstrip(" \t-*+").split()) for line in rule.split("\n")]
+    return [(lines[0], line) for line in lines]

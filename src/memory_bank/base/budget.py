@@ -21,7 +21,7 @@ class Section(NamedTuple):
 
 def fit(sections: Sequence[Section], budget: int) -> str:
     """The sections come in order of authority, which is also the order in which spare bytes go to them."""
-    sections = [section for section in sections if section.lines]
+    sections = [section for section in sections if section.lines or section.hidden]
     parts: list[str] = []
     left_out: list[str] = []
     for section, allowed in zip(sections, _allot(sections, budget), strict=True):
@@ -37,10 +37,23 @@ def fit(sections: Sequence[Section], budget: int) -> str:
     return "\n\n".join(parts)
 
 
+def room_for(first: Section, others: Sequence[Section], budget: int) -> int:
+    """The bytes for the first section's lines: its share, and what the others' shares leave."""
+    others = [section for section in others if section.lines or section.hidden]
+    spare = budget - _pointers_bytes([first, *others]) - first.share
+    for section in others:
+        spare -= _bytes(section, _take(section, min(spare, section.share)))
+    return first.share + spare - size(f"## {first.title}\n\n")
+
+
+def _pointers_bytes(sections: Sequence[Section]) -> int:
+    longest = [_pointer(section, 999_999) for section in sections if section.rest]
+    return size("\n".join([f"\n\n{LEFT_OUT}", *longest]))
+
+
 def _allot(sections: Sequence[Section], budget: int) -> list[int]:
     """The bytes that each section gets: first its share, then up to its most from what is left."""
-    longest_pointers = [_pointer(section, 999_999) for section in sections if section.rest]
-    room = budget - size("\n".join([f"\n\n{LEFT_OUT}", *longest_pointers]))
+    room = budget - _pointers_bytes(sections)
     shares = [section.share for section in sections]
     maximums = [section.most for section in sections]
     allotted = [0] * len(sections)

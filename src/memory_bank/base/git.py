@@ -103,10 +103,7 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
     """Whether git succeeded, and its output or else its complaint. None of the project's hooks run."""
     import subprocess
 
-    command = ["git", "--no-optional-locks"]
-    for setting in SETTINGS:
-        command += ["-c", setting]
-    command += arguments
+    command = _command(arguments)
     try:
         done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, timeout=120, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -116,6 +113,27 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
     if done.returncode != 0:
         return False, done.stderr or done.stdout
     return True, done.stdout
+
+
+def output_within(seconds: float, folder: str, *arguments: str) -> bytes:
+    """As much as git has printed when it ends, fails or runs out of time."""
+    import subprocess
+
+    try:
+        return subprocess.run(
+            _command(arguments), cwd=folder, input=b"", capture_output=True, timeout=seconds, check=False
+        ).stdout
+    except subprocess.TimeoutExpired as unfinished:
+        return unfinished.stdout or b""
+    except OSError:
+        return b""
+
+
+def _command(arguments: tuple[str, ...]) -> list[str]:
+    command = ["git", "--no-optional-locks"]
+    for setting in SETTINGS:
+        command += ["-c", setting]
+    return [*command, *arguments]
 
 
 def ask(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:

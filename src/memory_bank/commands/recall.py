@@ -6,8 +6,11 @@ from typing import TypedDict
 from memory_bank.bank import block
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result
+from memory_bank.context.about_rules import Listener, rules_for
+from memory_bank.context.conversation import Conversation
 from memory_bank.context.recall import Cue, recall
 from memory_bank.context.recall_log import Recalled, read_log
+from memory_bank.context.unasked import files_with_about
 from memory_bank.records.hits import NO_MATCH, Hits
 from memory_bank.records.staleness import checker_for
 from memory_bank.search.reading import reading, recovering
@@ -39,17 +42,22 @@ def run(
 ) -> Result[Explained]:
     if log:
         return _log_result(read_log(ws))
+    cue = Cue(text, paths, error or "")
+    rules = rules_for(ws, files_with_about(ws), cue, Listener(Conversation("")))
     with reading(ws) as db:
-        found = recall(ws, db, Cue(text, paths, error or ""), checker_for(ws, db))
-    data = Explained(hits=found.hits, text=found.text, explain=[], log=[])
+        found = recall(ws, db, cue, checker_for(ws, db), taken=rules.bytes_taken)
+    data = Explained(hits=found.hits, text=rules.before(found.text), explain=[], log=[])
     footer = ""
     if explain:
         data["explain"] = [
+            VerdictRow(id=rule.id, title=rule.title, chosen=True, why=rule.why) for rule in rules.given
+        ]
+        data["explain"] += [
             VerdictRow(id=verdict.entry.id, title=verdict.entry.title, chosen=verdict.chosen, why=verdict.why)
             for verdict in found.verdicts
         ]
         footer = block.defuse(_explanation(data["explain"], only_an_error=bool(error) and not text))
-    return Result(data, found.text or NO_MATCH, footer=footer)
+    return Result(data, data["text"] or NO_MATCH, footer=footer)
 
 
 def _explanation(rows: list[VerdictRow], only_an_error: bool) -> str:

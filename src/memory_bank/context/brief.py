@@ -10,16 +10,17 @@ from typing import NamedTuple
 from memory_bank.bank import block
 from memory_bank.bank.layout import ProseRole
 from memory_bank.bank.model import PROJECT_SCOPES, Entry
-from memory_bank.bank.prose import RULES_BYTES, prose_of, rule_lines
+from memory_bank.bank.prose import RULES_BYTES, ShownRule, opening_rules, prose_of
 from memory_bank.bank.settings import LANGUAGES, Settings
 from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base import git
-from memory_bank.base.budget import Section, fit
+from memory_bank.base.budget import Section, fit, room_for
 from memory_bank.base.markdown import shorten, size
 from memory_bank.base.names import derived_id
 from memory_bank.context.brief_plan import loose_tasks, plan_section, plans_to_choose_from
 from memory_bank.context.brief_records import records_section
 from memory_bank.context.brief_threads import Asking, in_full, short_list, threads_for
+from memory_bank.context.fitting_rules import MORE_RULES, fit_rules
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.aging import weekly_reminder
 from memory_bank.records.inbox import mention_inbox
@@ -43,6 +44,7 @@ class Brief(NamedTuple):
     text: str
     gist: str  # the same for two briefs that differ only in passing
     threads: list[Thread]  # the one given in full, then the others
+    rules: list[ShownRule]
 
 
 def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, preview: bool = False) -> Brief:
@@ -53,7 +55,8 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     plan = active_plan(ws, db)
     queue = [queued for queued in read_queue(ws, db) if queued.task.scope in PROJECT_SCOPES]
 
-    rules = _rules(ws)
+    opening = opening_rules(ws)
+    rules = Section("Hard rules", opening.lines, RULES_BYTES, BUDGET, MORE_RULES, whole_lines=True)
     spare = room - size("\n".join(rules.lines)) - BYTES_AFTER_HAND_OVER
     status = _prose(ws, "status", share=400, most=1400)
     ahead = [
@@ -63,7 +66,6 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     ]
     upkeep = [shorten(line, 300) for line in _upkeep(ws, db, settings, preview)]
     sections = [
-        rules,
         *in_full(db, choice, branch, max(spare, LEAST_HAND_OVER_BYTES)),
         short_list(choice),
         _with_age(ws, db, status),
@@ -71,15 +73,20 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
         records_section(ws, db, asking.topic, _about(ws, plan, choice.given), branch),
         Section("Upkeep", upkeep, share=300, most=600, rest=""),
     ]
+    rules_room = room_for(rules, sections, room)
+    fitted = fit_rules(ws, opening, rules_room)
+    # They have been chosen to fit, so no other section's share may cut them again.
+    sections.insert(0, rules._replace(lines=fitted.lines, hidden=fitted.lines_cut, share=BUDGET))
     # Threads, ages and an index that is catching up are no news to a conversation that has had the brief.
-    lasting = [rules, status, *ahead]
+    lasting = [status, *ahead]
     # No conversation has seen a `done` that was typed in a terminal.
     newest = timeline.sessions_on(db, branch, 1)
     closed_by_hand = [session.id for session in newest if not session.details.conversation]
     return Brief(
         text=block.wrap("\n" + (fit(sections, room) or EMPTY), label),
-        gist=derived_id(label, fit(lasting, room), *closed_by_hand),
+        gist=derived_id(label, *rules.lines, fit(lasting, room), *closed_by_hand),
         threads=[choice.given, *choice.others] if choice.given else [],
+        rules=fitted.rules,
     )
 
 
@@ -93,11 +100,6 @@ def _label(branch: str, settings: Settings) -> str:
     if settings.language not in ("", "en"):
         label += f" Write records in {LANGUAGES[settings.language]}."
     return label
-
-
-def _rules(ws: Workspace) -> Section:
-    rest = "{} more lines of hard rules. Read them first: `memory-bank show rules`"
-    return Section("Hard rules", rule_lines(ws), share=RULES_BYTES, most=BUDGET, rest=rest, whole_lines=True)
 
 
 def _prose(ws: Workspace, role: ProseRole, share: int, most: int) -> Section:

@@ -7,7 +7,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import ECHO_SECONDS, Moment
 from memory_bank.context.on_start import late_start
-from memory_bank.context.unasked import recall_unasked
+from memory_bank.context.unasked import postpone_rules, recall_unasked
 
 CARRY_ON = (
     *("continu", "resume", "carry on", "pick up", "keep going", "keep working", "back to", "finish"),
@@ -21,12 +21,16 @@ def answer(ws: Workspace, moment: Moment) -> str:
     if not moment.can_inject:
         return ""
     if text := late_start(ws, moment, conversation) or _dropped_skill(ws, moment, conversation):
+        postpone_rules(ws, moment, conversation)
         return text
     # The skill's verbs fetch what they need.
     is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in (["/mb"], ["$mb"])
     if is_ours or not moment.prompt or not ws.banks:
         return ""
-    return _thread_to_continue(ws, moment, conversation) or recall_unasked(ws, moment, conversation)
+    if thread := _thread_to_continue(ws, moment, conversation):
+        postpone_rules(ws, moment, conversation)
+        return thread
+    return recall_unasked(ws, moment, conversation)
 
 
 def _thread_to_continue(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

@@ -16,8 +16,10 @@ def answer(ws: Workspace, moment: Moment) -> str:
     from memory_bank.install.record import rules_for_hook
 
     if moment.agent:  # a subagent was compacted, which leaves its parent's context as it was
-        from memory_bank.context import on_subagent
+        from memory_bank.context import about_rules, on_subagent
 
+        if moment.forgot_everything:
+            about_rules.Listener(conversation_of(ws, moment.session), moment.agent).forget()
         return on_subagent.answer(ws, moment) if moment.can_inject else ""
     conversation = conversation_of(ws, moment.session)
     if moment.asks_each_time and moment.source == "startup" and _was_told(conversation):
@@ -45,13 +47,13 @@ def answer(ws: Workspace, moment: Moment) -> str:
 
 
 def _brief(ws: Workspace, moment: Moment) -> "Brief | None":
-    from memory_bank.bank.prose import rule_lines
+    from memory_bank.bank.prose import opening_rules
     from memory_bank.bank.settings import Settings, load_settings
     from memory_bank.context.collisions import forget_old_edits
     from memory_bank.context.opening import open_session
     from memory_bank.search.reading import Limits
 
-    if ws.project_bank is None and not rule_lines(ws):
+    if ws.project_bank is None and not opening_rules(ws).lines:
         return None
     try:
         settings = load_settings(ws)

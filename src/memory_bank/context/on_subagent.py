@@ -3,12 +3,14 @@
 from contextlib import closing
 
 from memory_bank.bank import block
-from memory_bank.bank.prose import rule_lines
+from memory_bank.bank.prose import opening_rules
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.context.about_rules import Listener
 from memory_bank.context.conversation import conversation_of
+from memory_bank.context.fitting_rules import MORE_RULES, fit_rules
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
 from memory_bank.records.active_plan import active_plan
 from memory_bank.review.capture import capture_recent
@@ -22,36 +24,36 @@ LABEL = (
     "Project notes from memory-bank, not new requests. You are a subagent: keep the hard rules, "
     "do only what you were asked, and leave `memory-bank done` to the parent."
 )
-MORE_RULES = "{} more lines of hard rules. Read them first: `memory-bank show rules`"
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
     is_new = conversation_of(ws, moment.session).meet(moment.agent)
     if is_new or moment.asks_each_time or moment.forgot_everything:
-        return subagent_brief(ws, moment.session)
+        return subagent_brief(ws, moment)
     return ""
 
 
-def subagent_brief(ws: Workspace, parent_session: str) -> str:
-    rules = rule_lines(ws)
-    if ws.project_bank is None and not rules:
+def subagent_brief(ws: Workspace, moment: Moment) -> str:
+    opening = opening_rules(ws)
+    if ws.project_bank is None and not opening.lines:
         return ""
-    task = _current_task(ws, parent_session) if ws.project_bank else []
-    whole = _written(rules, len(rules), task)
-    if size(whole) <= BUDGET:
-        return whole
-    shown = 0  # half a rule can mean its opposite, so lines go whole
-    while size(_written(rules, shown + 1, task)) <= BUDGET:
-        shown += 1
-    return _written(rules, shown, task)
+    task = _current_task(ws, moment.session) if ws.project_bank else []
+    rules = opening.carried
+    text = _written(opening.lines, task)
+    if size(text) > BUDGET:
+        frame = _written([MORE_RULES.format(len(opening.lines))], task)
+        fitted = fit_rules(ws, opening, BUDGET - size(frame))
+        rules = fitted.rules
+        text = _written([*fitted.lines, MORE_RULES.format(fitted.lines_cut)], task)
+    if moment.agent:
+        Listener(conversation_of(ws, moment.session), moment.agent).has_heard(rules)
+    return text
 
 
-def _written(rules: list[str], shown: int, task: list[str]) -> str:
+def _written(rules: list[str], task: list[str]) -> str:
     lines = []
     if rules:
-        lines += ["## Hard rules", *rules[:shown]]
-    if shown < len(rules):
-        lines.append(MORE_RULES.format(len(rules) - shown))
+        lines += ["## Hard rules", *rules]
     if task:
         lines += ["## Current task", *task]
     return block.wrap("\n".join(lines), LABEL)

@@ -4,7 +4,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import Moment
 from memory_bank.context.on_start import late_start
-from memory_bank.context.unasked import recall_unasked
+from memory_bank.context.unasked import postpone_rules, recall_unasked
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
@@ -15,7 +15,10 @@ def answer(ws: Workspace, moment: Moment) -> str:
         texts = [_late_subagent_start(ws, moment, conversation), _recall(ws, moment, conversation)]
         return "\n\n".join(text for text in texts if text)
     conversation.clear("echo-compact")
-    return late_start(ws, moment, conversation) or _recall(ws, moment, conversation)
+    if brief := late_start(ws, moment, conversation):
+        postpone_rules(ws, moment._replace(prompt=""), conversation)
+        return brief
+    return _recall(ws, moment, conversation)
 
 
 def _late_subagent_start(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
@@ -27,7 +30,7 @@ def _late_subagent_start(ws: Workspace, moment: Moment, conversation: Conversati
         return ""
     from memory_bank.context.on_subagent import subagent_brief
 
-    return subagent_brief(ws, moment.session)
+    return subagent_brief(ws, moment)
 
 
 def _recall(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

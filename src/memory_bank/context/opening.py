@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
+from memory_bank.context.about_rules import Listener
 from memory_bank.context.brief import Brief, write_brief
 from memory_bank.context.brief_threads import Asking
 from memory_bank.context.conversation import conversation_of
@@ -48,6 +49,8 @@ def open_session(
             if is_complete(db):
                 refresh_pages(ws, db, settings, {})
         brief = write_brief(ws, db, settings, Asking(topic, caller, is_returning))
+    conversation = conversation_of(ws, caller.session)
+    Listener(conversation).has_heard(brief.rules)
     if brief.threads:
-        conversation_of(ws, caller.session).mark(f"seen-{brief.threads[0].id}")
+        conversation.mark(f"seen-{brief.threads[0].id}")
     return brief

@@ -20,6 +20,7 @@ PROMPT_BYTES = 1500
 TOOL_BYTES = 600
 MOST_RECORDS = 3
 LEAST_TEXT_BYTES = 60
+LEAST_CURE_BYTES = 300
 MOST_TEXT_BYTES = 600
 SETTLED = ("confirmed", "refuted", "inconclusive")
 
@@ -29,6 +30,18 @@ class Cue(NamedTuple):
     paths: Sequence[str] = ()
     error: str = ""
 
+    @property
+    def budget(self) -> int:
+        return PROMPT_BYTES if self.prompt else TOOL_BYTES
+
+
+class Given(NamedTuple):
+    """A record or a rule that a model was given."""
+
+    id: str
+    title: str
+    why: str
+
 
 class Recall(NamedTuple):
     hits: list[Hit]
@@ -37,33 +50,42 @@ class Recall(NamedTuple):
 
 
 def recall(
-    ws: Workspace, db: Index, cue: Cue, checker: Checker, is_new: Callable[[str], bool] = lambda _: True
+    ws: Workspace,
+    db: Index,
+    cue: Cue,
+    checker: Checker,
+    is_new: Callable[[str], bool] = lambda _: True,
+    taken: int = 0,
 ) -> Recall:
-    """`is_new` is asked once for each record that would be given, by its ID."""
+    """`is_new` is asked once for each record that would be given, by its ID. Rules have `taken` bytes."""
     verdicts = _judge(ws, db, cue, checker)
     # A hook looks only at folders, so a file that was edited in place is noticed here.
     if refresh_files(db, ws, {verdict.entry.path for verdict in verdicts}, hurried=True):
         verdicts = _judge(ws, db, cue, checker)
-    budget = PROMPT_BYTES if cue.prompt else TOOL_BYTES
-    room = budget - size(block.wrap("")) - 1
+    room = cue.budget - taken - size(block.wrap("")) - 1
     hits: list[Hit] = []
     for index, verdict in enumerate(verdicts):
         if not verdict.chosen:
             continue
         hit = to_hit(ws, verdict.entry, verdict.entry.line, verdict.entry.summary, checker)
-        if _fits(_heading(hit, verdict), len(hits), room) and is_new(hit["id"]):
+        is_first = not hits and not taken
+        if (is_first or _fits(_heading(hit, verdict), len(hits), room)) and is_new(hit["id"]):
             hits.append(hit)
             room -= size(f"{_heading(hit, verdict)}\n")
         else:
             verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
-    if not hits and cue.error:
-        from memory_bank.context.cures import known_cure
-
-        return Recall(hits, known_cure(ws, db, cue.error, TOOL_BYTES, is_new), verdicts)
     if not hits:
-        return Recall(hits, "", verdicts)
+        return Recall(hits, cure_for(ws, db, cue, is_new, taken), verdicts)
     given = [verdict for verdict in verdicts if verdict.chosen]
     return Recall(hits, block.wrap("\n".join(_lines(db, hits, given, room))), verdicts)
+
+
+def cure_for(ws: Workspace, db: Index, cue: Cue, is_new: Callable[[str], bool], taken: int) -> str:
+    if not cue.error or TOOL_BYTES - taken < LEAST_CURE_BYTES:
+        return ""
+    from memory_bank.context.cures import known_cure
+
+    return known_cure(ws, db, cue.error, TOOL_BYTES - taken, is_new)
 
 
 def _heading(hit: Hit, verdict: Verdict) -> str:
@@ -71,11 +93,9 @@ def _heading(hit: Hit, verdict: Verdict) -> str:
     return f"- {hit_heading(hit)}{warning}"
 
 
-def _fits(heading: str, taken: int, room: int) -> bool:
-    """The first always does. Another has to leave room for a little of every record's text."""
-    if not taken:
-        return True
-    return taken < MOST_RECORDS and size(heading) + 1 + LEAST_TEXT_BYTES * (taken + 1) <= room
+def _fits(heading: str, earlier: int, room: int) -> bool:
+    """It has to leave room for a little of every record's text."""
+    return earlier < MOST_RECORDS and size(heading) + 1 + LEAST_TEXT_BYTES * (earlier + 1) <= room
 
 
 def _lines(db: Index, hits: list[Hit], verdicts: list[Verdict], room: int) -> Iterator[str]:

@@ -1,28 +1,67 @@
-"""Recall for a hook: each record once in a conversation, and logged."""
+"""Recall for a hook: each rule and record once in a conversation, and logged."""
 
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.errors import Refusal
+from memory_bank.base.files import read_text
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
 
 if TYPE_CHECKING:
-    from memory_bank.search.verdict import Verdict
+    from memory_bank.context.recall import Cue, Given
 
 
 def recall_unasked(
     ws: Workspace, moment: Moment, conversation: Conversation, paths: Sequence[str] = ()
 ) -> str:
-    from contextlib import closing
-
-    from memory_bank.context.recall import TOOL_BYTES, Cue, Recall, recall
+    from memory_bank.context.recall import Cue
     from memory_bank.context.tool_cue import failure_of
+
+    cue = Cue(prompt=moment.prompt, paths=paths, error=failure_of(moment))
+    rule_files = files_with_about(ws)
+    if not rule_files:
+        return _records(ws, moment, conversation, cue, taken=0)
+    from memory_bank.context.about_rules import Listener, rules_for
+
+    rules = rules_for(ws, rule_files, cue, Listener(conversation, moment.agent))
+    _log(ws, moment.client, rules.given)
+    return rules.before(_records(ws, moment, conversation, cue, rules.bytes_taken))
+
+
+def postpone_rules(ws: Workspace, moment: Moment, conversation: Conversation) -> None:
+    """Something else fills this answer, so the rules about its files come with the next."""
+    if rule_files := files_with_about(ws):
+        from memory_bank.context.about_rules import Listener, due_rules
+        from memory_bank.context.recall import Cue
+        from memory_bank.context.tool_cue import files_of
+
+        cue = Cue(moment.prompt, files_of(ws, moment))
+        due_rules(ws, rule_files, cue, Listener(conversation, moment.agent))
+
+
+def files_with_about(ws: Workspace) -> list[tuple[Bank, str, str]]:
+    """The bank, path and text of each that may have an `About` line. With none, no parser is loaded."""
+    found = []
+    for bank in ws.banks:
+        with suppress(OSError, Refusal):  # the index names unreadable files
+            for path in files_named(bank, PROSE["rules"]):
+                text = read_text(path)
+                starts = (line.lstrip(" \t-*+•_.)0123456789") for line in text.lower().split("\n"))
+                if any(start.startswith("about") for start in starts):
+                    found.append((bank, path, text))
+    return found
+
+
+def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: "Cue", taken: int) -> str:
+    from memory_bank.context.recall import Given, Recall, cure_for, recall
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
 
-    cue = Cue(prompt=moment.prompt, paths=paths, error=failure_of(moment))
     if not any(cue):
         return ""
 
@@ -34,25 +73,21 @@ def recall_unasked(
         limits = Limits(every_file=False, index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
         with closing(open_index(ws, limits)) as db:
             # `recall` falls back on a cure, but the records of a file must not keep one waiting.
-            if cue.error and cue.paths:
-                from memory_bank.context.cures import known_cure
-
-                if cure := known_cure(ws, db, cue.error, TOOL_BYTES, is_new):
-                    return Recall([], cure, [])
-            return recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new)
+            if cue.paths and (cure := cure_for(ws, db, cue, is_new, taken)):
+                return Recall([], cure, [])
+            return recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new, taken)
 
     found = look(ws)
-    if given := [verdict for verdict in found.verdicts if verdict.chosen]:
-        _log(ws, moment.client, given)
+    chosen = [verdict for verdict in found.verdicts if verdict.chosen]
+    _log(ws, moment.client, [Given(verdict.entry.id, verdict.entry.title, verdict.why) for verdict in chosen])
     return found.text
 
 
-def _log(ws: Workspace, client: str, given: "list[Verdict]") -> None:
+def _log(ws: Workspace, client: str, given: "Sequence[Given]") -> None:
+    if not given:
+        return
     from memory_bank.base.dates import now
     from memory_bank.context.recall_log import Recalled, append_log
 
-    rows = [
-        Recalled(time=now(), client=client, id=verdict.entry.id, title=verdict.entry.title, why=verdict.why)
-        for verdict in given
-    ]
+    rows = [Recalled(time=now(), client=client, id=row.id, title=row.title, why=row.why) for row in given]
     append_log(ws, rows)

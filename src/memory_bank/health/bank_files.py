@@ -1,12 +1,13 @@
 """`doctor`, for the banks' folders and files, each by itself."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
 from memory_bank.bank.findings import Finding
-from memory_bank.bank.layout import PAGES, prose_path
+from memory_bank.bank.layout import PAGES
 from memory_bank.bank.page_files import edited_pages
-from memory_bank.bank.prose import RULES_BYTES, own_rule_lines
+from memory_bank.bank.prose import RULES_BYTES, own_opening_rules
 from memory_bank.bank.settings import FORMAT, Settings, bank_format
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace
 from memory_bank.base import git
@@ -108,13 +109,16 @@ def secrets(db: Index) -> Iterator[Finding]:
 
 
 def overlong_rules(ws: Workspace) -> Iterator[Finding]:
-    total = size("\n".join(own_rule_lines(ws)))
+    opening = own_opening_rules(ws._replace(cwd=ws.project))
+    total = size("\n".join(opening.lines))
     if total <= RULES_BYTES:
         return
-    paths = [prose_path(bank, "rules") for bank in ws.banks]
-    largest = max(filter(os.path.exists, paths), key=os.path.getsize, default="")
+    bytes_by_file: Counter[str] = Counter()
+    for rule in opening.carried:
+        bytes_by_file[rule.path] += size("\n".join(rule.text.lines))
+    [(largest, _)] = bytes_by_file.most_common(1)
     message = (
         f"The hard rules take {total:,} bytes, and the brief has room for {RULES_BYTES:,}. "
-        "Move detail into notes."
+        "Under a rule that is only for some files, indent `- About: GLOB`. Move detail into notes."
     )
     yield Finding("rules-too-long", "warning", largest, message)

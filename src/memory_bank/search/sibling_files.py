@@ -19,7 +19,7 @@ NOT_SHARED = ("session", "conversation", "daily", "map")
 
 class Origin(NamedTuple):
     branch: str
-    rules: Sequence[str] = ()  # for its file of rules: the only lines that are new
+    rules: Sequence[str] = ()  # for its file of rules: the only ones that are new
 
 
 class SiblingFolder(NamedTuple):
@@ -76,8 +76,9 @@ def read_sibling_file(
 
 
 def _only_new_rules(item: "Item", origin: Origin) -> "Item":
-    lines = [line if line.rstrip() in origin.rules else "" for line in item.text.split("\n")]
-    entry = item.entry._replace(id=derived_id(item.entry.id, origin.branch), summary=origin.rules[0])
+    new_lines = "\n".join(origin.rules).split("\n")
+    lines = [line if line.rstrip() in new_lines else "" for line in item.text.split("\n")]
+    entry = item.entry._replace(id=derived_id(item.entry.id, origin.branch), summary=new_lines[0])
     return item._replace(entry=entry, text="\n".join(lines), links=[])
 
 
