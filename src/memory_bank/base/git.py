@@ -188,12 +188,11 @@ def commit_of(folder: str, revision: str = "HEAD") -> str:
     return lookup(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
 
 
-def changed_since(folder: str, commit: str, without: str = "") -> list[str]:
+def changed_since(folder: str, commit: str) -> list[str]:
     """Files that differ from the commit, untracked ones included, relative to the folder."""
-    where = ["--", ".", f":(exclude,literal){without}"] if without else ["--"]
     listing = ["diff", "--name-only", "--no-renames", "--relative", commit] if commit else ["ls-files"]
-    untracked = paths(folder, "ls-files", "--others", "--exclude-standard", *where)
-    return sorted({*paths(folder, *listing, *where), *untracked})
+    untracked = paths(folder, "ls-files", "--others", "--exclude-standard")
+    return sorted({*paths(folder, *listing, "--"), *untracked})
 
 
 def head_commit(folder: str) -> str:

@@ -62,7 +62,9 @@ SETUP = (
             option("--encoding", metavar="NAME", help="what that file is now, if the guess is wrong"),
             flag("--strict", help="exit 1 on warnings too"),
             option(
-                "--since", metavar="REF", help="of the stale records, only those that this branch made stale"
+                "--since",
+                metavar="REF",
+                help="check this branch against the guards, and list only the records that it made stale",
             ),
         ],
         ["doctor", "doctor --strict --since origin/main"],

@@ -75,6 +75,17 @@ UPKEEP = (
         ["import --dry-run", "import docs/notes"],
     ),
     Verb(
+        "waive",
+        "let one change to a guarded file through, and record who did and why",
+        "waive",
+        [
+            option("paths", metavar="PATH", nargs="+", help="a changed, added or deleted file"),
+            option("why", metavar="WHY", help="the reason"),
+            flag("--ahead", help="record nothing yet, and let an agent's next write to it pass"),
+        ],
+        ['waive db/migrations/001_init.sql "Never applied anywhere"'],
+    ),
+    Verb(
         "compact",
         "archive what is old, and point out near-duplicates",
         "compact",

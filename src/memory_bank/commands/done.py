@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from memory_bank.bank import block
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted, shorten
@@ -13,9 +14,11 @@ from memory_bank.records.stale_groups import confirm_command
 from memory_bank.records.staleness import Standing
 from memory_bank.review.capture import capture_recent
 from memory_bank.search.reading import recovering
+from memory_bank.work.breaches import BreachRow, Outcome, check_guards, cure, not_checked, notes
 from memory_bank.work.sessions import Session, end_session, typed_account
 
 MOST_STALE_SHOWN = 3
+MOST_BREACHES_SHOWN = 5
 
 
 class StaleRow(TypedDict):
@@ -34,6 +37,7 @@ class Closed(Saved):
     continues: list[str]
     stale: list[StaleRow]  # the records that this work made stale
     warnings: list[str]
+    breaches: list[BreachRow]
 
 
 @recovering
@@ -50,6 +54,9 @@ def run(
     caller = caller_in(ws.env)
     capture_recent(ws, load_settings(ws), "auto", "strict", own_session=caller.session)
     session = end_session(ws, account, caller)
+    # A breach leaves the exit code at 0: the session is saved, and a script would save it again.
+    span = session.activity.span
+    guards = check_guards(ws, span) if span else not_checked(ws, session.activity.failure)
     data = Closed(
         id=session.id,
         path=ws.shown(session.path),
@@ -65,7 +72,8 @@ def run(
             StaleRow(id=standing.entry.id, title=standing.entry.title, reason=standing.reason)
             for standing in session.made_stale
         ],
-        warnings=session.warnings,
+        warnings=session.warnings + _guard_warnings(guards),
+        breaches=[breach.row() for breach in guards.breaches],
     )
     return Result(data, _text(data, len(account.lessons), session))
 
@@ -86,6 +94,18 @@ def _text(data: Closed, lesson_count: int, session: Session) -> str:
     if session.bank_committed:
         lines.append("Committed the bank.")
     return "\n".join(lines + _stale_lines(session.made_stale) + data["warnings"])
+
+
+def _guard_warnings(guards: Outcome) -> list[str]:
+    if guards.unchecked:
+        return [guards.unchecked]
+    lines = [f"{breach.row()['path']} {breach.what}" for breach in guards.breaches[:MOST_BREACHES_SHOWN]]
+    if len(guards.breaches) > len(lines):
+        lines.append(f"{counted(len(guards.breaches), 'file')} in all broke a guard.")
+    if guards.breaches:
+        lines.append(f"Next: {cure(guards.breaches)}.")
+    # These quote the bank, outside the marked block.
+    return [block.defuse(line) for line in lines + notes(guards)[:MOST_BREACHES_SHOWN]]
 
 
 def _stale_lines(stale: Sequence[Standing]) -> list[str]:

@@ -20,6 +20,7 @@ from memory_bank.records.writing import writing
 from memory_bank.review.candidates import as_reviewed, find_group, redraft, unreviewed
 from memory_bank.search.reading import recovering
 from memory_bank.work.branches import Branches
+from memory_bank.work.path_guards import guards_in_force, note_ages
 
 
 class Remembered(TypedDict):
@@ -53,6 +54,7 @@ def run(
     }
     guards = accept_guards(ws, [Guard(kind, typed) for kind in patterns for typed in patterns[kind]], scope)
     with writing(ws, scope) as writer:
+        note_ages(ws, guards_in_force(ws))  # before the time of their file changes
         group = None if candidate is None else find_group(unreviewed(ws, writer.db), candidate)
         if replaces is None:
             branch = _side_branch(ws) if ws.bank(scope).scope == "team" else ""

@@ -12,7 +12,8 @@ from memory_bank.commands.result import Result
 from memory_bank.records.active_plan import require_plan
 from memory_bank.records.ordering import order_faults, priority_faults
 from memory_bank.search.reading import reading, recovering
-from memory_bank.work.activity import code_changed_since, plan_base
+from memory_bank.work.activity import code_among, plan_span
+from memory_bank.work.breaches import BreachRow, Outcome, check_guards, cure, notes
 from memory_bank.work.judging import record_evidence
 from memory_bank.work.proof import UNPROVEN, CriterionRow, Proof, ProofProblem, prove, read_plan
 
@@ -27,6 +28,7 @@ class Verified(TypedDict):
     criteria: list[CriterionRow]
     base: str  # the commit at which the plan began
     changes: list[str]
+    breaches: list[BreachRow]
 
 
 @recovering
@@ -40,18 +42,30 @@ def run(ws: Workspace, name: str | None = None, met: Sequence[Sequence[str]] = (
         faults = [*order_faults(db, body.tasks), *priority_faults(body.tasks, body.order_lines)]
     proof = prove(ws, body)
     misordered = [ProofProblem(code="order", id=fault.task.id, message=fault.why) for fault in faults]
-    proof = proof._replace(problems=[*misordered, *proof.problems])
-    base = plan_base(ws, plan)
+    span = plan_span(ws, plan)
+    guards = check_guards(ws, span)
+    proof = proof._replace(problems=[*_guard_problems(guards), *misordered, *proof.problems])
     data = Verified(
         ok=not proof.problems,
         problems=proof.problems,
         plan=plan.id,
         path=ws.shown(plan.path),
         criteria=proof.criteria,
-        base=base,
-        changes=code_changed_since(ws, base),
+        base=span.base,
+        changes=code_among(ws, span.changed),
+        breaches=[breach.row() for breach in guards.breaches],
     )
-    return Result(data, _text(plan, proof, data), ok=data["ok"], recalled=True, footer=_next(plan, proof))
+    text = "\n".join([_text(plan, proof, data), *notes(guards)[:MOST_SHOWN]])
+    return Result(data, text, ok=data["ok"], recalled=True, footer=_next(plan, proof, guards))
+
+
+def _guard_problems(guards: Outcome) -> list[ProofProblem]:
+    if guards.unchecked:
+        return [ProofProblem(code="guards-unchecked", id="guards", message=guards.unchecked)]
+    return [
+        ProofProblem(code="guard-broken", id=breach.row()["path"], message=breach.what)
+        for breach in guards.breaches
+    ]
 
 
 def _text(plan: Entry, proof: Proof, data: Verified) -> str:
@@ -84,16 +98,20 @@ def _changes_line(paths: list[str], base: str) -> str:
     return f"{counted(len(paths), 'file')} changed since the plan began{diff}: {listed}"
 
 
-def _next(plan: Entry, proof: Proof) -> str:
+def _next(plan: Entry, proof: Proof, guards: Outcome) -> str:
     codes = {problem["code"] for problem in proof.problems}
     if not codes:
         return f"Next: `memory-bank plan close {plan.id}`."
     steps = []
+    if guards.breaches:
+        steps.append(cure(guards.breaches))
+    if guards.unchecked:
+        steps.append("cure what keeps the guards from being checked")
     if codes & {"unread", "order"}:
         steps.append("correct those lines of the plan")
     if "open-task" in codes:
         steps.append("finish or skip the tasks")
-    if codes - {"unread", "order", "open-task", "no-evidence"}:
+    if codes - {"unread", "order", "open-task", "no-evidence", "guard-broken", "guards-unchecked"}:
         steps.append("`memory-bank test`")
     if "no-evidence" in codes:
         steps.append('`memory-bank verify --met ID "what you saw"`')

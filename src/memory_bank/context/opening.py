@@ -12,7 +12,7 @@ from memory_bank.context.brief_threads import Asking
 from memory_bank.context.conversation import conversation_of
 from memory_bank.context.moment import Moment
 from memory_bank.records.pages import refresh_pages
-from memory_bank.records.progress import Caller, begin_work, caller_in
+from memory_bank.records.progress import Caller, begin_work, caller_in, note_outset
 from memory_bank.records.settling import settle_pages
 from memory_bank.review.capture import capture_recent
 from memory_bank.search.reading import UNHURRIED, Limits, open_index, recovering
@@ -44,6 +44,8 @@ def open_session(
     with closing(open_index(ws, limits)) as db:
         if ws.project_bank:
             begin_work(ws, new_conversation=moment is not None and moment.is_new_conversation)
+            if moment is None or moment.is_new_conversation:
+                note_outset(ws, new_conversation=moment is not None)
         # The brief matters more than the pages: it must arrive from a full disk or a broken config too.
         with suppress(OSError, Refusal, sqlite3.OperationalError):
             if is_complete(db):

@@ -9,7 +9,7 @@ from memory_bank.bank.workspace import CONFIG, Workspace, why_no_bank
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.health.bank_files import bank_faults, overlong_rules, page_faults, secrets, unreadable_files
-from memory_bank.health.code import outdated_map, stale_records
+from memory_bank.health.code import branch_findings, deleted_bank_findings, outdated_map, stale_records
 from memory_bank.health.plans import checklist_faults, finished_plans, order_findings, unread_lines
 from memory_bank.health.references import broken_links, broken_references, duplicate_names
 from memory_bank.health.rules import guard_faults
@@ -21,7 +21,8 @@ from memory_bank.search.store import Index
 def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
     if not ws.banks:
         message = why_no_bank(ws, "This project has no bank. `memory-bank init` creates one.")
-        return [Finding("no-bank", "info", "", message)]
+        no_bank = Finding("no-bank", "info", "", message)
+        return [no_bank, *deleted_bank_findings(ws, since)] if since else [no_bank]
     findings = []
     try:
         settings = load_settings(ws)
@@ -47,7 +48,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
             git.require_working(ws.project)
             findings += guard_faults(ws)
             findings += outdated_map(ws, db)
-            findings += stale_records(ws, db, since)
+            findings += branch_findings(ws, db, since) if since else stale_records(ws, db, None)
         except git.GitFailed as failure:
             findings.append(Finding("git", "error", "", f"Nothing was checked against the code. {failure}"))
     # A mounted bank's faults are for its own project to cure.

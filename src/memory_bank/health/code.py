@@ -1,7 +1,8 @@
-"""`doctor`, for what the bank says about the code: records that cite it, and the map."""
+"""`doctor`, for what the bank says about the code: records that cite it, guards, and the map."""
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.workspace import Workspace
@@ -13,6 +14,7 @@ from memory_bank.records.stale_groups import confirm_command
 from memory_bank.records.staleness import all_standings, checker_for, made_stale
 from memory_bank.search import audit
 from memory_bank.search.store import Index
+from memory_bank.work.breaches import Span, check_guards, cure, removal_text, waiver_text
 
 # The map is well behind after this many commits, or once this share of its files has changed.
 MAP_COMMITS = 50
@@ -20,13 +22,45 @@ MAP_SHARE = 0.3
 MAP_LEAST_FILES = 10
 
 
-def stale_records(ws: Workspace, db: Index, since: str | None) -> Iterator[Finding]:
+def branch_findings(ws: Workspace, db: Index, since: str) -> Iterator[Finding]:
+    """What this branch did since it left the other."""
+    commit = git.commit_of(ws.project, since)
+    if not commit:
+        raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
+    fork = git.lookup(ws.project, "merge-base", commit, "HEAD").strip()
+    changed = git.changed_since(ws.project, fork or commit)
+    yield from stale_records(ws, db, Span(fork or commit, changed))
+    yield from _guard_findings(ws, Span(fork, changed))
+
+
+def deleted_bank_findings(ws: Workspace, since: str) -> Iterator[Finding]:
+    """Deleting the whole bank is one more way to remove a guard."""
+    with suppress(git.GitFailed):  # no bank is known to have been here
+        if fork := git.lookup(ws.project, "merge-base", "--end-of-options", since, "HEAD").strip():
+            yield from _guard_findings(ws, Span(fork, git.changed_since(ws.project, fork)))
+
+
+def _guard_findings(ws: Workspace, span: Span) -> Iterator[Finding]:
+    outcome = check_guards(ws, span)
+    if outcome.unchecked:
+        yield Finding("guards-unchecked", "error", "", outcome.unchecked)
+    for breach in outcome.breaches:
+        message = f"It {breach.what} Next: {cure([breach])}."
+        yield Finding("guard-broken", "error", os.path.join(ws.project, breach.file), message)
+    # Not warnings: under --strict, nothing could then take a guard back or waive it.
+    for guard in outcome.removed:
+        yield Finding("guard-removed", "info", guard.path, removal_text(guard))
+    for waiver in outcome.waived:
+        path = os.path.join(ws.project, waiver.file)
+        yield Finding("guard-waived", "info", path, f"Its change {waiver_text(waiver)}")
+
+
+def stale_records(ws: Workspace, db: Index, span: Span | None) -> Iterator[Finding]:
     checker = checker_for(ws, db)
     found = all_standings(checker, db)
     stale = found
-    if since:
-        base = _fork_point(ws, since)
-        stale = made_stale(checker, db, base, git.changed_since(ws.project, base))
+    if span:
+        stale = made_stale(checker, db, span.base, span.changed)
     for standing in stale:
         entry = standing.entry
         for change in standing.changes:
@@ -81,10 +115,3 @@ def _code_changes_since(ws: Workspace, base: str) -> tuple[int, int]:
     commits = git.output(ws.project, "rev-list", "--count", "--no-merges", f"{base}..HEAD", *ONLY_CODE)
     changed = git.paths(ws.project, "diff", "--name-only", "--relative", base, "HEAD", *ONLY_CODE)
     return int(commits or 0), sum(1 for path in changed if language_name(path))
-
-
-def _fork_point(ws: Workspace, since: str) -> str:
-    commit = git.commit_of(ws.project, since)
-    if not commit:
-        raise Refusal(f"--since {since} is not a commit here. In CI, fetch that branch first.")
-    return git.lookup(ws.project, "merge-base", commit, "HEAD").strip() or commit

@@ -75,6 +75,33 @@ def begin_work(ws: Workspace, *, new_conversation: bool = False) -> None:
         save_work(ws, work._replace(started=time.time(), commit=work.commit or git.head_commit(ws.project)))
 
 
+class Outset(NamedTuple):
+    """Where the latest session in this folder began. Unlike `Work`, it follows onto a new branch."""
+
+    time: float
+    commit: str
+    is_started: bool  # false while it only marks the last `done`
+
+
+def _outset_path(ws: Workspace) -> str | None:
+    return state_path(ws, f"outset-{derived_id(ws.project)}.json")
+
+
+def load_outset(ws: Workspace) -> Outset | None:
+    saved = read_json(_outset_path(ws))
+    if [type(saved.get(name)) for name in Outset._fields] != [float, str, bool]:
+        return None
+    return Outset(*(saved[name] for name in Outset._fields))
+
+
+def note_outset(ws: Workspace, *, new_conversation: bool) -> None:
+    """A second `start` within a session does not move it."""
+    last = load_outset(ws)
+    is_under_way = last and last.is_started and time.time() - last.time < LONGEST_SESSION_SECONDS
+    if new_conversation or not is_under_way:
+        write_json(_outset_path(ws), Outset(time.time(), git.head_commit(ws.project), True)._asdict())
+
+
 def note_progress(ws: Workspace, states: Mapping[Task, TaskState]) -> None:
     """Keep what was ticked for the next `done`, and which plan that makes the active one."""
     work = load_work(ws)
@@ -97,3 +124,4 @@ def end_work(ws: Workspace, caller: Caller, head: str) -> None:
     if work.plan in theirs:
         left = left._replace(plan=work.plan, touched=work.touched)
     save_work(ws, left)
+    write_json(_outset_path(ws), Outset(left.started, head, False)._asdict())

@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
@@ -11,9 +12,10 @@ from memory_bank.base import git
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.redact import clean
 from memory_bank.codebase.tree import is_code
-from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work
+from memory_bank.records.progress import LONGEST_SESSION_SECONDS, Work, load_outset
 from memory_bank.records.writer import Writer
 from memory_bank.search import timeline
+from memory_bank.work.breaches import Span
 from memory_bank.work.identity import Own
 
 MOST_COMMITS = 300  # among which a conversation's own are looked for
@@ -23,17 +25,19 @@ UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "r
 class Activity(NamedTuple):
     commits: list[str]
     files: list[str]
+    span: Span | None = None  # all that git says changed, for the guards
+    failure: str = ""  # git's, if it gave no answer
 
 
 def activity_of(writer: Writer, bank: Bank, work: Work, own: Own) -> Activity:
     """Commits and changed files since the work began, without the bank's own or another conversation's."""
     if git.find_checkout(writer.ws.project) is None:
-        return Activity([], [])
+        return Activity([], [], Span("", [], work.started))
     try:
         return _activity_in_git(writer, bank, work, own)
     except git.GitFailed as failure:  # the hand-over is worth saving without them
         writer.ws.tell(f"The session lists no commits or files. {failure}")
-        return Activity([], [])
+        return Activity([], [], failure=str(failure))
 
 
 def _activity_in_git(writer: Writer, bank: Bank, work: Work, own: Own) -> Activity:
@@ -42,14 +46,19 @@ def _activity_in_git(writer: Writer, bank: Bank, work: Work, own: Own) -> Activi
     base = _work_base(writer, work, git.branch(project)) or head
     bank_folder = writer.ws.shown(bank.root)
     left_out = "" if os.path.isabs(bank_folder) else bank_folder
-    changed = git.changed_since(project, base, left_out)
+    changed = git.changed_since(project, base)
+    span = Span(base, changed, work.started)
+    if outset := load_outset(writer.ws):
+        span = Span(outset.commit or base, changed, outset.time)
     commits = _log(project, f"{base}..HEAD") if base != head else []
     if own.captured:
-        commits, changed = _own_part(writer, own.captured, Activity(commits, changed), base)
+        own_part = _own_part(writer, own.captured, Activity(commits, changed), base)
+        commits, changed = own_part.commits, own_part.files
     files = [path for path in changed if not (left_out and path.startswith(f"{left_out}/"))]
     return Activity(
         commits=[clean(commit) for commit in commits],
         files=[clean(path) for path in _without_stubs(project, files)],
+        span=span,
     )
 
 
@@ -134,8 +143,15 @@ def plan_base(ws: Workspace, plan: Entry) -> str:
     return git.lookup(ws.project, "rev-list", "-1", f"--before={int(plan.time)}", "HEAD").strip()
 
 
-def code_changed_since(ws: Workspace, base: str) -> list[str]:
-    return [clean(path) for path in git.changed_since(ws.project, base) if is_code(ws, path)]
+def plan_span(ws: Workspace, plan: Entry) -> Span:
+    base = plan_base(ws, plan)
+    # The time of a plan that was written by hand may be that of its last edit.
+    began = plan.time if plan.details.commit else 0.0
+    return Span(base, git.changed_since(ws.project, base), began)
+
+
+def code_among(ws: Workspace, paths: Sequence[str]) -> list[str]:
+    return [clean(path) for path in paths if is_code(ws, path)]
 
 
 def commit_bank(ws: Workspace, bank: Bank, title: str) -> bool:

@@ -18,7 +18,16 @@ from memory_bank.base.redact_format1 import text_for_ids
 RunState = Literal["passed", "failed", "never-ran", "other-code"]
 CriterionState = Literal[RunState, "judged", "no-evidence"]
 ProofProblemCode = Literal[
-    "open-task", "tests-failed", "failed", "never-ran", "other-code", "no-evidence", "unread", "order"
+    "open-task",
+    "tests-failed",
+    "failed",
+    "never-ran",
+    "other-code",
+    "no-evidence",
+    "unread",
+    "order",
+    "guard-broken",
+    "guards-unchecked",
 ]
 
 SUITE = "suite"  # the key under which the results name the project's own test command
