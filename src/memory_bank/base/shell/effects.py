@@ -125,10 +125,7 @@ class _Walk:
                 fed = _Stream(self._text(redirection.target, shell))
                 continue
             targets = self._arguments([redirection.target], shell)
-            copies_stream = redirection.operator == ">&" and redirection.target.written in tuple(
-                "-0123456789"
-            )
-            if ">" in redirection.operator and not copies_stream:
+            if ">" in redirection.operator and not redirection.copies_a_stream:
                 self._write(with_globs_expanded(targets, shell.folder), shell)
         if command.bracket:
             self.script(command.group, shell.child() if command.bracket == "(" else shell)

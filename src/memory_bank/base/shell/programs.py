@@ -81,7 +81,7 @@ def wrapped(command: list[str]) -> list[str] | None:
     if not arguments or (program == "command" and arguments[0] in ("-v", "-V")):
         return None
     if program in WRAPPERS:
-        return _after_assignments(after_options(arguments, WRAPPERS[program]))
+        return after_assignments(after_options(arguments, WRAPPERS[program]))
     if program in RUNNER_VERBS:
         verb, *rest = after_options(arguments, RUNNER_OPTIONS) or [""]
         if verb in RUNNER_VERBS[program].split():
@@ -91,11 +91,11 @@ def wrapped(command: list[str]) -> list[str] | None:
         if not after_options(arguments[:start], "-W -X"):
             return arguments[start + 1 :]
     if "--" in arguments and (program in WRAPPERS_WITH_DASHES or arguments[0] in ("exec", "x")):
-        return _after_assignments(arguments[arguments.index("--") + 1 :])
+        return after_assignments(arguments[arguments.index("--") + 1 :])
     return None
 
 
-def _after_assignments(words: list[str]) -> list[str]:
+def after_assignments(words: list[str]) -> list[str]:
     start = next((number for number, word in enumerate(words) if not is_assignment(word)), len(words))
     return words[start:]
 

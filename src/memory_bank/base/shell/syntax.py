@@ -36,6 +36,7 @@ class Redirection:
         self.target = target  # of a here-document, its body
         self.start = start
         self.end = end
+        self.copies_a_stream = operator == ">&" and (target.written == "-" or target.written.isdigit())
 
 
 class Command:
