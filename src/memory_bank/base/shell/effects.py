@@ -1,6 +1,7 @@
 """What a shell line would run and write, without running it."""
 
 import os
+from itertools import takewhile
 from typing import NamedTuple
 
 from memory_bank.base.folders import Environment, home_folder
@@ -8,6 +9,7 @@ from memory_bank.base.shell import programs
 from memory_bank.base.shell.expansion import (
     MOST_LENGTH,
     UNKNOWN,
+    Glob,
     absolute,
     arguments_of,
     with_globs_expanded,
@@ -20,10 +22,13 @@ from memory_bank.base.shell.writers import patched_by, written_by
 __all__ = ["Effects", "effects_of", "runs"]
 
 MOST_WORK = 20_000  # in words and paths, so that loops and variables cannot multiply a line without end
+WORK_OF_A_SEARCH = 2000
+WORK_OF_A_GLOB = 50
 MOST_DEPTH = 30
 MOST_TURNS = 50
 PIPES = ("|", "|&")
 DECLARERS = ("export", "local", "declare", "readonly")
+CONTAINER_TOOLS = ("docker", "podman", "kubectl", "oc")  # what they start writes somewhere else
 LOOPS = ("for", "select")
 
 
@@ -129,19 +134,25 @@ class _Walk:
                 self._write(with_globs_expanded(targets, shell.folder), shell)
         if command.bracket:
             self.script(command.group, shell.child() if command.bracket == "(" else shell)
-        words = command.words[1:] if _first_word(command) in DECLARERS else command.words
-        count = next((n for n, word in enumerate(words) if not programs.is_assignment(word.written)), None)
+        assignments = list(takewhile(lambda word: programs.is_assignment(word.written), command.words))
+        words = command.words[len(assignments) :]
+        if _first_word(command) in DECLARERS:
+            declared = [self._assign(word, shell) for word in words if programs.is_assignment(word.written)]
+            return self._run([words[0].written, *declared], shell, fed)
         # An assignment before a command is for that command alone.
-        scope = shell if count in (None, 0) else shell.child()
-        for word in words[:count]:
-            name, _, value = self._text(word, scope).partition("=")
-            if word.written.startswith(f"{name}=~/"):
-                value = self.home + value[1:]
-            known = len(value) < MOST_LENGTH and not name.endswith("+")
-            scope.variables[name.rstrip("+")] = value if known else UNKNOWN
-        if count is None:
-            return _Stream()
-        return self._run(self._arguments(words[count:], shell), scope, fed)
+        scope = shell.child() if assignments and words else shell
+        for word in assignments:
+            self._assign(word, scope)
+        return self._run(self._arguments(words, shell), scope, fed)
+
+    def _assign(self, word: Word, shell: _Shell) -> str:
+        assignment = self._text(word, shell)
+        name, _, value = assignment.partition("=")
+        if word.written.startswith(f"{name}=~/"):
+            value = self.home + value[1:]
+        known = len(value) < MOST_LENGTH and not name.endswith("+")
+        shell.variables[name.rstrip("+")] = value if known else UNKNOWN
+        return assignment
 
     def _run(self, command: list[str], shell: _Shell, fed: _Stream) -> _Stream:
         if not command or self.depth >= MOST_DEPTH or self.work >= MOST_WORK:
@@ -150,6 +161,9 @@ class _Walk:
         self.commands.append([word.replace(UNKNOWN, "$") for word in command])
         program = programs.program_name(command[0])
         arguments = command[1:]
+        if "-delete" in arguments:
+            self.work += WORK_OF_A_SEARCH
+        self.work += sum(WORK_OF_A_GLOB for word in arguments if isinstance(word, Glob))
         self.depth += 1
         self._run_started(program, command, shell, fed)
         self.depth -= 1
@@ -179,13 +193,15 @@ class _Walk:
             for_windows = os.name == "nt" or program in (*programs.POWERSHELLS, "cmd")
             self.script(parse(script, for_windows), shell if program == "eval" else shell.child())
         elif program == "find":
-            for started in commands_run(command):
-                self._run_on(started, "{}", _Stream(lister=["find", *command[1:]]), shell)
-        elif started := programs.wrapped(command) or []:
+            for action in commands_run(command):
+                self._run_on(action, "{}", _Stream(lister=["find", *command[1:]]), shell)
+        elif started := programs.wrapped(command):
             options = command[: -len(started)]
             if program == "xargs":
                 marker = _value_of(options, "-I")
                 self._run_on(started if marker else [*started, "{}"], marker or "{}", fed, shell)
+            elif program in CONTAINER_TOOLS:
+                self._run(started, _Shell(UNKNOWN, {}), fed)
             elif folder := _value_of(options, "-C", "--chdir", "--directory", "--dir", "--cwd"):
                 self._run(started, _Shell(absolute(folder, shell.folder), dict(shell.variables)), fed)
             else:
@@ -197,6 +213,7 @@ class _Walk:
         self._run([word.replace(marker, UNKNOWN) for word in command], shell.child(), _Stream())
         if UNKNOWN not in self.writes[before:]:
             return
+        self.work += WORK_OF_A_SEARCH
         for path in paths.read(shell.folder).split():
             self._run([word.replace(marker, path) for word in command], shell.child(), _Stream())
 

@@ -4,6 +4,7 @@ The grammar is the POSIX shell's. Plain PowerShell and cmd lines are close enoug
 """
 
 MOST_CHARACTERS = 200_000
+MOST_WORDS = 5000
 MOST_DEPTH = 20
 JOINTS = ("&&", "||", "|&", "|", ";", "&", "\n")
 REDIRECTIONS = ("&>>", "&>", "<<<", "<<-", "<<", "<>", "<&", "<", ">>", ">|", ">&", ">")
@@ -61,6 +62,7 @@ class _Reader:
         self.backslash_paths = backslash_paths
         self.depth = depth
         self.at = 0
+        self.word_count = 0
         self.awaiting_bodies: list[Redirection] = []
 
     def commands(self, closer: str) -> list[Command]:
@@ -170,7 +172,11 @@ class _Reader:
                 parts += self._quoted_parts('"')
             else:
                 parts.append(self._part(WORD_ENDS + "'\"", quoted=False))
-        return Word(self.text[start : self.at], parts)
+        word = Word(self.text[start : self.at], parts)
+        self.word_count += 1
+        if self.word_count >= MOST_WORDS:
+            self.at = len(self.text)
+        return word
 
     def _quoted_parts(self, closer: str) -> list[Part]:
         parts = [Part("", quoted=True)]

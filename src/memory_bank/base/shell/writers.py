@@ -13,6 +13,8 @@ PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** 
 # PowerShell's parameters take a value, but for these.
 SWITCHES = "-force -recurse -append -nonewline -noclobber -passthru -whatif -verbose -confirm"
 PATH_PARAMETERS = ("-path", "-literalpath", "-filepath")
+TARGETS = ("-destination", "-newname")
+POWERSHELL_ALIASES = {"rm": "remove-item", "cp": "copy-item", "mv": "move-item", "tee": "tee-object"}
 
 Writer = Callable[[list[str], str], list[str]]  # from a command's arguments and its folder
 
@@ -48,6 +50,8 @@ def written_by(program: str, words: list[str], folder: str) -> list[str]:
     """As absolute paths, some of which may be UNKNOWN."""
     if program == "git":
         return _git(words, folder)
+    if program in POWERSHELL_ALIASES and any(word.lower() in PATH_PARAMETERS + TARGETS for word in words):
+        program = POWERSHELL_ALIASES[program]
     writer = WRITERS.get(program) or WINDOWS_WRITERS.get(program.lower())
     if not writer:
         return []
@@ -61,7 +65,7 @@ def patched_by(patch: str) -> list[str]:
 
 
 def _is_folder(path: str, folder: str) -> bool:
-    return os.path.isdir(absolute(path, folder))
+    return os.path.basename(path) in (".", "..") or os.path.isdir(absolute(path, folder))
 
 
 def _files(paths: list[str], folder: str) -> list[str]:
@@ -194,7 +198,7 @@ def _windows_operands(words: list[str], folder: str) -> list[str]:
             return []
         if name in PATH_PARAMETERS:
             paths.append(next(rest, ""))
-        elif name in ("-destination", "-newname"):
+        elif name in TARGETS:
             destination.append(next(rest, ""))
         elif name.startswith("-"):
             if ":" not in name and not any(switch.startswith(name) for switch in SWITCHES.split()):
@@ -255,7 +259,7 @@ WRITERS: dict[str, Writer] = {
     "mv": _move,
 }
 WINDOWS_WRITERS: dict[str, Writer] = {
-    **dict.fromkeys(("remove-item", "ri", "del", "erase", "rd"), _windows_operands),
+    **dict.fromkeys(("remove-item", "ri", "del", "erase", "rd", "rmdir"), _windows_operands),
     **dict.fromkeys(("set-content", "add-content", "clear-content", "out-file"), _windows_write),
     **dict.fromkeys(("new-item", "ni", "tee-object"), _windows_write),
     **dict.fromkeys(("copy-item", "copy"), _windows_copy),
