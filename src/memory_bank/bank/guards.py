@@ -3,9 +3,8 @@
 Every tool call reads these, so nothing here compiles a pattern.
 """
 
-from typing import Literal, NamedTuple
-
 from memory_bank.base.globs import matches
+from memory_bank.base.light_typing import Literal, NamedTuple
 
 GuardKind = Literal["path", "edit", "command", "about"]
 

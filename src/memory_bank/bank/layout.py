@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
 
 from memory_bank.bank.workspace import CONFIG, Bank, Workspace, is_generated
-from memory_bank.base import git
+from memory_bank.base import files, git
+from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside
+from memory_bank.base.light_typing import Literal, NamedTuple
 
 ProseRole = Literal["rules", "status", "direction", "backlog"]
 
@@ -106,3 +107,17 @@ def prose_path(bank: Bank, role: ProseRole) -> str:
     """The file to write for a role."""
     name = PROSE[role][0]
     return max(files_named(bank, [name]), key=os.path.getsize, default=bank.path(name))
+
+
+def rule_files(bank: Bank) -> Iterator[tuple[str, str]]:
+    """Each file's path and its text as written."""
+    for path in files_named(bank, PROSE["rules"]):
+        try:
+            yield path, files.read_text(path)
+        except (OSError, Refusal):
+            continue  # the index names unreadable files
+
+
+def may_have(bank: Bank, word: str) -> bool:
+    """Whether the lower-case word is anywhere in its rules. It spares most hooks the parsing."""
+    return any(word in text.lower() for _, text in rule_files(bank))

@@ -6,7 +6,8 @@ plain text, and mypy still refuses a word that is not in the set.
 
 import json
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+
+from memory_bank.base.light_typing import Literal, NamedTuple, get_args
 
 Scope = Literal["team", "private", "global", "mounted", "sibling"]  # the last is another worktree's
 RecordType = Literal[

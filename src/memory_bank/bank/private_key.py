@@ -8,10 +8,10 @@ import json
 import os
 from contextlib import suppress
 from itertools import count
-from typing import TypedDict
 
 from memory_bank.base import git
 from memory_bank.base.files import relative, save
+from memory_bank.base.light_typing import TypedDict
 from memory_bank.base.names import derived_id
 
 # Its first line is the repository's key. Each later one is `KEY FOLDER`, for a project that predates git.

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memory_bank.bank.guards import Guard, GuardLine, guard_in
-from memory_bank.bank.layout import PROSE, files_named
+from memory_bank.bank.layout import rule_files
 from memory_bank.bank.workspace import Bank
-from memory_bank.base import files
-from memory_bank.base.errors import Refusal
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import heading, one_line, prose_lines, strip_comments
 from memory_bank.base.names import UNSPACED, derived_id, folded
 
@@ -51,20 +49,6 @@ class Rule(NamedTuple):
     @property
     def denying(self) -> tuple[Guard, ...]:
         return tuple(guard for guard in self.guards if guard.kind != "about")
-
-
-def rule_files(bank: Bank) -> Iterator[tuple[str, str]]:
-    """Each file's path and its text as written."""
-    for path in files_named(bank, PROSE["rules"]):
-        try:
-            yield path, files.read_text(path)
-        except (OSError, Refusal):
-            continue  # the index names unreadable files
-
-
-def may_have(bank: Bank, word: str) -> bool:
-    """Whether the lower-case word is anywhere in its rules. It spares most hooks the parsing."""
-    return any(word in text.lower() for _, text in rule_files(bank))
 
 
 def rules_of(bank: Bank) -> Iterator[Rule]:

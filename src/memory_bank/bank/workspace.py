@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
 
 from memory_bank.bank import private_key
 from memory_bank.bank.model import Scope, scope_name
@@ -11,6 +10,7 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, relative
 from memory_bank.base.folders import Environment, config_file, data_folder, home_folder
+from memory_bank.base.light_typing import Literal, NamedTuple
 from memory_bank.base.log import debug
 
 BANK_FOLDER = ".memory-bank"

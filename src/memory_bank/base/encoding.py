@@ -2,7 +2,8 @@
 
 import codecs
 from contextlib import suppress
-from typing import NamedTuple
+
+from memory_bank.base.light_typing import NamedTuple
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 MARKS = (

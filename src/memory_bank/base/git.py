@@ -2,9 +2,9 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.base.errors import Refusal
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.log import debug
 
 # Whatever the user has configured, git runs none of the project's code and answers in one form.

@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from memory_bank.bank.guards import Guard
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.files import relative
 from memory_bank.base.globs import is_anchored, is_glob, matches
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.names import folded
 
 IGNORES_CASE = sys.platform in ("darwin", "win32")  # as their usual disks do

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.guards import OWN_PROGRAM, Guard
-from memory_bank.bank.rules import Rule, public_rules, rule_files, rules_of
+from memory_bank.bank.layout import rule_files
+from memory_bank.bank.rules import Rule, public_rules, rules_of
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.folders import home_folder
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.context.guarded_files import forbidden_writes
 
 

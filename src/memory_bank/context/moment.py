@@ -1,6 +1,6 @@
 """A moment of a conversation, whichever client it is in, and how long a hook may take over it."""
 
-from typing import NamedTuple
+from memory_bank.base.light_typing import NamedTuple
 
 ECHO_SECONDS = 30  # the same start within this time is one start, fired twice
 INDEX_SECONDS = 0.55

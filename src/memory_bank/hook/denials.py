@@ -1,8 +1,8 @@
 """What a tool is about to do, from each client's payload, and that client's way to refuse it."""
 
 import json
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.context.guards import Attempt
 from memory_bank.hook.dialects import Payload, read_moment
 

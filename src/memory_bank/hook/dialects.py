@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 from memory_bank.base.folders import Environment
+from memory_bank.base.light_typing import Any
 from memory_bank.context.moment import Moment
 
 Payload = dict[str, Any]

@@ -8,7 +8,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import BinaryIO
 
 MAX_PAYLOAD_BYTES = 32_000_000
 EVENTS = ("session-start", "prompt", "pre-tool", "tool", "stop", "commit", "subagent-start")
@@ -19,7 +18,7 @@ def main(arguments: Sequence[str]) -> int:
     try:
         if event == "pre-tool":
             return _check_guards(event)
-        _send(sys.stdout.buffer, _answer(event))
+        _send(_answer(event))
     except BrokenPipeError:
         pass  # the client has stopped listening
     except (Exception, KeyboardInterrupt) as error:
@@ -27,15 +26,16 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _send(stream: BinaryIO, text: str) -> None:
+def _send(text: str, to_stderr: bool = False) -> None:
     if text:
+        stream = (sys.stderr if to_stderr else sys.stdout).buffer
         stream.write(text.encode(errors="replace") + b"\n")
         stream.flush()
 
 
 def _check_guards(event: str) -> int:
     """This runs before every edit and command, so with no guard in force it stops as soon as it can."""
-    from memory_bank.bank.rules import may_have
+    from memory_bank.bank.layout import may_have
     from memory_bank.bank.workspace import locate_among
     from memory_bank.base.log import start_logging
     from memory_bank.hook.dialects import client_of, dialect_of, folders_of
@@ -53,8 +53,8 @@ def _check_guards(event: str) -> int:
     if not text:
         return 0
     reply = deny(dialect, payload, text)
-    _send(sys.stdout.buffer, reply.stdout)
-    _send(sys.stderr.buffer, reply.stderr)
+    _send(reply.stdout)
+    _send(reply.stderr, to_stderr=True)
     return reply.exit_code
 
 

@@ -2,9 +2,9 @@
 
 import os
 from itertools import takewhile
-from typing import NamedTuple
 
 from memory_bank.base.folders import Environment, home_folder
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.shell import programs
 from memory_bank.base.shell.expansion import (
     MOST_LENGTH,
