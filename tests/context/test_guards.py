@@ -174,3 +174,10 @@ def test_a_fault_lets_the_call_through_and_doctor_names_it(guarded):
     (guarded.root / ".git/index").write_text("ruined")
     assert reason(guarded, "Bash", command="rm -rf db") == ""
     assert "pre-tool" in guarded.mb("doctor", code=None)
+
+
+def test_a_person_can_let_the_next_write_through(guarded):
+    guarded.mb("waive", APPLIED, "It never ran", "--ahead")
+    assert broken(guarded, paths=(APPLIED,)) == []
+    guarded.write(APPLIED, "y\n")
+    assert broken(guarded, paths=(APPLIED,)) == ["db/migrations/**"]

@@ -12,7 +12,8 @@ COMMON = """__main__ package hook.main hook.dialects context.moment context.on_s
     search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
     bank.visits bank.private_key bank.siblings search.sibling_files work.claims
-    bank.citations bank.layout bank.links bank.local bank.model bank.workspace base.dates base.encoding
+    bank.citations bank.layout bank.links bank.local bank.model bank.scopes bank.workspace
+    base.light_typing base.dates base.encoding
     base.errors base.files base.folders base.git base.globs base.log base.markdown base.names"""
 RECALL = """codebase.fingerprints codebase.checking codebase.tree
     context.on_prompt context.on_tool context.unasked context.recall context.recall_log
@@ -53,3 +54,11 @@ def test_the_modules_that_a_hook_imports(bank, event):
 def test_a_hook_that_is_switched_off_loads_nothing(bank):
     loaded = imported(bank.having(MB_HOOKS="off"), bank.program, "hook", "session-start")
     assert {name for name in loaded if name.startswith("memory_bank.")} == {"memory_bank.__main__"}
+
+
+@pytest.mark.parametrize("rules", ["- Write the test first\n", "- Use pnpm\n  - Deny command: `npm`\n"])
+def test_the_hook_before_a_tool_loads_no_index_and_no_typing(bank, rules):
+    bank.write(".memory-bank/INSTRUCTIONS.md", rules)
+    loaded = imported(bank, bank.program, "hook", "pre-tool")
+    assert loaded.isdisjoint({"typing", "sqlite3", "subprocess", "memory_bank.base.redact"})
+    assert ("memory_bank.context.guards" in loaded) == ("Deny" in rules)

@@ -11,7 +11,8 @@ so an untagged checksum follows for teammates who run it.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.model import CITING_SCOPES, Entry
+from memory_bank.bank.model import Entry
+from memory_bank.bank.scopes import CITING_SCOPES
 from memory_bank.base.globs import is_glob, matches
 
 

@@ -7,9 +7,9 @@ plain text, and mypy still refuses a word that is not in the set.
 import json
 from collections.abc import Sequence
 
+from memory_bank.bank.scopes import Scope, scope_name
 from memory_bank.base.light_typing import Literal, NamedTuple, get_args
 
-Scope = Literal["team", "private", "global", "mounted", "sibling"]  # the last is another worktree's
 RecordType = Literal[
     "note", "decision", "obstacle", "api", "pattern", "context", "lesson", "idea", "hypothesis", "task"
 ]
@@ -43,9 +43,6 @@ LinkKind = Literal[
 Link = tuple[LinkKind, str]
 ProblemCode = Literal["unreadable", "encoding", "front-matter", "conflict"]
 
-SCOPES: tuple[Scope, ...] = get_args(Scope)
-PROJECT_SCOPES: tuple[Scope, ...] = ("team", "private")
-CITING_SCOPES: tuple[Scope, ...] = (*PROJECT_SCOPES, "sibling")  # their paths are this project's
 RECORD_TYPES: tuple[RecordType, ...] = get_args(RecordType)
 ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
 TASK_STATES: tuple[TaskState, ...] = get_args(TaskState)
@@ -82,11 +79,6 @@ def record_type(word: str | None) -> RecordType | None:
 
 def task_state(word: str) -> TaskState | None:
     return next((state for state in TASK_STATES if state == word), None)
-
-
-def scope_name(scope: Scope, mount: str) -> str:
-    """The scope as output gives it, and as derived IDs are made from it."""
-    return f"{scope}:{mount}" if scope in ("mounted", "sibling") else scope
 
 
 class Details(NamedTuple):

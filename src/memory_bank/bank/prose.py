@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from memory_bank.bank.guards import Guard
 from memory_bank.bank.layout import PROSE, ProseRole, files_named
-from memory_bank.bank.model import Scope
 from memory_bank.bank.rule_text import RuleText, lines_of, rule_texts_in
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.siblings import family_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, frontmatter

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from memory_bank.bank import private_key
-from memory_bank.bank.model import Scope, scope_name
+from memory_bank.bank.scopes import Scope, scope_name
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, relative

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memory_bank.bank.foreign.importers import OtherMemory, sources_in
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.markdown import counted

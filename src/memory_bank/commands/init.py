@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result
 from memory_bank.records.new_bank import bank_to_set_up, belongs_to_another_tool, set_up_bank

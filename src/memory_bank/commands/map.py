@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted
 from memory_bank.codebase.map.mapping import map_code

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from memory_bank.bank.compose import NewFile, new_record
-from memory_bank.bank.model import RecordType, Scope
+from memory_bank.bank.model import RecordType
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, SavedRecord, record_result
 from memory_bank.records.saving import changes_for, settle, typed_draft

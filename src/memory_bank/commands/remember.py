@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from memory_bank.bank.guards import Guard, GuardKind
 from memory_bank.bank.inputs import accept_line
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal

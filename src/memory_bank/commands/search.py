@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
-from memory_bank.bank.model import ENTRY_TYPES, SCOPES
+from memory_bank.bank.model import ENTRY_TYPES
+from memory_bank.bank.scopes import SCOPES
 from memory_bank.bank.statuses import with_synonyms
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from memory_bank.bank.model import UNFINISHED, Scope, TaskState
+from memory_bank.bank.model import UNFINISHED, TaskState
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, queued_rows, task_result
 from memory_bank.records.adding import add_task

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import BadUsage
 from memory_bank.commands.result import Result, Tasks, task_result

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from memory_bank.bank.inputs import accept_line
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.waivers import (
     DELETED,
     Waiver,

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.layout import ProseRole
-from memory_bank.bank.model import PROJECT_SCOPES, Entry
+from memory_bank.bank.model import Entry
 from memory_bank.bank.prose import RULES_BYTES, ShownRule, opening_rules, prose_of
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.settings import LANGUAGES, Settings
 from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base import git

@@ -1,6 +1,7 @@
 """The records that the brief lists."""
 
-from memory_bank.bank.model import PROJECT_SCOPES, Entry
+from memory_bank.bank.model import Entry
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from memory_bank.bank.citations import covers
-from memory_bank.bank.model import CITING_SCOPES, Entry, LinkKind
+from memory_bank.bank.model import Entry, LinkKind
+from memory_bank.bank.scopes import CITING_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.files import relative
 from memory_bank.codebase.freshness import Checker

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memory_bank.bank.citations import citations_of
-from memory_bank.bank.model import CITING_SCOPES
+from memory_bank.bank.scopes import CITING_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.codebase.freshness import Checker
 from memory_bank.context.by_file import MOST_CITING, citing, files_named_in

@@ -28,8 +28,15 @@ def forbidden_writes(ws: Workspace, guards: Sequence[Guard], writes: Sequence[st
     for write in dict.fromkeys(writes):
         for place in _places(ws, write):
             for guard, path in _broken_at(place, guards):
-                forbidden.setdefault(guard, path)
+                if guard not in forbidden and not _is_waived(ws, path):
+                    forbidden[guard] = path
     return forbidden
+
+
+def _is_waived(ws: Workspace, path: str) -> bool:
+    from memory_bank.bank.waivers import is_waived_ahead
+
+    return is_waived_ahead(ws, path)
 
 
 def _places(ws: Workspace, write: str) -> list[Place]:
@@ -82,8 +89,7 @@ def _broken_at(place: Place, guards: Sequence[Guard]) -> Iterator[tuple[Guard, s
         if covered and guard.kind == "edit":
             committed = _committed(place) if committed is None else committed
             covered = [path for path in covered if _caseless(path) in committed]
-        if covered:
-            yield guard, covered[0]
+        yield from ((guard, path) for path in covered)
 
 
 def _covered(guard: Guard, paths: Sequence[str]) -> list[str]:

@@ -2,7 +2,8 @@
 
 import time
 
-from memory_bank.bank.model import PROJECT_SCOPES, Entry
+from memory_bank.bank.model import Entry
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal

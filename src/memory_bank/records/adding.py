@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from memory_bank.bank.inputs import accept_line
-from memory_bank.bank.model import Scope, Task
+from memory_bank.bank.model import Task
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.tasks import item_text
 from memory_bank.bank.workspace import Workspace
 from memory_bank.records.ordering import accept_priority, awaited_ids

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from memory_bank.bank import adr
 from memory_bank.bank.citations import Citation
 from memory_bank.bank.compose import NewFields
-from memory_bank.bank.model import Entry, Scope
+from memory_bank.bank.model import Entry
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, files, frontmatter
 from memory_bank.base.errors import Refusal

@@ -9,7 +9,8 @@ from memory_bank.bank.compose import NewFile, new_record
 from memory_bank.bank.foreign.importers import Found, OtherMemory, read_source, sources_in, tool_of
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
-from memory_bank.bank.model import Entry, Scope, record_type
+from memory_bank.bank.model import Entry, record_type
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import dates
 from memory_bank.base.errors import Refusal

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from memory_bank.bank.model import UNFINISHED, Scope, Task
+from memory_bank.bank.model import UNFINISHED, Task
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.task_order import OrderLine, cycle_through, named_ids, read_priority
 from memory_bank.base.errors import BadUsage, Refusal
 from memory_bank.search import catalog

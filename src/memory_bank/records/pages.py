@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import closing, suppress
 
 from memory_bank.bank.links import link_to
-from memory_bank.bank.model import EntryType, Scope
+from memory_bank.bank.model import EntryType
 from memory_bank.bank.page_buffers import note_rendering
 from memory_bank.bank.page_files import (
     banks_with_pages,
@@ -18,6 +18,7 @@ from memory_bank.bank.page_files import (
     seal_in,
 )
 from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, render_pages
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import dates, files

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from memory_bank.bank import wording
 from memory_bank.bank.guards import Guard
 from memory_bank.bank.layout import prose_path
-from memory_bank.bank.model import Scope
 from memory_bank.bank.rules import Rule, normalised, public_rules, rule_id, rules_of, unlisted
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, git
 from memory_bank.base.errors import Refusal

@@ -8,8 +8,9 @@ from memory_bank.bank.citations import Citation, citation_fields, citations_of
 from memory_bank.bank.compose import NewFields, NewFile, new_record
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
 from memory_bank.bank.layout import decisions_folder
-from memory_bank.bank.model import LABEL_PREFIXES, Entry, EntryType, RecordType, Scope, record_type
+from memory_bank.bank.model import LABEL_PREFIXES, Entry, EntryType, RecordType, record_type
 from memory_bank.bank.new_adr import Reasons, decision_text, in_folders_style
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal

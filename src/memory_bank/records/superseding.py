@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.links import link_to
-from memory_bank.bank.model import Entry, Scope
+from memory_bank.bank.model import Entry
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from memory_bank.bank.guards import Guard, is_regex, problem_with
 from memory_bank.bank.inputs import MAX_LINE_BYTES
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import globs
 from memory_bank.base.errors import Refusal

@@ -3,8 +3,8 @@
 from contextlib import ExitStack
 
 from memory_bank.bank.local import locked
-from memory_bank.bank.model import Scope
 from memory_bank.bank.scaffold import open_own_bank
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.settings import Settings, require_known_format
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files

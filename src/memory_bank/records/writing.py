@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from memory_bank.bank.local import LOCK_SECONDS, locked
-from memory_bank.bank.model import Scope
 from memory_bank.bank.page_files import edited_pages
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Bank, Workspace, why_no_bank
 from memory_bank.base.errors import Refusal

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memory_bank.bank.compose import compose
 from memory_bank.bank.local import read_json
-from memory_bank.bank.model import PROJECT_SCOPES, Entry
+from memory_bank.bank.model import Entry
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Workspace, locate
 from memory_bank.base import dates, git

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from memory_bank.bank.model import Entry, LinkKind, Scope, Task
+from memory_bank.bank.model import Entry, LinkKind, Task
+from memory_bank.bank.scopes import Scope
 from memory_bank.base import dates
 from memory_bank.search.sql import HERE, NOT_IMPORTED, REPLACED, detail, select, select_tasks
 from memory_bank.search.store import Index

@@ -3,7 +3,8 @@
 import os
 import re
 
-from memory_bank.bank.model import PLAN_AT_REST, PROJECT_SCOPES, Entry, EntryType, LinkKind, Problem, Task
+from memory_bank.bank.model import PLAN_AT_REST, Entry, EntryType, LinkKind, Problem, Task
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import folded

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.model import EntryType, Scope
+from memory_bank.bank.model import EntryType
+from memory_bank.bank.scopes import Scope
 
 
 class Filters(NamedTuple):

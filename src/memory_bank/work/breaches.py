@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
-from memory_bank.bank.model import Scope
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.waivers import Waiver, bank_for_waivers, content_of, waivers_in
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git

@@ -9,9 +9,10 @@ from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, compose
 from memory_bank.bank.inputs import accept_command, accept_line
 from memory_bank.bank.links import link_to
-from memory_bank.bank.model import Scope, Task
+from memory_bank.bank.model import Task
 from memory_bank.bank.plan_text import NewTask
 from memory_bank.bank.plans import Criterion
+from memory_bank.bank.scopes import Scope
 from memory_bank.bank.task_order import named_ids
 from memory_bank.bank.tasks import item_text
 from memory_bank.base import dates, git

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memory_bank.bank.model import PROJECT_SCOPES, UNFINISHED, Entry, Task
+from memory_bank.bank.model import UNFINISHED, Entry, Task
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.dates import age
 from memory_bank.base.markdown import counted

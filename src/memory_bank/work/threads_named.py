@@ -1,6 +1,7 @@
 """The thread that some words name, as in `start "fish escaping"`."""
 
-from memory_bank.bank.model import PROJECT_SCOPES, Entry, EntryType
+from memory_bank.bank.model import Entry, EntryType
+from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.search import catalog, rank, timeline
 from memory_bank.search.filters import Filters
 from memory_bank.search.relevance import telling_terms
