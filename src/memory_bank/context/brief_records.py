@@ -20,7 +20,7 @@ def records_section(ws: Workspace, db: Index, topic: str, about: str, branch: st
     found = _on_topic(db, topic, MOST_RECORDS) if topic else _likely_to_matter(db, about, branch)
     checker = checker_for(ws, db, HOOK_SECONDS)
     lines = [f"- {hit_heading(to_hit(ws, entry, 0, '', checker))}" for entry in found]
-    hidden = max(catalog.count(db, KNOWLEDGE) - len(lines), 0)
+    hidden = max(catalog.count(db, KNOWLEDGE) - len(lines), 0) if lines or topic else 0
     if topic and not lines:
         lines = ["None."]
     title = f"Records on “{shorten(clean(topic), 80)}”" if topic else "Records that may matter"
