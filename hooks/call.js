@@ -10,6 +10,10 @@ const CLIENT = "__CLIENT__";
 const LAUNCHER = "__LAUNCHER__";
 // prettier-ignore
 const USUAL_FOLDERS = "__FOLDERS__";
+// prettier-ignore
+export const ASKED_VERBS = "__ASKED_VERBS__";
+const WRITES_OR_RUNS =
+  /^(bash|shell|powershell|run_commands|write|edit|editor|multiedit|patch|apply_patch)$/;
 
 export function findProgram() {
   const name = process.platform === "win32" ? "memory-bank.exe" : "memory-bank";
@@ -26,10 +30,10 @@ export function findProgram() {
 }
 
 // The hook's answer, or nothing: memory must never fail a prompt.
-export function call(event, payload) {
+export function call(event, payload, timeout = 10000) {
   if (process.env.MB_HOOKS?.toLowerCase() === "off") return Promise.resolve("");
   return new Promise((resolve) => {
-    const options = { timeout: 10000, windowsHide: true };
+    const options = { timeout, windowsHide: true };
     const child = execFile(
       findProgram(),
       ["hook", event],
@@ -39,6 +43,19 @@ export function call(event, payload) {
     child.stdin.on("error", () => {});
     child.stdin.end(JSON.stringify({ plugin: CLIENT, ...payload }));
   }).catch(() => "");
+}
+
+// Why a hard rule forbids the tool call, or nothing. A tool that only reads costs no call.
+export async function denial(about, tool_name, tool_input, timeout) {
+  if (!WRITES_OR_RUNS.test(tool_name)) return "";
+  return call("pre-tool", { ...about, tool_name, tool_input }, timeout);
+}
+
+export function changesRules(command) {
+  const verbs = ASKED_VERBS.join("|");
+  return new RegExp(`(^|[;&|\\n])\\s*memory-bank (${verbs})( |$)`).test(
+    command,
+  );
 }
 
 // The brief belongs in every system prompt, and is asked for once between compactions.

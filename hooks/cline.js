@@ -1,4 +1,7 @@
-import { call, quietly, serves, textOf } from "./call.js";
+import { call, changesRules, denial, quietly, serves, textOf } from "./call.js";
+
+// Cline fails the run when a plugin takes three seconds over a hook.
+const GUARD_TIMEOUT = 2500;
 
 let about;
 const subagents = new Set();
@@ -14,7 +17,7 @@ async function contextFor({ messages, agentId, parentAgentId }) {
   return `${start}\n\n${await call("prompt", { ...payload, prompt })}`.trim();
 }
 
-// Tools and the end of a turn come through the hook scripts, which the editor extension runs too.
+// Tool results and the end of a turn come through the hook scripts, which the editor extension runs too.
 export default {
   name: "memory-bank",
   manifest: { capabilities: ["rules", "hooks"] },
@@ -31,6 +34,21 @@ export default {
     beforeRun: quietly(async ({ snapshot }) => {
       const text = about && (await contextFor(snapshot));
       if (text) return { appendContext: text };
+    }),
+    // A hook script can only end the whole run, and the model would not learn why.
+    beforeTool: quietly(async ({ snapshot, toolCall, input }) => {
+      if (!about) return;
+      const agent_id = snapshot.parentAgentId ? snapshot.agentId : undefined;
+      const caller = { ...about, agent_id, workdir: process.cwd() };
+      const reason = await denial(
+        caller,
+        toolCall.toolName,
+        input,
+        GUARD_TIMEOUT,
+      );
+      if (reason) return { skip: true, reason };
+      if ([input.commands].flat().some(changesRules))
+        return { policy: { autoApprove: false } };
     }),
   },
 };

@@ -1,6 +1,9 @@
 import {
+  ASKED_VERBS,
   briefs,
   call,
+  changesRules,
+  denial,
   findProgram,
   quietly,
   serves,
@@ -16,7 +19,7 @@ const ADDS_MCP = "__MCP__";
 const SKILL_START = "# mb: the project's memory";
 
 // Adds our verbs and loosens nothing: a plain value is carried over as "*", and a denial stands.
-function allowVerbs(config) {
+function setPermissions(config) {
   const table = (value) =>
     typeof value === "string" ? { "*": value } : { ...value };
   const permission = table(config.permission);
@@ -24,14 +27,16 @@ function allowVerbs(config) {
   const spokenFor = Object.keys(bash).some((pattern) =>
     pattern.startsWith("memory-bank"),
   );
-  if (spokenFor || ["deny", "allow"].includes(bash["*"] ?? permission["*"]))
-    return;
-  for (const verb of VERBS) bash[`memory-bank ${verb} *`] = "allow";
+  const usual = bash["*"] ?? permission["*"];
+  if (spokenFor || usual === "deny") return;
+  if (usual !== "allow")
+    for (const verb of VERBS) bash[`memory-bank ${verb} *`] = "allow";
+  for (const verb of ASKED_VERBS) bash[`memory-bank ${verb} *`] = "ask";
   config.permission = { ...permission, bash };
 }
 
 function configure(config) {
-  allowVerbs(config);
+  setPermissions(config);
   if (ADDS_MCP)
     config.mcp = {
       "memory-bank": { type: "local", command: [findProgram(), "mcp"] },
@@ -55,6 +60,17 @@ function describer(cwd, parentOf) {
 
 async function stop(about) {
   if (!about.agent_id) await call("stop", about);
+}
+
+// An error is how a plugin denies a call, so only a denial may throw.
+function guard(about) {
+  const ask = quietly(async ({ sessionID, tool }, input) =>
+    denial(await about(sessionID), tool, input),
+  );
+  return async (event, output) => {
+    const reason = await ask(event, output?.args ?? event?.input);
+    if (reason) throw new Error(reason);
+  };
 }
 
 // OpenCode 1 and Kilo.
@@ -108,6 +124,7 @@ async function server({ client, directory }) {
           synthetic: true,
         });
     }),
+    "tool.execute.before": guard(about),
     "tool.execute.after": quietly(async ({ sessionID, args }, output) => {
       if (typeof output.output !== "string") return;
       const ran = toolCall(args, output.output, output.metadata?.exit);
@@ -148,6 +165,7 @@ async function setup(ctx) {
     });
     if (text) event.prompt.text += `\n\n${text}`;
   });
+  await quietly(() => ctx.tool.hook("execute.before", guard(about)))();
   await on("tool", "execute.after", async (event) => {
     const { content, metadata } = event.result;
     const ran = toolCall(event.input, textOf(content), metadata?.exit);
@@ -167,8 +185,10 @@ async function setup(ctx) {
     const ours =
       event.resources.length &&
       event.resources.every((command) => plain.test(command));
-    if (event.action === "shell" && event.effect === "ask" && ours)
-      event.effect = "allow";
+    if (event.action !== "shell") return;
+    if (event.effect === "ask" && ours) event.effect = "allow";
+    if (event.effect === "allow" && event.resources.some(changesRules))
+      event.effect = "ask";
   });
 }
 

@@ -1,6 +1,7 @@
 import {
   briefs,
   call,
+  denial,
   quietly,
   serves,
   textOf,
@@ -37,6 +38,10 @@ export default function (pi) {
     if (text && sections) sections.memory_bank = text;
     else if (text) result.systemPrompt = `${event.systemPrompt}\n\n${text}`;
     return result;
+  });
+  on("tool_call", async ({ toolName, input }, about) => {
+    const reason = await denial(about, toolName, input);
+    if (reason) return { block: true, reason };
   });
   on("tool_result", async ({ input, content, isError }, about) => {
     const text = await call("tool", {

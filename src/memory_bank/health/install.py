@@ -30,7 +30,13 @@ from memory_bank.package import VERSION
 
 RECENT_FAULT_SECONDS = 7 * dates.DAY
 FIX = "Run `memory-bank doctor --fix`."
-PART_NAMES = {"pointer": "rules", "scripts": "hooks", "allow": "permissions", "template": "permissions"}
+PART_NAMES = {
+    "pointer": "rules",
+    "scripts": "hooks",
+    "allow": "permissions",
+    "ask": "permissions",
+    "template": "permissions",
+}
 
 
 class Client(TypedDict):
@@ -65,7 +71,7 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
             Finding("not-installed", "info", "", "No client is set up. Run `memory-bank install`.")
         )
     elif ws.env.get("MB_HOOKS", "").lower() == "off":
-        message = "MB_HOOKS is off, so a client started from this shell gets no brief and no recall."
+        message = "MB_HOOKS is off, so a client started from this shell gets no brief, recall or guard."
         report.findings.append(Finding("hooks-disabled", "info", "", message))
     report.findings.extend(_recent_faults(ws))
     report.findings.extend(find_leftovers(home_folder(ws.env), project_top(ws)))

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 Scope = Literal["user", "project"]
-Event = Literal["session-start", "subagent-start", "prompt", "tool", "stop"]
+Event = Literal["session-start", "subagent-start", "prompt", "pre-tool", "tool", "stop"]
 PartKind = Literal[
-    "rules", "pointer", "skill", "command", "template", "plugin", "scripts", "hooks", "allow", "mcp"
+    "rules", "pointer", "skill", "command", "template", "plugin", "scripts", "hooks", "allow", "ask", "mcp"
 ]
 
 
@@ -17,6 +17,8 @@ class Probe(NamedTuple):
     env: Mapping[str, str] = {}
     context: Sequence[str] = ()  # the keys that lead to the model's text in a JSON reply
     plain: bool = False  # whether the client also takes a reply that is not JSON
+    attempt: Mapping[str, Any] = {}  # what a pre-tool payload adds, to run {command} or write {path}
+    denial: Sequence[str] = ()  # the keys that lead to the reason in a JSON denial
 
 
 class Part(NamedTuple):
@@ -53,7 +55,8 @@ class Part(NamedTuple):
     # Hooks and scripts.
     events: Mapping[str, Event] = {}  # ours, by the client's name for it
     probe: Probe | None = None
-    matcher: str = ""  # the tools that the tool hook runs after
+    matchers: Mapping[Event, str] = {}  # the tools that an event is for, if not all
+    denies_by_exit: bool = False  # the client takes only an exit code as a denial
     flat: bool = False  # handlers stand in the event's list, and not in groups
     timeout: bool = True  # whether a handler takes one
     strict: bool = False  # the client ignores the file unless it is plain JSON
@@ -83,13 +86,14 @@ PART_KEYS: dict[PartKind, PartKeys] = {
     "command": PartKeys(["path"], optional=["hides", "arguments"]),
     "template": PartKeys(["path"], required=["template"], optional=["adds_mcp"]),
     "plugin": PartKeys(["path"], required=["template"], optional=["adds_mcp"]),
-    "scripts": PartKeys(["paths"], required=["events", "probe"]),
+    "scripts": PartKeys(["paths"], required=["events", "probe"], optional=["matchers"]),
     "hooks": PartKeys(
         ["path", "paths"],
         required=["events", "probe"],
-        optional=["seed", "matcher", "flat", "timeout", "strict", "only_keys", "trust"],
+        optional=["seed", "matchers", "denies_by_exit", "flat", "timeout", "strict", "only_keys", "trust"],
     ),
     "allow": PartKeys(["path", "paths"], required=["keys", "rule"], optional=["create", "only_if_listed"]),
+    "ask": PartKeys(["path"], required=["keys", "rule"]),
     "mcp": PartKeys(["path", "paths"], optional=["create", "seed", "keys", "server", "one_list"]),
 }
 

@@ -14,6 +14,10 @@ _USUAL_PATH = ":".join(f'"{folder}"' if "$" in folder else folder for folder in 
 WIDEN_PATH = f'export PATH="$PATH":{_USUAL_PATH}; '
 # PowerShell has no eval and goes on, whereas a bare `trap` would be a syntax error there.
 EXIT_QUIETLY = "eval \"trap 'exit 0' EXIT\"; "
+# Another tool of the same name exits 2 on a verb that it does not know, and that is no denial.
+EXIT_ONLY_TO_DENY = (
+    rf"""eval 'trap "[ \$? = 2 ] && {PROGRAM} hook --help >/dev/null 2>&1 && exit 2; exit 0" EXIT'; """
+)
 SHELL_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"&|;])+"""
 
 
@@ -39,7 +43,9 @@ def shell_word(launcher: str, windows: bool = os.name == "nt") -> str:
     return "/".join([drive, *quoted])
 
 
-def hook_command(launcher: str, event: str, windows: bool = os.name == "nt") -> str:
+def hook_command(
+    launcher: str, event: str, windows: bool = os.name == "nt", *, denies_by_exit: bool = False
+) -> str:
     """The same string for every client: Cursor drops a Claude Code hook only if it equals one of its own.
 
     With no launcher the command is for a team to commit. It names no one's folders, stays quiet for a
@@ -48,11 +54,14 @@ def hook_command(launcher: str, event: str, windows: bool = os.name == "nt") -> 
     """
     if launcher:
         return f"{shell_word(launcher, windows)} hook {event}"
-    return f"{WIDEN_PATH}{EXIT_QUIETLY}{PROGRAM} hook {event}"
+    trap = EXIT_ONLY_TO_DENY if denies_by_exit and event == "pre-tool" else EXIT_QUIETLY
+    return f"{WIDEN_PATH}{trap}{PROGRAM} hook {event}"
 
 
 def is_hook_command(command: object) -> bool:
-    preamble = rf"export PATH=\S+; {re.escape(EXIT_QUIETLY)}"
-    pattern = rf"(?:{preamble})?({SHELL_WORD}) hook (?:session-start|subagent-start|prompt|tool|stop)"
+    preamble = rf"export PATH=\S+; (?:{re.escape(EXIT_QUIETLY)}|{re.escape(EXIT_ONLY_TO_DENY)})"
+    pattern = (
+        rf"(?:{preamble})?({SHELL_WORD}) hook (?:session-start|subagent-start|prompt|pre-tool|tool|stop)"
+    )
     match = re.fullmatch(pattern, command) if isinstance(command, str) else None
     return bool(match and re.search(rf"{PROGRAM}(\.exe)?['\"]?$", match[1], re.IGNORECASE))

@@ -7,7 +7,7 @@ from typing import Any
 from memory_bank.base.files import read_text
 from memory_bank.base.git import ancestors
 from memory_bank.install import jsonc, texts
-from memory_bank.install.adapter_format import Part, PartKind
+from memory_bank.install.adapter_format import Event, Part, PartKind
 from memory_bank.install.launcher import HOOK_TIMEOUT_SECONDS, PROGRAM, hook_command
 from memory_bank.install.pieces import Piece
 from memory_bank.install.scene import Scene
@@ -81,6 +81,7 @@ def _scripts(scene: Scene, part: Part) -> Iterator[Piece]:
                 command=hook_command(launcher, event),
                 launcher=launcher,
                 event=event,
+                matcher=part.matchers.get(event),
             )
             path = os.path.join(folder, client_event + suffix)
             yield Piece("file", path, value=text, executable=not suffix, client_event=client_event)
@@ -101,7 +102,7 @@ def _hooks(scene: Scene, part: Part) -> Iterator[Piece]:
     if path is None:
         return
     for client_event, event in part.events.items():
-        command = hook_command(scene.ledger.launcher, event)
+        command = hook_command(scene.ledger.launcher, event, denies_by_exit=part.denies_by_exit)
         yield Piece(
             "hook",
             path,
@@ -113,23 +114,22 @@ def _hooks(scene: Scene, part: Part) -> Iterator[Piece]:
         )
 
 
-def _hook_entry(part: Part, event: str, command: str) -> dict[str, Any]:
+def _hook_entry(part: Part, event: Event, command: str) -> dict[str, Any]:
     handler: dict[str, Any] = {"command": command}
     if part.timeout:
         handler["timeout"] = HOOK_TIMEOUT_SECONDS
-    if part.flat:
-        return handler
-    group = {"hooks": [{"type": "command", **handler}]}
-    if event == "tool" and part.matcher:
-        return {"matcher": part.matcher, **group}
-    return group
+    entry = handler if part.flat else {"hooks": [{"type": "command", **handler}]}
+    if event in part.matchers:
+        return {"matcher": part.matchers[event], **entry}
+    return entry
 
 
-def _allow(scene: Scene, part: Part) -> Iterator[Piece]:
+def _permissions(scene: Scene, part: Part) -> Iterator[Piece]:
     path = scene.choose(part)
     if path is None or (part.only_if_listed and not _has_key(path, part.keys)):
         return
-    for verb in texts.EVERYDAY_VERBS:
+    verbs = texts.ASKED_VERBS if part.kind == "ask" else texts.EVERYDAY_VERBS
+    for verb in verbs:
         rule = part.rule.format(verb=verb)
         yield Piece("item", path, keys=(*part.keys, rule), value=rule)
 
@@ -164,6 +164,7 @@ BUILDERS: dict[PartKind, Callable[[Scene, Part], Iterator[Piece]]] = {
     "plugin": _template,
     "scripts": _scripts,
     "hooks": _hooks,
-    "allow": _allow,
+    "allow": _permissions,
+    "ask": _permissions,
     "mcp": _mcp,
 }

@@ -33,7 +33,14 @@ KEPT_VARIABLES = (
     "XDG_DATA_HOME",
     "XDG_CONFIG_HOME",
 )
-PLUGIN_PROBE = Probe({"plugin": "{client}", "session_id": "{session}", "cwd": "{folder}"}, plain=True)
+PLUGIN_PROBE = Probe(
+    {"plugin": "{client}", "session_id": "{session}", "cwd": "{folder}"},
+    plain=True,
+    attempt={"tool_name": "bash", "tool_input": {"command": "{command}"}},
+)
+GUARDED_RULE = "Leave the scratch project alone"
+GUARDED_COMMAND = "scratch-command"
+GUARDED_PATH = "scratch.txt"
 
 
 class Hook(NamedTuple):
@@ -42,6 +49,7 @@ class Hook(NamedTuple):
     event: str
     client_event: str
     probe: Probe
+    denies_by_exit: bool = False
 
 
 def hooks_among(pieces: Sequence[Piece]) -> list[Hook]:
@@ -52,10 +60,15 @@ def hooks_among(pieces: Sequence[Piece]) -> list[Hook]:
         if part is None or (part.kind == "scripts" and piece.executable == (os.name == "nt")):
             continue
         if part.kind == "plugin":
-            hooks.append(Hook(piece.path, piece.client, "session-start", client_event="", probe=PLUGIN_PROBE))
+            hooks += [
+                Hook(piece.path, piece.client, event, client_event="", probe=PLUGIN_PROBE)
+                for event in ("session-start", "pre-tool")
+            ]
         elif part.probe:
             event = part.events[piece.client_event]
-            hooks.append(Hook(piece.path, piece.client, event, piece.client_event, part.probe))
+            hooks.append(
+                Hook(piece.path, piece.client, event, piece.client_event, part.probe, part.denies_by_exit)
+            )
     return hooks
 
 
@@ -66,9 +79,7 @@ def probe_hooks(hooks: Sequence[Hook], launcher: str, env: Environment) -> list[
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = os.path.realpath(scratch)
         bank = Bank("team", os.path.join(folder, BANK_FOLDER), folder)
-        # Enough rules to fill the brief, so that the size measured is the largest there can be.
-        rules = "".join(f"- Rule {number} of a scratch project.\n" for number in range(400)).encode()
-        save(bare_bank(bank) | {bank.path("INSTRUCTIONS.md"): rules}, durable=False)
+        save(bare_bank(bank) | {bank.path("INSTRUCTIONS.md"): _scratch_rules().encode()}, durable=False)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             faults = list(pool.map(lambda hook: _fault(hook, launcher, folder, env), hooks))
     findings = []
@@ -79,23 +90,45 @@ def probe_hooks(hooks: Sequence[Hook], launcher: str, env: Environment) -> list[
     return findings
 
 
+def _scratch_rules() -> str:
+    guarded = f"- {GUARDED_RULE}\n  - Deny command: `{GUARDED_COMMAND}`\n  - Deny path: `{GUARDED_PATH}`\n"
+    # Enough rules to fill the brief, so that the size measured is the largest there can be.
+    return guarded + "".join(f"- Rule {number} of a scratch project.\n" for number in range(400))
+
+
 def _fault(hook: Hook, launcher: str, folder: str, env: Environment) -> str:
-    command = hook_command(launcher, hook.event)
+    command = hook_command(launcher, hook.event, denies_by_exit=hook.denies_by_exit)
     try:
         done = _run(command, hook, folder, env)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"did not answer: {error}. Run `{command}` by hand to see why."
-    text = _context(done.stdout.decode(errors="replace").strip(), hook.probe)
+    if hook.event == "pre-tool":
+        return "" if _is_denial(done, hook) else _failure(done, launcher, "a guard denied nothing")
+    text = _context(done.stdout.decode(errors="replace").strip(), hook.probe.context, hook.probe.plain)
     must_brief = hook.event.endswith("-start") and "compact" not in hook.client_event.lower()
     if done.returncode or (must_brief and text is not None and CLOSE not in text):
-        said = shorten(one_line(done.stderr.decode(errors="replace")), 200) or "no brief came"
-        cure = "Run `memory-bank doctor --fix`." if launcher else "Put memory-bank in ~/.local/bin."
-        return f"fails with a bare PATH ({said}). {cure}"
+        return _failure(done, launcher, "no brief came")
     if text is None:
         return "prints something that the client cannot read. Reinstall memory-bank."
     if size(text) > MOST_CONTEXT_BYTES:
         return f"gives {size(text):,} bytes, and the client takes {MOST_CONTEXT_BYTES:,}. Shorten your rules."
     return ""
+
+
+def _failure(done: subprocess.CompletedProcess[bytes], launcher: str, if_silent: str) -> str:
+    said = shorten(one_line(done.stderr.decode(errors="replace")), 200) or if_silent
+    cure = "Run `memory-bank doctor --fix`." if launcher else "Put memory-bank in ~/.local/bin."
+    return f"fails with a bare PATH ({said}). {cure}"
+
+
+def _is_denial(done: subprocess.CompletedProcess[bytes], hook: Hook) -> bool:
+    if hook.denies_by_exit:
+        # PowerShell turns every failure into 1.
+        failed = done.returncode != 0 if os.name == "nt" else done.returncode == 2
+        return failed and GUARDED_RULE.encode() in done.stderr
+    keys = hook.probe.denial
+    reason = _context(done.stdout.decode(errors="replace").strip(), keys, plain=not keys)
+    return done.returncode == 0 and GUARDED_RULE in (reason or "")
 
 
 def _run(command: str, hook: Hook, folder: str, env: Environment) -> subprocess.CompletedProcess[bytes]:
@@ -110,11 +143,16 @@ def _run(command: str, hook: Hook, folder: str, env: Environment) -> subprocess.
         "folder": folder,
         "event": hook.client_event,
         "client": hook.client,
+        "command": GUARDED_COMMAND,
+        "path": os.path.join(folder, GUARDED_PATH),
     }
+    payload = dict(hook.probe.payload)
+    if hook.event == "pre-tool":
+        payload.update(hook.probe.attempt)
     kept = {variable: env[variable] for variable in KEPT_VARIABLES if variable in env}
     return subprocess.run(
         [*shell, command],
-        input=json.dumps(_filled(hook.probe.payload, values)).encode(),
+        input=json.dumps(_filled(payload, values)).encode(),
         cwd=folder,
         env={"PATH": path, "MB_AUTO_CAPTURE": "off", **kept, **_filled(hook.probe.env, values)},
         capture_output=True,
@@ -123,14 +161,14 @@ def _run(command: str, hook: Hook, folder: str, env: Environment) -> subprocess.
     )
 
 
-def _context(output: str, probe: Probe) -> str | None:
+def _context(output: str, keys: Sequence[str], plain: bool) -> str | None:
     """The text that the client would pass to the model, or None if the shape is wrong."""
-    if not output or (probe.plain and not output.startswith("{")):
+    if not output or (plain and not output.startswith("{")):
         return output
-    if not probe.context:
+    if not keys:
         return None
     try:
-        text = dig(json.loads(output), *probe.context)
+        text = dig(json.loads(output), *keys)
     except ValueError:
         return None
     return text if isinstance(text, str) else None

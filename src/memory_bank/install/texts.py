@@ -34,7 +34,10 @@ EVERYDAY_VERBS = (
     "reconcile",
     "promote",
     "done",
+    "rules",
 )
+# These change the hard rules, so a client asks about them even where it runs other commands unasked.
+ASKED_VERBS = ("remember", "forget")
 ALIASES = ("adr", "test")
 
 
@@ -73,13 +76,14 @@ def command_text(name: str, arguments: str) -> str:
 def render(template: str, **values: object) -> str:
     """A template of adapters/ or hooks/. Plugins stay valid JavaScript, so their values go in by name."""
     text = data_text(*template.split("/"))
+    values |= {"verbs": EVERYDAY_VERBS, "asked_verbs": ASKED_VERBS, "folders": USUAL_FOLDERS}
     if template.endswith(".js"):
         shared = data_text("hooks", "call.js").replace("\nexport ", "\n")
         text = re.sub(r'import \{[^}]*\} from "./call.js";\n', lambda _: shared, text)
-        for name, value in {**values, "verbs": EVERYDAY_VERBS, "folders": USUAL_FOLDERS}.items():
+        for name, value in values.items():
             text = text.replace(f'"__{name.upper()}__"', json.dumps(value))
         return text
     from jinja2 import Environment, StrictUndefined
 
     jinja = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
-    return jinja.from_string(text).render(verbs=EVERYDAY_VERBS, **values)
+    return jinja.from_string(text).render(**values)
