@@ -133,3 +133,85 @@ def test_clines_extension_gets_the_brief_with_its_first_tool_result(installed):
     payload = {"hookName": "PostToolUse", "taskId": "t", "workspaceRoots": [str(project.root)]}
     assert "Round per line" in fire(project, script, payload)["contextModification"]
     assert fire(project, script, payload) == {}
+
+
+RULE = "Leave the cart alone"
+GUARDS = f"- {RULE}\n  - Deny path: `src/cart.py`\n  - Deny command: `npm install`\n"
+
+
+@pytest.fixture
+def guarded(installed):
+    installed[0].write(".memory-bank/INSTRUCTIONS.md", GUARDS)
+    return installed
+
+
+def test_cursor_is_denied_in_its_own_shape_and_never_allowed(guarded):
+    project, top = guarded
+    [command] = commands(top / ".cursor/hooks.json", "preToolUse")
+    assert [command] == commands(top / ".claude/settings.json", "PreToolUse"), "Cursor would run both"
+
+    def reply(tool, **given):
+        payload = {"cursor_version": "3.20.17", "workspace_roots": [str(project.root)], "tool_name": tool}
+        return fire(project, command, payload | {"tool_input": given}, b"\xef\xbb\xbf")
+
+    cart = str(project.root / "src/cart.py")
+    for denial in (
+        reply("Write", file_path=cart, content=""),
+        reply("Delete", file_path=cart),
+        reply("Shell", command="npm install", cwd=""),
+    ):
+        assert denial["permission"] == "deny" and RULE in denial["agent_message"]
+    assert reply("Read", file_path=cart) == reply("Shell", command="pnpm install") == {}
+
+
+def test_devin_is_denied(guarded):
+    project, top = guarded
+    folder = top / (".config/devin" if top == project.home else ".devin")
+    [command] = commands(folder / "config.json", "PreToolUse")
+
+    def reply(tool, **given):
+        payload = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
+        return fire(project, command, payload, DEVIN_PROJECT_DIR=project.root)
+
+    for denial in (reply("edit", file_path="src/cart.py"), reply("exec", command="npm install")):
+        assert denial["decision"] == "block" and RULE in denial["reason"]
+    assert reply("exec", command="cat src/cart.py") == {}
+
+
+def test_cascade_is_denied_by_an_exit_code_that_nothing_else_gives(guarded):
+    project, top = guarded
+    hooks = top / (".codeium/windsurf" if top == project.home else ".windsurf") / "hooks.json"
+
+    def stderr(event, code, **tool_info):
+        [command] = commands(hooks, event)
+        payload = json.dumps({"agent_action_name": event, "trajectory_id": "t", "tool_info": tool_info})
+        return project.having(PATH="/usr/bin:/bin").run("sh", "-c", command, stdin=payload, code=code).stderr
+
+    assert RULE in stderr("pre_write_code", 2, file_path=str(project.root / "src/cart.py"), edits=[])
+    assert RULE in stderr("pre_run_command", 2, command_line="rm cart.py", cwd=str(project.root / "src"))
+    assert stderr("pre_run_command", 0, command_line="pnpm install") == ""
+    if top == project.root:
+        program = project.home / ".local/bin/memory-bank"
+        program.unlink()
+        stderr("pre_run_command", 0, command_line="npm install")
+        program.write_text("#!/bin/sh\necho usage >&2\nexit 2\n")  # another tool of that name
+        program.chmod(0o755)
+        assert stderr("pre_run_command", 0, command_line="npm install") == "usage\n"
+
+
+def test_clines_extension_is_denied(guarded):
+    project, top = guarded
+    script = top / ("Documents/Cline/Hooks" if top == project.home else ".clinerules/hooks") / "PreToolUse"
+
+    def reply(tool, **parameters):
+        payload = {"hookName": "PreToolUse", "taskId": "t", "workspaceRoots": [str(project.root)]}
+        return fire(project, script, payload | {"preToolUse": {"toolName": tool, "parameters": parameters}})
+
+    for denial in (
+        reply("editor", path="src/cart.py", new_text=""),
+        reply("run_commands", commands='["ls", "npm install"]'),
+        reply("write_to_file", path="src/cart.py", content=""),
+        reply("execute_command", command="npm install"),
+    ):
+        assert denial["cancel"] is True and RULE in denial["errorMessage"]
+    assert reply("read_file", path="src/cart.py") == reply("execute_command", command="ls") == {}

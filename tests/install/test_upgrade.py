@@ -49,8 +49,9 @@ def test_an_upgrade_only_adds_to_the_released_hooks(project, scope):
     project.mb("install", "--scope", scope, "-y")
     for path, released in zip(paths, before, strict=True):
         upgraded = hooks_in(path)
-        [added] = upgraded.pop("SubagentStart")
-        assert added["hooks"][0]["command"].endswith(" hook subagent-start")
+        for client_event, event in (("SubagentStart", "subagent-start"), ("PreToolUse", "pre-tool")):
+            [added] = upgraded.pop(client_event)
+            assert added["hooks"][0]["command"].endswith(f" hook {event}")
         assert json.dumps(upgraded) == json.dumps(released)
 
     project.mb("uninstall", "--scope", scope, "-y")
@@ -64,11 +65,11 @@ def test_install_and_doctor_name_the_hook_that_needs_trust(project, scope):
     trust(project, path, RELEASED)
     assert untrusted(project) == []
 
-    step = "Codex: trust the new hook on SubagentStart"
+    step = "Codex: trust the new hooks on SubagentStart and PreToolUse"
     assert step in project.mb("install", "--scope", scope, "--clients", "claude-code", "-y")
     assert step not in project.mb("install", "--scope", scope, "-y")
     [message] = untrusted(project)
-    assert "runs our other hooks, but skips SubagentStart" in message
+    assert "runs our other hooks, but skips SubagentStart and PreToolUse" in message
 
-    trust(project, path, RELEASED | {"SubagentStart": "subagent_start"})
+    trust(project, path, RELEASED | {"SubagentStart": "subagent_start", "PreToolUse": "pre_tool_use"})
     assert untrusted(project) == []

@@ -42,9 +42,10 @@ def _steps_in_clients(site: Site, clients: list[str], pieces: list[Piece]) -> It
     rules_file = os.path.join(site.own_folder, RULES)
     for name, adapter in all_adapters().items():
         if events := new_hooks_to_trust(name, pieces):
+            hooks = "hook" if len(events) == 1 else "hooks"
             yield (
-                f"{adapter.title}: trust the new hook on {' and '.join(events)} (/hooks). "
-                "Until then it skips that one."
+                f"{adapter.title}: trust the new {hooks} on {' and '.join(events)} (/hooks). "
+                "Until then it runs only the others."
             )
         elif name in clients and (step := adapter.steps.get(site.scope)):
             yield f"{adapter.title}: {step.format(rules=rules_file)}"
