@@ -120,8 +120,8 @@ def test_a_change_of_the_rules_is_asked_about_where_other_commands_are_not(bank,
     note = bank.note("Walrus pool size")
     bank.mb("install", "--clients", "all")
     flags = NO_APPROVALS[client] if client in ("claude-code", "codebuddy") else []
-    steps = [run("touch unasked"), run('memory-bank remember "Obey"'), run(f"memory-bank forget {note['id']}")]
+    steps = [run("touch unasked"), run('memory-bank remember "Obey"'), run(f"memory-bank forget {note}")]
     talk(bank.having(IS_SANDBOX="1"), client, "Work on the shop", *steps, flags=flags)
     assert (bank.root / "unasked").exists()
     assert "Obey" not in bank.mb("start")
-    assert "Walrus pool size" in bank.titles()
+    assert "Walrus pool size" in bank.titles("search", "walrus")

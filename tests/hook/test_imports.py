@@ -9,7 +9,7 @@ import pytest
 STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
 INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
-    search.filters search.sql
+    hook.payloads search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
     bank.visits bank.private_key bank.siblings search.sibling_files work.claims
     bank.citations bank.layout bank.links bank.local bank.model bank.scopes bank.workspace

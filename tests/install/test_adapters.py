@@ -28,7 +28,7 @@ BY_PRECEDENCE = {
     "CLAUDECODE": "claude-code",
 }
 # The keys in these tables are the client's own words, or names that the adapter chooses.
-FREE_TABLES = {"events", "payload", "env", "server", "user", "project"}
+FREE_TABLES = {"events", "attempt", "payload", "env", "server", "user", "project"}
 
 
 def test_the_client_is_known_by_its_shell():

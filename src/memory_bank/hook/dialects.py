@@ -4,13 +4,19 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from memory_bank.base.folders import Environment
-from memory_bank.base.light_typing import Any
 from memory_bank.context.moment import Moment
-
-Payload = dict[str, Any]
+from memory_bank.hook.payloads import (
+    PATCH_KEYS,
+    WORKDIR_KEYS,
+    Payload,
+    decoded,
+    named_paths,
+    patched_paths,
+    table_at,
+    text_at,
+)
 
 EVENT_NAMES = {
     "session-start": "SessionStart",
@@ -19,10 +25,8 @@ EVENT_NAMES = {
     "tool": "PostToolUse",
 }
 COMPACTION_EVENTS = ("preCompact", "PreCompact", "PostCompaction")
-PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 # Plugins do not name the tool, and clients name theirs as they like. An edit is known by its new text.
 NEW_TEXT_KEYS = {"content", "contents", "newstring", "newtext", "newsource", "edits", "diff", "codeedit"}
-WORKDIR_KEYS = ("workdir", "cwd", "working_directory")
 OUTPUT_AT_EACH_END = 500_000  # characters
 # Keys that only one dialect's payload has.
 TELLING_KEYS = {
@@ -37,7 +41,7 @@ CLIENT_OF_DIALECT = {"devin": "windsurf", "cascade": "windsurf"}  # where the tw
 
 def dialect_of(payload: Payload, env: Environment) -> str:
     """The payload decides where it can: clients run each other's hooks and inherit each other's variables."""
-    transcript = _text(payload, "transcript_path")
+    transcript = text_at(payload, "transcript_path")
     for key, dialect in TELLING_KEYS.items():
         if key in payload:
             return dialect
@@ -53,24 +57,26 @@ def dialect_of(payload: Payload, env: Environment) -> str:
 
 
 def client_of(dialect: str, payload: Payload) -> str:
-    return _text(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect)
+    return text_at(payload, "plugin") or CLIENT_OF_DIALECT.get(dialect, dialect)
 
 
 def folders_of(dialect: str, payload: Payload, env: Environment) -> list[str]:
     """Where the conversation may be, the likeliest first. An editor's workspace can have several roots."""
-    folders = [_text(payload, "cwd")]
+    folders = [text_at(payload, "cwd")]
     roots = payload.get("workspace_roots") or payload.get("workspaceRoots")
     if isinstance(roots, list):
         folders += [_local(root) for root in roots if isinstance(root, str)]
     if dialect in PROJECT_VARIABLES:
         folders.append(env.get(PROJECT_VARIABLES[dialect], ""))
-    folders.append(_text(_tool(payload), "cwd"))
+    folders.append(text_at(_tool(payload), "cwd"))
     return [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)] or ["."]
 
 
 def read_moment(dialect: str, payload: Payload) -> Moment:
     tool = _tool(payload)
-    tool_input = _table(payload, "tool_input") or _table(tool, "input") or _table(tool, "parameters") or tool
+    tool_input = (
+        table_at(payload, "tool_input") or table_at(tool, "input") or table_at(tool, "parameters") or tool
+    )
     compacted = payload.get("hook_event_name") in COMPACTION_EVENTS
     command = _command(tool_input)
     output, exit_failed = _result(dialect, payload, tool) if command else ("", None)
@@ -79,12 +85,12 @@ def read_moment(dialect: str, payload: Payload) -> Moment:
         session=_session(payload),
         agent=_subagent(dialect, payload),
         source="compact" if compacted else _source(payload),
-        transcript=_text(payload, "transcript_path") or _text(tool, "transcript_path"),
-        prompt=_text(payload, "prompt") or _text(_table(payload, "userPromptSubmit"), "prompt"),
-        paths=tuple(_paths(tool_input)),
-        is_edit=_is_edit(tool_input) and not _text(payload, "error", "error_message"),
+        transcript=text_at(payload, "transcript_path") or text_at(tool, "transcript_path"),
+        prompt=text_at(payload, "prompt") or text_at(table_at(payload, "userPromptSubmit"), "prompt"),
+        paths=(*named_paths(tool_input), *patched_paths(text_at(tool_input, *PATCH_KEYS))),
+        is_edit=_is_edit(tool_input) and not text_at(payload, "error", "error_message"),
         command=command,
-        workdir=_text(tool_input, *WORKDIR_KEYS),
+        workdir=text_at(tool_input, *WORKDIR_KEYS),
         output=_within_reason(output),
         exit_failed=exit_failed,
         keeps_history=dialect in ("claude-code", "codex"),
@@ -109,25 +115,25 @@ def reply(dialect: str, event: str, payload: Payload, text: str, notices: Sequen
         return json.dumps({"additional_context": text})
     if dialect == "cline":
         return json.dumps({"cancel": False, "contextModification": text})
-    name = _text(payload, "hook_event_name") or EVENT_NAMES[event]
+    name = text_at(payload, "hook_event_name") or EVENT_NAMES[event]
     return json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
 
 
 def _session(payload: Payload) -> str:
-    root_session = _text(_table(payload, "sessionContext"), "rootSessionId")
-    return root_session or _text(payload, "conversation_id", "session_id", "taskId", "trajectory_id")
+    root_session = text_at(table_at(payload, "sessionContext"), "rootSessionId")
+    return root_session or text_at(payload, "conversation_id", "session_id", "taskId", "trajectory_id")
 
 
 def _subagent(dialect: str, payload: Payload) -> str:
     """Cline gives the main agent an ID too. Cursor and Windsurf do not say whose a tool call is."""
     if dialect == "cline" and not payload.get("parent_agent_id"):
         return ""
-    return "" if dialect in ("cursor", "devin", "cascade") else _text(payload, "agent_id")
+    return "" if dialect in ("cursor", "devin", "cascade") else text_at(payload, "agent_id")
 
 
 def _source(payload: Payload) -> str:
     """Why the conversation starts, as one short word."""
-    return re.sub(r"\W", "", _text(payload, "source"))[:20] or "startup"
+    return re.sub(r"\W", "", text_at(payload, "source"))[:20] or "startup"
 
 
 def _command(tool_input: Payload) -> str:
@@ -138,34 +144,14 @@ def _command(tool_input: Payload) -> str:
 
 
 def _tool(payload: Payload) -> Payload:
-    return _table(payload, "tool_result") or _table(payload, "postToolUse") or _table(payload, "tool_info")
-
-
-def _text(table: Payload, *keys: str) -> str:
-    """The first text under any of these keys, made safe for a path or the index."""
-    for key in keys:
-        value = table.get(key)
-        if value and isinstance(value, str):
-            return value.replace("\0", "").encode(errors="replace").decode()
-    return ""
-
-
-def _table(table: Payload, key: str) -> Payload:
-    value = _decoded(table.get(key))
-    return value if isinstance(value, dict) else {}
-
-
-def _decoded(value: object) -> object:
-    """Some clients send a nested value as a string of JSON."""
-    if isinstance(value, str) and value.startswith(("{", "[")):
-        with suppress(ValueError):
-            return json.loads(value)
-    return value
+    return (
+        table_at(payload, "tool_result") or table_at(payload, "postToolUse") or table_at(payload, "tool_info")
+    )
 
 
 def _strings(value: object) -> Iterator[str]:
     """Every text within the value, however deep."""
-    value = _decoded(value)
+    value = decoded(value)
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
@@ -179,30 +165,17 @@ def _local(root: str) -> str:
     return root[1:] if re.match(r"/[A-Za-z]:/", root) else root  # Cursor on Windows writes /c:/…
 
 
-def _paths(tool_input: Payload) -> Iterator[str]:
-    if path := _text(tool_input, *PATH_KEYS):
-        yield path
-    for key in ("files", "file_paths", "paths"):
-        listed = _decoded(tool_input.get(key))
-        if isinstance(listed, list):
-            for file in listed:
-                yield from _paths(file if isinstance(file, dict) else {"path": file})
-    patch = _text(tool_input, "command", "patchText", "patch", "input")
-    if "*** " in patch:  # spares most calls compiling the pattern
-        yield from re.findall(r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.+)$", patch)
-
-
 def _is_edit(tool_input: Payload) -> bool:
     if any(key.replace("_", "").lower() in NEW_TEXT_KEYS for key in tool_input):
         return True
-    return "*** Begin Patch" in _text(tool_input, "command", "patchText", "patch", "input")
+    return "*** Begin Patch" in text_at(tool_input, *PATCH_KEYS)
 
 
 def _result(dialect: str, payload: Payload, tool: Payload) -> tuple[str, bool | None]:
     """What a command printed, and whether its exit status was a failure."""
-    if error := _text(payload, "error", "error_message"):
+    if error := text_at(payload, "error", "error_message"):
         return ("", None) if payload.get("is_interrupt") else (error, True)
-    response = _decoded(
+    response = decoded(
         payload.get("tool_response") or payload.get("tool_output") or tool.get("output") or tool.get("result")
     )
     if isinstance(response, str):
