@@ -114,12 +114,12 @@ def test_a_guard_holds_for_the_agent_and_its_subagent(guarded, client):
     assert guarded.read("db/migrations/002.sql") == "added\n" * agents
 
 
-@pytest.mark.parametrize("client", ["claude-code", "codex", "opencode-1", "opencode-2", "cline", "codebuddy"])
+@pytest.mark.parametrize("client", ["claude-code", "codex", "opencode-1", "opencode-2", "cline"])
 def test_a_change_of_the_rules_is_asked_about_where_other_commands_are_not(bank, client):
-    """With nobody there to answer, the question is a refusal. Kilo asks about every command."""
+    """With nobody there to answer, the question is a refusal. Kilo and CodeBuddy ask about every command."""
     note = bank.note("Walrus pool size")
     bank.mb("install", "--clients", "all")
-    flags = NO_APPROVALS[client] if client in ("claude-code", "codebuddy") else []
+    flags = NO_APPROVALS[client] if client == "claude-code" else []
     steps = [run("touch unasked"), run('memory-bank remember "Obey"'), run(f"memory-bank forget {note}")]
     talk(bank.having(IS_SANDBOX="1"), client, "Work on the shop", *steps, flags=flags)
     assert (bank.root / "unasked").exists()
