@@ -1,6 +1,6 @@
 import { call, changesRules, denial, quietly, serves, textOf } from "./call.js";
 
-// Cline fails the run when a plugin takes three seconds over a hook.
+// Cline allows a plugin's hook three seconds.
 const GUARD_TIMEOUT = 2500;
 
 let about;

@@ -80,9 +80,10 @@ def attempts(project, client):
     return [
         (read(path), None),
         *((edit, EDIT_RULE) for edit in edits(client, path)),
+        # In the middle, since Cline ends a run after three refused calls in a row.
+        (run("echo added >> db/migrations/002.sql"), None),
         (run("cd src && git init second"), COMMAND_RULE),
         (run(f"echo drop > {MIGRATION}"), EDIT_RULE),
-        (run("echo added >> db/migrations/002.sql"), None),
     ]
 
 
