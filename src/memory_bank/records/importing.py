@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import TypedDict
 
 from memory_bank.bank.compose import NewFile, new_record
-from memory_bank.bank.foreign.importers import Found, OtherMemory, read_source, sources_in, tool_of
+from memory_bank.bank.foreign.found import Found
+from memory_bank.bank.foreign.importers import OtherMemory, read_source, sources_in, tool_of
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
 from memory_bank.bank.model import Entry, record_type

@@ -1,14 +1,15 @@
 """Reading other tools' memory into records. Nothing here writes."""
 
-import json
 import os
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from memory_bank.bank import adr
 from memory_bank.bank.entries import title_of
 from memory_bank.bank.fields import split_tags
+from memory_bank.bank.foreign import beads
+from memory_bank.bank.foreign.found import Found
 from memory_bank.bank.layout import find_adr_folder, is_adr, is_markdown
 from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.base import dates, frontmatter
@@ -16,7 +17,7 @@ from memory_bank.base.encoding import Decoded, decode
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, read_bytes
 from memory_bank.base.frontmatter import Document
-from memory_bank.base.markdown import heading, one_line, plain_newlines, shorten, strip_comments, summary_of
+from memory_bank.base.markdown import heading, plain_newlines, shorten, strip_comments, summary_of
 
 TYPE_OF_NAME = {"systempatterns": "pattern", "architecture": "pattern", "decisionlog": "decision"}
 TYPE_OF_WORD = {"feedback": "lesson", "project": "context", "user": "context", "reference": "note"}
@@ -25,7 +26,6 @@ BOILERPLATE = (
     r"This file (tracks|records|provides|documents) |It is optional, but recommended|.{0,24}- Log of "
     r"updates made"
 )
-BEAD_STATES = {"closed": "done", "in_progress": "doing", "blocked": "paused", "deferred": "paused"}
 CLINE_FOLDERS = (
     "memory-bank",
     ".memory-bank",
@@ -41,21 +41,6 @@ TOOL_FOLDERS = {
 }
 # In a bank that we share with another tool, the folders and these names are ours.
 OUR_NAMES = ("INSTRUCTIONS.md", "STATUS.md", "plan.md", "BACKLOG.md", "README.md")
-
-
-class Found(NamedTuple):
-    path: str
-    title: str = ""
-    text: str = ""
-    type: str = "note"
-    status: str = ""
-    created: str = ""
-    tags: Sequence[str] = ()
-    label: str = ""
-    part: str = ""  # tells apart the records of one file
-    content: str = ""  # what, when it changes, makes this a new version
-    skipped: str = ""  # why it is not imported
-    guess: str = ""  # at its file's encoding
 
 
 class OtherMemory(NamedTuple):
@@ -108,7 +93,7 @@ def read_source(source: OtherMemory, limit: str) -> list[Found]:
         path = source.path if os.path.isfile(source.path) else os.path.join(source.path, "issues.jsonl")
         if not os.path.isfile(path) or not is_inside(path, limit):
             return [Found(path, skipped="it is missing")]
-        return list(_beads(path))
+        return list(beads.read_issues(path))
 
     found: list[Found] = []
     for path, text, document, problem, guess in _markdown_files(source.path, limit):
@@ -230,47 +215,3 @@ def _decision_log(path: str, document: Document) -> Iterator[Found]:
                 created=dates.find_date(text),
                 part=first_line[:80],
             )
-
-
-def _beads(path: str) -> Iterator[Found]:
-    lines = decode(read_bytes(path, 100_000_000)).text.split("\n")
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            issue = json.loads(line)
-            if issue.get("status") != "tombstone":
-                yield _bead(path, issue)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            yield Found(path, skipped=f"line {number} is not an issue")
-
-
-def _bead(path: str, issue: dict[str, Any]) -> Found:
-    dependencies = issue.get("dependencies") or ()
-    sections = {
-        "Design": issue.get("design"),
-        "Acceptance": issue.get("acceptance_criteria"),
-        "Notes": issue.get("notes"),
-        "Dependencies": "\n".join(
-            f"- {link.get('type')}: {link.get('depends_on_id')}" for link in dependencies
-        ),
-    }
-    paragraphs = [
-        issue.get("description"),
-        *(f"## {name}\n\n{text}" for name, text in sections.items() if text),
-        f"beads: {issue['id']}",
-    ]
-    text = "\n\n".join(filter(None, paragraphs))
-    status = BEAD_STATES.get(issue.get("status", ""), "open")
-    labels = [*(issue.get("labels") or ()), issue.get("issue_type") or ""]
-    return Found(
-        path,
-        title=one_line(issue["title"]),
-        text=text,
-        type="task",
-        status=status,
-        created=dates.tidy(str(issue.get("created_at"))[:19]),
-        tags=split_tags(" ".join(labels)),
-        part=str(issue["id"]),
-        content=f"{issue['title']}{status}{text}",
-    )
