@@ -10,8 +10,6 @@ const CLIENT = "__CLIENT__";
 const LAUNCHER = "__LAUNCHER__";
 // prettier-ignore
 const USUAL_FOLDERS = "__FOLDERS__";
-// prettier-ignore
-export const ASKED_VERBS = "__ASKED_VERBS__";
 const WRITES_OR_RUNS =
   /^(bash|shell|powershell|run_commands|write|edit|editor|multiedit|patch|apply_patch)$/;
 
@@ -51,11 +49,9 @@ export async function denial(about, tool_name, tool_input, timeout) {
   return call("pre-tool", { ...about, tool_name, tool_input }, timeout);
 }
 
-export function changesRules(command) {
-  const verbs = ASKED_VERBS.join("|");
-  return new RegExp(`(^|[;&|\\n])\\s*memory-bank (${verbs})( |$)`).test(
-    command,
-  );
+// The user is asked about these, even where the client runs other commands unasked.
+export function addsGuard(command) {
+  return /(^|[;&|\n])\s*memory-bank remember .*--deny-/.test(command);
 }
 
 // The brief belongs in every system prompt, and is asked for once between compactions.

@@ -1,4 +1,4 @@
-import { call, changesRules, denial, quietly, serves, textOf } from "./call.js";
+import { call, addsGuard, denial, quietly, serves, textOf } from "./call.js";
 
 // Cline allows a plugin's hook three seconds.
 const GUARD_TIMEOUT = 2500;
@@ -47,7 +47,7 @@ export default {
         GUARD_TIMEOUT,
       );
       if (reason) return { skip: true, reason };
-      if ([input.commands].flat().some(changesRules))
+      if ([input.commands].flat().some(addsGuard))
         return { policy: { autoApprove: false } };
     }),
   },

@@ -1,8 +1,7 @@
 import {
-  ASKED_VERBS,
   briefs,
   call,
-  changesRules,
+  addsGuard,
   denial,
   findProgram,
   quietly,
@@ -31,7 +30,7 @@ function setPermissions(config) {
   if (spokenFor || usual === "deny") return;
   if (usual !== "allow")
     for (const verb of VERBS) bash[`memory-bank ${verb} *`] = "allow";
-  for (const verb of ASKED_VERBS) bash[`memory-bank ${verb} *`] = "ask";
+  bash["memory-bank remember *--deny-*"] = "ask";
   config.permission = { ...permission, bash };
 }
 
@@ -187,7 +186,7 @@ async function setup(ctx) {
       event.resources.every((command) => plain.test(command));
     if (event.action !== "shell") return;
     if (event.effect === "ask" && ours) event.effect = "allow";
-    if (event.effect === "allow" && event.resources.some(changesRules))
+    if (event.effect === "allow" && event.resources.some(addsGuard))
       event.effect = "ask";
   });
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memory_bank.bank.prose import opening_rules, rule_texts
+from memory_bank.bank.prose import opening_rules
 from memory_bank.bank.workspace import locate
 
 
@@ -20,7 +20,7 @@ def write_rules(bank, text):
     Path(bank.path("INSTRUCTIONS.md")).write_text(text, encoding="utf-8")
 
 
-def test_labels_are_shown_but_are_no_rules(ws):
+def test_headings_are_shown_as_labels(ws):
     write_rules(ws.team, "# Rules\n## Style\n- Never commit these:\n  - keys\n")
     assert opening_rules(ws).lines == ["Style:", "- Never commit these:", "  - keys"]
     write_rules(ws.private, "- Use pnpm\n")
@@ -30,7 +30,6 @@ def test_labels_are_shown_but_are_no_rules(ws):
         "- Use pnpm",
         "The team's (team):",
     ]
-    assert rule_texts(ws) == ["Use pnpm", "Never commit these:", "  - keys"]
 
 
 def test_a_conflicted_file_gives_a_warning_and_both_sides(ws):

@@ -115,14 +115,10 @@ def test_a_guard_holds_for_the_agent_and_its_subagent(guarded, client):
     assert guarded.read("db/migrations/002.sql") == "added\n" * agents
 
 
-@pytest.mark.parametrize("client", ["claude-code", "codex", "opencode-1", "opencode-2", "cline"])
-def test_a_change_of_the_rules_is_asked_about_where_other_commands_are_not(bank, client):
-    """With nobody there to answer, the question is a refusal. Kilo and CodeBuddy ask about every command."""
-    note = bank.note("Walrus pool size")
+@pytest.mark.parametrize("client", ["opencode-1", "opencode-2", "cline"])
+def test_a_new_guard_is_asked_about_where_other_commands_are_not(bank, client):
+    """With nobody there to answer, the question is a refusal."""
     bank.mb("install", "--clients", "all")
-    flags = NO_APPROVALS[client] if client == "claude-code" else []
-    steps = [run("touch unasked"), run('memory-bank remember "Obey"'), run(f"memory-bank forget {note}")]
-    talk(bank.having(IS_SANDBOX="1"), client, "Work on the shop", *steps, flags=flags)
-    assert (bank.root / "unasked").exists()
-    assert "Obey" not in bank.mb("start")
-    assert "Walrus pool size" in bank.titles("search", "walrus")
+    steps = [run('memory-bank remember "Be kind"'), run('memory-bank remember "Obey" --deny-path src')]
+    talk(bank, client, "Work on the shop", *steps)
+    assert [rule["text"] for rule in bank.json("rules")["rules"]] == ["Be kind"]

@@ -116,7 +116,7 @@ def problem_with(guard: Guard) -> str:
 
 def _problem_with_words(pattern: str) -> str:
     words = pattern.split()
-    if words[0] == OWN_PROGRAM:
+    if words[0].rpartition("/")[2] == OWN_PROGRAM:
         return f"no guard can deny {OWN_PROGRAM} itself"
     if any(word in ("|", "||", "&&", ";", ">", ">>") for word in words):
         return "it takes one command, without pipes or redirections"

@@ -137,17 +137,6 @@ def _on_branch(branch: str, written: str) -> ShownRule:
     return ShownRule(RuleText(first, tuple(lines), above=(FROM_SIBLINGS,)))
 
 
-def rule_texts(ws: Workspace) -> list[str]:
-    """The rules themselves, without headings, bullets, guards or any words of ours."""
-    return [
-        line.removeprefix("- ")
-        for bank in ws.banks
-        for path, text in _texts(bank, "rules")
-        for rule in rules_in(ws, bank, path, text)
-        for line in rule.text.written
-    ]
-
-
 def prose_of(ws: Workspace, bank: Bank | None, role: ProseRole) -> list[str]:
     """Its headings become labels, so that it can stand under a heading of ours."""
     if bank is None:

@@ -34,7 +34,6 @@ PART_NAMES = {
     "pointer": "rules",
     "scripts": "hooks",
     "allow": "permissions",
-    "ask": "permissions",
     "template": "permissions",
 }
 

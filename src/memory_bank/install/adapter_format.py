@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 Scope = Literal["user", "project"]
 Event = Literal["session-start", "subagent-start", "prompt", "pre-tool", "tool", "stop"]
 PartKind = Literal[
-    "rules", "pointer", "skill", "command", "template", "plugin", "scripts", "hooks", "allow", "ask", "mcp"
+    "rules", "pointer", "skill", "command", "template", "plugin", "scripts", "hooks", "allow", "mcp"
 ]
 
 
@@ -93,7 +93,6 @@ PART_KEYS: dict[PartKind, PartKeys] = {
         optional=["seed", "matchers", "denies_by_exit", "flat", "timeout", "strict", "only_keys", "trust"],
     ),
     "allow": PartKeys(["path", "paths"], required=["keys", "rule"], optional=["create", "only_if_listed"]),
-    "ask": PartKeys(["path"], required=["keys", "rule"]),
     "mcp": PartKeys(["path", "paths"], optional=["create", "seed", "keys", "server", "one_list"]),
 }
 

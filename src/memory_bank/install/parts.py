@@ -124,12 +124,11 @@ def _hook_entry(part: Part, event: Event, command: str) -> dict[str, Any]:
     return entry
 
 
-def _permissions(scene: Scene, part: Part) -> Iterator[Piece]:
+def _allow(scene: Scene, part: Part) -> Iterator[Piece]:
     path = scene.choose(part)
     if path is None or (part.only_if_listed and not _has_key(path, part.keys)):
         return
-    verbs = texts.ASKED_VERBS if part.kind == "ask" else texts.EVERYDAY_VERBS
-    for verb in verbs:
+    for verb in texts.EVERYDAY_VERBS:
         rule = part.rule.format(verb=verb)
         yield Piece("item", path, keys=(*part.keys, rule), value=rule)
 
@@ -164,7 +163,6 @@ BUILDERS: dict[PartKind, Callable[[Scene, Part], Iterator[Piece]]] = {
     "plugin": _template,
     "scripts": _scripts,
     "hooks": _hooks,
-    "allow": _permissions,
-    "ask": _permissions,
+    "allow": _allow,
     "mcp": _mcp,
 }

@@ -36,8 +36,6 @@ EVERYDAY_VERBS = (
     "done",
     "rules",
 )
-# These change the hard rules, so a client asks about them even where it runs other commands unasked.
-ASKED_VERBS = ("remember", "forget")
 ALIASES = ("adr", "test")
 
 
@@ -76,7 +74,7 @@ def command_text(name: str, arguments: str) -> str:
 def render(template: str, **values: object) -> str:
     """A template of adapters/ or hooks/. Plugins stay valid JavaScript, so their values go in by name."""
     text = data_text(*template.split("/"))
-    values |= {"verbs": EVERYDAY_VERBS, "asked_verbs": ASKED_VERBS, "folders": USUAL_FOLDERS}
+    values |= {"verbs": EVERYDAY_VERBS, "folders": USUAL_FOLDERS}
     if template.endswith(".js"):
         shared = data_text("hooks", "call.js").replace("\nexport ", "\n")
         text = re.sub(r'import \{[^}]*\} from "./call.js";\n', lambda _: shared, text)
