@@ -83,7 +83,7 @@ def sources_in(project: str) -> Iterator[OtherMemory]:
             yield OtherMemory(tool, path)
     # A folder of this name may as well hold code, so only typed notes count.
     path = os.path.join(project, "memory")
-    if os.path.isdir(path) and any(file.document.text("type") for file in _markdown_files(path, project)):
+    if os.path.isdir(path) and any(file.document.text("type") for file in markdown_files(path, project)):
         yield OtherMemory("markdown", path)
 
 
@@ -96,7 +96,7 @@ def read_source(source: OtherMemory, limit: str) -> list[Found]:
         return list(beads.read_issues(path))
 
     found: list[Found] = []
-    for path, text, document, problem, guess in _markdown_files(source.path, limit):
+    for path, text, document, problem, guess in markdown_files(source.path, limit):
         name = os.path.splitext(os.path.basename(path))[0]
         if reason := problem or _why_skipped(source.tool, name, document):
             found.append(Found(path, skipped=reason))
@@ -109,7 +109,7 @@ def read_source(source: OtherMemory, limit: str) -> list[Found]:
     return found
 
 
-def _markdown_files(top: str, limit: str) -> Iterator[MarkdownFile]:
+def markdown_files(top: str, limit: str) -> Iterator[MarkdownFile]:
     for path in _markdown_paths(top):
         try:
             decoded = _decoded(path, limit)
