@@ -6,7 +6,7 @@ from memory_bank.bank.citations import covers
 from memory_bank.bank.model import Entry, LinkKind
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.search import catalog, rank
+from memory_bank.search import catalog, map_hits, rank
 from memory_bank.search.filters import Filters
 from memory_bank.search.models import chosen_model
 from memory_bank.search.store import Index
@@ -19,7 +19,12 @@ def find_entries(ws: Workspace, db: Index, query: str, filters: Filters, most_ra
     name = query.strip().encode(errors="replace").decode().casefold()
     citing = catalog.linking_to(db, "code-word", name, filters)
     citing += _about(db, query.strip().replace("\\", "/").removeprefix("./"), filters)
-    return list(dict.fromkeys(citing + _ranked(ws, db, query, filters, most_ranked)))
+    # Whoever asks for the map by its type wants all of it.
+    measured = [] if filters.types else map_hits.measured_sections(db, filters)
+    ranked = _ranked(ws, db, query, filters, most_ranked + len(measured))
+    if measured:
+        ranked = map_hits.with_map_in_its_place(db, query, ranked, measured)
+    return list(dict.fromkeys(citing + ranked))
 
 
 def _about(db: Index, path: str, filters: Filters) -> list[Entry]:
