@@ -26,10 +26,11 @@ class Result(NamedTuple, Generic[Data]):
     table: Sequence[Sequence[str]] = ()  # for a terminal; the first row is the header
     footer: str = ""  # goes below the table
     recalled: bool = False  # the text comes from the bank, so a model gets it inside the marked block
+    heading: str = ""  # goes first, outside that block
 
     def for_a_model(self) -> str:
         text = block.wrap(self.text) if self.recalled and self.text else self.text
-        return "\n".join(filter(None, (text, self.footer)))
+        return "\n".join(filter(None, (self.heading, text, self.footer)))
 
 
 class Saved(TypedDict):

@@ -18,6 +18,8 @@ from memory_bank.search import catalog, rank
 from memory_bank.search.filters import Filters
 from memory_bank.search.finding import find_entries
 from memory_bank.search.reading import reading, recovering, tell_problems
+from memory_bank.search.related.finding import related_to
+from memory_bank.search.related.model import Related, related_lines
 
 DEFAULT_HITS = 8
 MAX_QUERY_CHARACTERS = 8000
@@ -41,10 +43,19 @@ class StaleHits(Hits):
     groups: list[GroupRow]
 
 
+class Found(Hits):
+    related: list[Related]
+
+
 @recovering
 def run(
-    ws: Workspace, query: str, limit: int | None = None, offset: int = 0, **wanted: Unpack[Wanted]
-) -> Result[Hits]:
+    ws: Workspace,
+    query: str,
+    limit: int | None = None,
+    offset: int = 0,
+    with_related: bool = True,
+    **wanted: Unpack[Wanted],
+) -> Result[Found]:
     filters = _filters(wanted)._replace(siblings=True)
     query = query[:MAX_QUERY_CHARACTERS]
     end = offset + (limit or DEFAULT_HITS)
@@ -55,11 +66,22 @@ def run(
             for standing in standings(checker_for(ws, db), found[offset:end])
         ]
         tell_problems(ws, db)
+    is_narrowed = offset > 0 or any(wanted.values())
+    related = related_to(ws, query) if with_related and not is_narrowed else []
+    data = Found(hits=hits, related=related)
+    if not hits and not related:
+        return Result(data, NO_MATCH)
     if not hits:
-        return Result({"hits": []}, NO_MATCH)
-    text = "\n".join(_hit_text(hit) for hit in hits)
+        return Result(data, "\n".join(related_lines(related)), heading=NO_MATCH, recalled=True)
+    text = "\n".join([*map(_hit_text, hits), *related_lines(related)])
+    table = [*hit_table(hits), *map(_related_row, related)]
     footer = "More match: add words, a filter or --limit." if len(found) > end and not limit else ""
-    return Result({"hits": hits}, text, table=hit_table(hits), footer=footer, recalled=True)
+    return Result(data, text, table=table, footer=footer, recalled=True)
+
+
+def _related_row(related: Related) -> tuple[str, ...]:
+    lines = [related["title"], related["snippet"], related["ref"]]
+    return "", related["kind"], "", "related", "\n".join(filter(None, lines))
 
 
 def _hit_text(hit: Hit) -> str:

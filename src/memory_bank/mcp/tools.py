@@ -59,7 +59,7 @@ TOOLS = {
         {"topic": Parameter("topic")},
     ),
     "search": Tool(
-        "Find decisions and obstacles, before changing a module.",
+        "Find decisions, obstacles, docs and commits, before a change.",
         search.run,
         {
             "query": Parameter("query"),

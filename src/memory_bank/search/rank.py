@@ -45,6 +45,15 @@ class Match(NamedTuple):
     counts: Mapping[str, int] = {}  # of the query's terms in its body
 
 
+class Fit(NamedTuple):
+    """How well a text answers a query."""
+
+    score: float
+    in_title: list[str]  # the query's terms, as often as they stand there
+    in_body: list[str]
+    phrases: set[frozenset[str]]  # the query's neighbours that stand together in it too
+
+
 class _Candidate(NamedTuple):
     entry: Entry
     title: list[str]  # its terms, in order
@@ -54,13 +63,13 @@ class _Candidate(NamedTuple):
 Places = list[tuple[int, str]]  # where the query's terms stand in a text, in order
 
 
-def weigh(db: Index, wanted: Sequence[str]) -> Query:
-    total = db.execute("SELECT count(*) FROM terms_docsize").fetchone()[0] + IMAGINED_RECORDS
+def weigh(db: Index, wanted: Sequence[str], table: str = "terms", vocabulary: str = "vocabulary") -> Query:
+    total = db.execute(f"SELECT count(*) FROM {table}_docsize").fetchone()[0] + IMAGINED_RECORDS
     holders = {}
     for term in wanted[: MAX_TERMS * 4]:
         last = term + "\U0010ffff" if _is_prefix(term) else term
         row = db.execute(
-            "SELECT sum(doc) FROM vocabulary WHERE term >= ? AND term <= ?", (term, last)
+            f"SELECT sum(doc) FROM {vocabulary} WHERE term >= ? AND term <= ?", (term, last)
         ).fetchone()
         holders[term] = min(row[0] or 0, total - IMAGINED_RECORDS)
     # The rarest are kept. A term that nothing has is the first to go.
@@ -76,6 +85,11 @@ def weigh(db: Index, wanted: Sequence[str]) -> Query:
 def _is_prefix(term: str) -> bool:
     """One Chinese character finds every pair that it starts."""
     return len(term) == 1 and is_unspaced(term)
+
+
+def match_expression(wanted: Sequence[str], operator: str = "OR") -> str:
+    """Quoted, no term is FTS5 syntax."""
+    return f" {operator} ".join(f'"{term}"*' if _is_prefix(term) else f'"{term}"' for term in wanted)
 
 
 def search(db: Index, text: str, filters: Filters, limit: int) -> list[Match]:
@@ -111,8 +125,7 @@ def _best_rows(db: Index, wanted: list[str], filters: Filters, count: int) -> li
     """By FTS5's own score. A row is an entry's fields and then its rowid."""
     if not wanted:
         return []
-    # Quoted, no term is FTS5 syntax.
-    expression = " OR ".join(f'"{term}"*' if _is_prefix(term) else f'"{term}"' for term in wanted)
+    expression = match_expression(wanted)
     clause, values = sql.conditions(filters)
     query = f"""WITH best AS (
             SELECT rowid AS n, bm25(terms, {TITLE_WEIGHT}, 1) AS score FROM terms WHERE terms MATCH ?
@@ -130,11 +143,23 @@ def _best_rows(db: Index, wanted: list[str], filters: Filters, count: int) -> li
 
 
 def _scored(candidate: _Candidate, query: Query, usual_length: float) -> Match:
+    fit = fit_of(candidate.title, candidate.body, query, usual_length)
+    return Match(
+        candidate.entry,
+        fit.score,
+        found=frozenset(fit.in_body + fit.in_title),
+        title=candidate.title,
+        body=candidate.body,
+        counts=Counter(fit.in_body),
+    )
+
+
+def fit_of(title: list[str], body: list[str], query: Query, usual_length: float) -> Fit:
     """BM25 of the whole, plus that of the best passage, plus a bonus for words that stand together."""
     weights = query.weights
     prefixes = [term for term in weights if _is_prefix(term)]
-    title_places = _places(candidate.title, weights, prefixes)
-    body_places = _places(candidate.body, weights, prefixes)
+    title_places = _places(title, weights, prefixes)
+    body_places = _places(body, weights, prefixes)
     in_title = [term for _, term in title_places]
     in_body = [term for _, term in body_places]
 
@@ -145,20 +170,13 @@ def _scored(candidate: _Candidate, query: Query, usual_length: float) -> Match:
             scores.append(weights[term] * count * (SATURATION + 1) / (count + damping))
         return math.fsum(scores)
 
-    length_factor = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(candidate.body) / usual_length
+    length_factor = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * len(body) / usual_length
     best_passage = max(_passages(body_places), key=bm25, default=[])
     phrases = _phrases([title_places, body_places], weights)
     score = bm25(in_body, SATURATION * length_factor)
     score += PASSAGE_WEIGHT * bm25(best_passage)
     score += PHRASE_WEIGHT * math.fsum(weights[term] for pair in phrases for term in pair)
-    return Match(
-        candidate.entry,
-        score,
-        found=frozenset(in_body + in_title),
-        title=candidate.title,
-        body=candidate.body,
-        counts=Counter(in_body),
-    )
+    return Fit(score, in_title, in_body, phrases)
 
 
 def _places(text: list[str], weights: dict[str, float], prefixes: list[str]) -> Places:
@@ -191,8 +209,12 @@ def _phrases(texts: list[Places], weights: dict[str, float]) -> set[frozenset[st
 
 def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:
     """The line that has most of the query's words, from near the first of them, and its number."""
-    wanted = set(query_terms(query))
     first, text = catalog.placed_text_of(db, entry)
+    return best_line(text, query, first) or (entry.line, shorten(entry.summary, 200))
+
+
+def best_line(text: str, query: str, first: int = 1) -> tuple[int, str] | None:
+    wanted = set(query_terms(query))
     # A stem starts like its word, which spares stemming most lines of a long file.
     starts = {term[:3] for term in wanted}
     lines = {
@@ -203,7 +225,7 @@ def snippet(db: Index, entry: Entry, query: str) -> tuple[int, str]:
     terms(" ".join(lines.values()))  # stems them all at once
     shared = {number: len(wanted.intersection(terms(line))) for number, line in lines.items()}
     if not any(shared.values()):
-        return entry.line, shorten(entry.summary, 200)
+        return None
     best = max(shared, key=lambda number: shared[number])
     return best, _from_first_term(one_line(lines[best]), wanted)
 

@@ -65,7 +65,7 @@ def _hits(ws: Workspace, fields: Fields, **filters: Any) -> dict[str, Any]:
     # One more than is shown, to learn whether there are more.
     filters |= {"limit": PAGE_SIZE + 1, "offset": (number - 1) * PAGE_SIZE}
     if query := fields.get("q", "").strip():
-        hits = search.run(ws, query, **filters).data["hits"]
+        hits = search.run(ws, query, with_related=False, **filters).data["hits"]
     else:
         hits = search.list_entries(ws, **filters).data["hits"]
     return {"items": hits[:PAGE_SIZE], "page": number, "more": len(hits) > PAGE_SIZE}

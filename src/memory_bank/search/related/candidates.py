@@ -1,0 +1,51 @@
+"""The sections or the commits that have a query's words, best first."""
+
+import math
+from typing import NamedTuple
+
+from memory_bank.search import rank
+from memory_bank.search.rank import Fit, Query
+from memory_bank.search.related.database import Table
+from memory_bank.search.store import Index
+
+CANDIDATES = 20
+
+
+class Candidate(NamedTuple):
+    n: int  # its row
+    title: list[str]  # its terms, in order
+    body: list[str]
+    fit: Fit
+
+    @property
+    def found(self) -> set[str]:
+        return {*self.fit.in_title, *self.fit.in_body}
+
+
+def weigh(db: Index, table: Table, wanted: list[str]) -> Query:
+    return rank.weigh(db, wanted, f"{table}_terms", f"{table}_vocabulary")
+
+
+def candidates(db: Index, table: Table, query: Query) -> list[Candidate]:
+    present = [term for term in query.weights if query.holders[term]]
+    if not present:
+        return []
+    selective = [term for term in present if query.holders[term] <= rank.MOST_POSTINGS]
+    expression = rank.match_expression(selective) if selective else rank.match_expression(present, "AND")
+    rows = db.execute(
+        f"""SELECT rowid, title, body FROM {table}_terms WHERE rowid IN (
+            SELECT rowid FROM {table}_terms WHERE {table}_terms MATCH ?
+            ORDER BY bm25({table}_terms, {rank.TITLE_WEIGHT}, 1) LIMIT {CANDIDATES})""",
+        (expression,),
+    )
+    texts = [(n, title.split(), body.split()) for n, title, body in rows]
+    usual_length = 1 + sum(len(body) for _, _, body in texts) / max(len(texts), 1)
+    found = [
+        Candidate(n, title, body, rank.fit_of(title, body, query, usual_length)) for n, title, body in texts
+    ]
+    return sorted(found, key=lambda candidate: -candidate.fit.score)
+
+
+def share(query: Query, terms: set[str]) -> float:
+    """How much of the query these terms are, by their rarity."""
+    return math.fsum(query.weights[term] for term in terms) / math.fsum(query.weights.values())
