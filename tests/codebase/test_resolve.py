@@ -70,7 +70,8 @@ def test_an_import_is_resolved(sandbox, path, written, target):
         ),
         (
             ".ts",
-            "import a from 'a'\nimport type B from 'b'\nrequire('c')\nf(() => { require('d') })\nimport('e')",
+            "import a from 'a'\nimport type B from 'b'\nrequire('c')\nf(() => { require('d') })\n"
+            "import('e')\na()",
             {"a": True, "b": False, "c": True, "d": False, "e": False},
         ),
         (".rs", "use a::{b as x, c::*};\nmod tests { use d; }", {"a::b": True, "a::c::*": True}),

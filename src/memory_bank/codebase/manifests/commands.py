@@ -10,12 +10,14 @@ from memory_bank.codebase.manifests.detect import rank
 from memory_bank.codebase.manifests.model import Manifest
 
 PURPOSES = ("build", "test", "lint", "check", "fmt", "format", "dev", "run", "setup")
+MAKE_VARIABLE_BLOCK = r"(?ms)^(?:export +)?define .*?(?:^endef|\Z)"
 
 
 class Command(NamedTuple):
     purpose: str
     line: str
     path: str  # of what calls for it
+    is_defined_there: bool = True  # and not just usual in a project that has such a file
 
 
 def find_commands(project: str, folder: str, manifests: list[Manifest]) -> list[Command]:
@@ -28,9 +30,10 @@ def find_commands(project: str, folder: str, manifests: list[Manifest]) -> list[
     at_top = [manifest for manifest in manifests if manifest.is_at_top]
     has_test_command = any("test" in manifest.commands for manifest in at_top)
     if not folder and not has_test_command and (line := python.unittest_command(project)):
-        commands.append(Command("test", line, f"{python.tests_folder(project)}/"))
+        commands.append(Command("test", line, f"{python.tests_folder(project)}/", is_defined_there=False))
     for manifest in sorted(manifests, key=_precedence):
-        commands += [Command(purpose, line, manifest.path) for purpose, line in manifest.commands.items()]
+        for purpose, line in manifest.commands.items():
+            commands.append(Command(purpose, line, manifest.path, purpose in manifest.scripts))
 
     distinct: dict[str, Command] = {}
     for command in commands:
@@ -45,7 +48,8 @@ def _precedence(manifest: Manifest) -> tuple[int, str, bool, int]:
 
 
 def _targets(project: str, path: str, runner: str) -> Iterator[Command]:
-    targets = re.findall(r"(?m)^([a-z-]+)\s*:(?!=)", project_text(project, path))
+    text = re.sub(MAKE_VARIABLE_BLOCK, "", project_text(project, path))
+    targets = re.findall(r"(?m)^([a-z-]+)[ \t]*:(?!:*=)", text)
     for purpose in PURPOSES:
         if purpose in targets:
             yield Command(purpose, f"{runner} {purpose}", path)

@@ -1,11 +1,13 @@
 """Which files are manifests, and of which stack. `init`, `test` and `map` all go by this one table."""
 
+import json
 import os
 import posixpath
+import tomllib
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from memory_bank.base import documents
+from memory_bank.base.documents import project_text
 from memory_bank.codebase.manifests import dotnet, go, jvm, node, php, python, ruby, rust
 from memory_bank.codebase.manifests.model import Commands, Manifest
 from memory_bank.codebase.manifests.requirements import is_requirements_file
@@ -81,10 +83,21 @@ def read_manifests(project: str, paths: Iterable[str]) -> list[Manifest]:
     manifests = []
     for path in paths:
         file_format = _format_of(path)
+        if path.endswith("/setup.py") and not python.builds_a_package(project, path):
+            continue
         # Git still lists a file whose deletion is not staged.
         if file_format and os.path.isfile(os.path.join(project, path)):
             manifests.append(_read(project, path, file_format))
     return sorted(manifests, key=lambda manifest: (manifest.path.count("/"), manifest.path))
+
+
+def _holds_a_table(project: str, path: str) -> bool:
+    """An empty one too."""
+    parse = tomllib.loads if path.endswith(".toml") else json.loads
+    try:
+        return isinstance(parse(project_text(project, path)), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _read(project: str, path: str, file_format: Format) -> Manifest:
@@ -94,7 +107,7 @@ def _read(project: str, path: str, file_format: Format) -> Manifest:
             file_format.read(project, manifest)
         except (TypeError, AttributeError, ValueError):  # a value of the wrong kind
             manifest.broken = True
-        if path.endswith((".json", ".toml")) and not documents.manifest(project, path):
+        if path.endswith((".json", ".toml")) and not _holds_a_table(project, path):
             manifest.broken = True
     if file_format.commands:
         manifest.commands = file_format.commands(project, manifest)

@@ -22,6 +22,7 @@ class Manifest:
     libraries: Versions = field(default_factory=dict)
     tools: Versions = field(default_factory=dict)  # for development only
     commands: Commands = field(default_factory=dict)
+    scripts: list[str] = field(default_factory=list)  # the purposes that it defines a command for itself
     entry_points: list[str] = field(default_factory=list)
     members: list[str] = field(default_factory=list)  # of a workspace
     broken: bool = False

@@ -33,6 +33,7 @@ def read_package_json(project: str, manifest: Manifest) -> None:
     manifest.runtime = f"Node {dig(data, 'engines', 'node') or ''}"
     manifest.libraries = versions_in(table_at(data, "peerDependencies") | table_at(data, "dependencies"))
     manifest.tools = versions_in(table_at(data, "devDependencies"))
+    manifest.scripts = list(table_at(data, "scripts"))
     if isinstance(data.get("bin"), str):
         manifest.add_programs({manifest.name: data["bin"]})
     else:

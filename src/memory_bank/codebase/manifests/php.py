@@ -9,6 +9,7 @@ def read_composer_json(project: str, manifest: Manifest) -> None:
     manifest.name = text_at(data, "name")
     manifest.libraries = versions_in(table_at(data, "require"))
     manifest.tools = versions_in(table_at(data, "require-dev"))
+    manifest.scripts = list(table_at(data, "scripts"))
     php_version = manifest.libraries.pop("php", "")
     manifest.runtime = f"PHP {php_version}"
 

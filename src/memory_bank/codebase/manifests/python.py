@@ -16,6 +16,10 @@ from memory_bank.codebase.manifests.requirements import (
 from memory_bank.codebase.parsing.python import parse_python
 
 SETTINGS_FILES = r"pyproject\.toml|setup\.(py|cfg)|tox\.ini|.*requirements.*\.txt"
+# A whole word of a requirements file's path, so not the start of `docker` or the end of `latest`
+FOR_DEVELOPMENT = (
+    r"(?i)(?<![a-z])(dev(el(op(ment)?)?)?|test(s|ing)?|lint(ers?|ing)?|doc(s|umentation)?)(?![a-z])"
+)
 # By the file that calls for it
 PYTEST_COMMANDS = {
     "uv.lock": "uv run pytest",
@@ -51,10 +55,15 @@ def read_pyproject(project: str, manifest: Manifest) -> None:
 def read_requirements_txt(project: str, manifest: Manifest) -> None:
     manifest.runtime = "Python"
     listed = read_requirements_file(project, manifest.path)
-    if re.search("dev|test|lint|doc", manifest.path):
+    if re.search(FOR_DEVELOPMENT, manifest.path):
         manifest.libraries, manifest.tools = with_one_spelling({}, listed)
     else:
         manifest.libraries, manifest.tools = with_one_spelling(listed, {})
+
+
+def builds_a_package(project: str, path: str) -> bool:
+    """Below the top, setup.py is often just a module's name."""
+    return bool(re.search(r"\b(setuptools|distutils|skbuild)\b", project_text(project, path)))
 
 
 def read_setup_py(project: str, manifest: Manifest) -> None:

@@ -29,6 +29,7 @@ class Arrow(NamedTuple):
 class Overview(NamedTuple):
     lines: dict[str, int]  # by package, the largest first
     arrows: dict[Arrow, int]  # how many files import that way, the heaviest first
+    at_load_time: set[Arrow]  # those that are not only for types, or only inside functions
     common_folder: str  # of the packages that hold most of the code
 
     def short_name(self, package: str) -> str:
@@ -68,6 +69,7 @@ def _overview(picture: Picture) -> Overview:
     return Overview(
         lines={name: lines[name] for name in sorted(lines, key=lambda name: (-lines[name], name))},
         arrows={Arrow(*pair): edges[pair] for pair in sorted(edges, key=lambda pair: (-edges[pair], pair))},
+        at_load_time={Arrow(*pair) for pair in package_edges(picture.graph, only_at_load_time=True)},
         common_folder=posixpath.commonpath(parents) if parents else "",
     )
 
@@ -77,7 +79,7 @@ def _entry_points(picture: Picture) -> Iterator[str]:
         for entry_point in manifest.entry_points[:4]:
             yield f"- `{manifest.path}`: {entry_point}"
     source = picture.survey.source
-    paths = [path for path in source if not kinds.is_aside(path)]
+    paths = [path for path in source if not kinds.is_aside(path, picture.survey.focus)]
     paths.sort(key=lambda path: (path.count("/"), path))
     programs = [
         f"{path}:{source[path].entry_line or 1}"
@@ -120,18 +122,19 @@ def _arrows_to_draw(packages: list[str], arrows: list[Arrow]) -> list[Arrow]:
 
 
 def _caption(overview: Overview, between: list[Arrow], drawn: list[Arrow]) -> str:
-    caption = "An arrow's weight is how many files import that way."
+    caption = "An arrow's weight is how many files import that way, if only for types."
     if hidden := len(overview.arrows) - len(drawn):
-        caption += f" {hidden} lighter arrows are not drawn."
+        caption += f" {hidden} other arrows are not drawn."
     mutual = [
         f"`{overview.short_name(importer)}` and `{overview.short_name(imported)}`"
         for importer, imported in between
-        if importer < imported and Arrow(imported, importer) in overview.arrows
+        if importer < imported
+        and {Arrow(importer, imported), Arrow(imported, importer)} <= overview.at_load_time
     ]
     if len(mutual) > MOST_MUTUAL:
         mutual = [*mutual[:MOST_MUTUAL], "…"]
     if mutual:
-        caption += f" These import each other: {'; '.join(mutual)}."
+        caption += f" These import each other when loaded: {'; '.join(mutual)}."
     return caption
 
 

@@ -12,6 +12,7 @@ from memory_bank.base.files import read_bytes, save
 from memory_bank.package import VERSION
 
 MAX_BYTES = 1_000_000_000
+FORMAT = 2  # raise it when an unchanged file measures or resolves differently
 
 
 def load_cache(ws: Workspace, name: str) -> dict[str, Any]:
@@ -29,4 +30,4 @@ def save_cache(ws: Workspace, name: str, cache: dict[str, Any]) -> None:
 
 
 def _path(ws: Workspace, name: str) -> str | None:
-    return state_path(ws, f"{name}-{VERSION}-{sys.version_info.minor}.cache")
+    return state_path(ws, f"{name}-{FORMAT}-{VERSION}-{sys.version_info.minor}.cache")

@@ -11,7 +11,8 @@ from memory_bank.base.markdown import counted, shorten
 from memory_bank.base.names import derived_id
 from memory_bank.codebase.map.cycles import find_cycles
 from memory_bank.codebase.map.formatting import section
-from memory_bank.codebase.map.measure import COMPLEX, Function
+from memory_bank.codebase.map.functions import Function
+from memory_bank.codebase.map.measure import COMPLEX
 from memory_bank.codebase.map.picture import Picture
 from memory_bank.codebase.reports import percent
 
@@ -51,10 +52,9 @@ class Spot(NamedTuple):
 def page(picture: Picture) -> list[str]:
     changes = Counter(path for commit in picture.history.commits for path in commit.paths)
     spots = _spots(picture, changes)
-    cycles = _heaviest_first(_cycles(picture))[:MOST_OF_A_KIND]
     todos = _heaviest_first(_todos(picture, changes))
     concerns = [
-        *cycles,
+        *_heaviest_first(_cycles(picture))[:MOST_OF_A_KIND],
         *_heaviest_first(_hot_spots(spots))[:MOST_OF_A_KIND],
         *_heaviest_first(_couplings(picture, changes))[:MOST_OF_A_KIND],
         *_heaviest_first(_untested(picture, spots))[:MOST_OF_A_KIND],
@@ -62,7 +62,7 @@ def page(picture: Picture) -> list[str]:
     ]
     return [
         *section("Most pressing first", _ranked(concerns), "None was found."),
-        *section("Basis", _basis(picture, cycles, len(todos))),
+        *section("Basis", _basis(picture, len(todos))),
     ]
 
 
@@ -80,7 +80,7 @@ def _ranked(concerns: list[Concern]) -> list[str]:
     return [*lines, "", "`memory-bank map --task ID` turns one into a task."]
 
 
-def _basis(picture: Picture, cycles: list[Concern], todo_count: int) -> Iterator[str]:
+def _basis(picture: Picture, todo_count: int) -> Iterator[str]:
     history = picture.history
     if history.commits:
         yield f"- Changes are counted over the last {counted(len(history.commits), 'commit')} to the code."
@@ -91,15 +91,10 @@ def _basis(picture: Picture, cycles: list[Concern], todo_count: int) -> Iterator
         yield "- With no coverage report, a file counts as tested if a test imports it or is named after it."
     if todo_count > MOST_TODOS:
         yield f"- {todo_count - MOST_TODOS} more TODO and FIXME comments are not listed."
-    if any(cycle.key.endswith((".ts", ".tsx")) for cycle in cycles):
-        yield (
-            "- TypeScript erases an import of types alone, but unless it says `import type` it counts in a "
-            "cycle here."
-        )
 
 
 def _cycles(picture: Picture) -> Iterator[Concern]:
-    for loop, group_size in find_cycles(picture.survey.source, picture.graph.edges):
+    for loop, group_size in find_cycles(picture.graph.packages, picture.graph.edges):
         targets = [*loop[1:], loop[0]]
         steps = [picture.graph.import_place(path, target) for path, target in zip(loop, targets, strict=True)]
         text = " → ".join(f"`{step}`" for step in [*steps, loop[0]]) + "."

@@ -6,42 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory_bank.base import documents
-from memory_bank.base.documents import dig
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.churn import History
 from memory_bank.codebase.map.formatting import listed, section, share
+from memory_bank.codebase.map.linters import tools_configured_in
 from memory_bank.codebase.map.measure import name_style
 from memory_bank.codebase.map.packages import part_below
 from memory_bank.codebase.map.picture import Picture
 from memory_bank.codebase.map.survey import Survey
 
-TOOL_FILES = {
-    "ESLint": r"\.eslintrc.*|eslint\.config\..*",
-    "Prettier": r"\.prettierrc.*|prettier\.config\..*",
-    "Biome": r"biome\.jsonc?",
-    "Ruff": r"\.?ruff\.toml",
-    "flake8": r"\.flake8",
-    "mypy": r"\.?mypy\.ini",
-    "golangci-lint": r"\.golangci\..*",
-    "rustfmt": r"\.?rustfmt\.toml",
-    "Clippy": r"\.?clippy\.toml",
-    "Checkstyle": r"checkstyle.*\.xml",
-    "RuboCop": r"\.rubocop\.yml",
-    "PHP CS Fixer": r"\.php-cs-fixer.*",
-    "PHPStan": r"phpstan\.neon.*",
-    "clang-format": r"\.clang-format",
-    "EditorConfig": r"\.editorconfig",
-    "pre-commit": r"\.pre-commit-config\.yaml",
-    "commitlint": r"\.?commitlint.*",
-}
-ANY_TOOL_FILE = re.compile("|".join(TOOL_FILES.values()))
 LEAST_SIGHTINGS = 2
 MOST_LANGUAGES = 4
 RECENT_COMMITS = 200
-PYPROJECT_TOOLS = ("ruff", "black", "isort", "mypy", "pyright", "pylint", "importlinter")
-PACKAGE_JSON_TOOLS = ("prettier", "eslintConfig", "xo", "standard")
 COMMIT_STYLES = {
     "Conventional Commits": r"(feat|fix|chore|docs|refactor|test|build|ci|perf|style|revert)(\(.*\))?!?: ",
     "a ticket first": r"\[?[A-Z]{2,}-\d+",
@@ -154,18 +131,13 @@ def _test_name_pattern(path: str) -> str:
 
 
 def _tools(survey: Survey) -> Iterator[str]:
-    applying = [path for path in survey.paths if _applies_to(survey.focus, path)]
-    configs = [path for path in applying if ANY_TOOL_FILE.fullmatch(posixpath.basename(path))]
-    for tool, pattern in TOOL_FILES.items():
-        if paths := [path for path in configs if re.fullmatch(pattern, posixpath.basename(path))]:
-            yield f"- {tool}: {listed(paths, 3)}"
-    manifests = [path for path in applying if path.endswith(("pyproject.toml", "package.json"))]
-    for path in manifests[:10]:
-        data = documents.manifest(survey.project, path)
-        tools = [tool for tool in PYPROJECT_TOOLS if dig(data, "tool", tool) is not None]
-        tools += [tool for tool in PACKAGE_JSON_TOOLS if tool in data]
-        if tools:
-            yield f"- {', '.join(tools)}: configured in `{path}`"
+    configs: dict[str, list[str]] = {}  # by tool, the outermost first
+    for path in sorted(survey.paths, key=lambda path: (path.count("/"), path)):
+        if _applies_to(survey.focus, path) and not kinds.is_test_data_or_aside(path, survey.focus):
+            for tool in tools_configured_in(survey.project, path):
+                configs.setdefault(tool, []).append(path)
+    for tool, paths in configs.items():
+        yield f"- {tool}: {listed(paths, 3)}"
 
 
 def _applies_to(focus: str, path: str) -> bool:

@@ -45,18 +45,22 @@ def build_graph(ws: Workspace, survey: Survey, manifests: list[Manifest]) -> Gra
             cache[path] = facts.imports, *_resolve_imports(resolver, path, facts)
         save_cache(ws, "imports", cache)
 
+    lines = {
+        path: facts.lines for path, facts in survey.source.items() if not kinds.is_aside(path, survey.focus)
+    }
     edges = {}
     libraries = Counter[str]()
     for path in survey.facts:
         _, targets, imported_libraries = cache[path]
         edges[path] = targets
-        if path in survey.source:
+        if path in lines:
             libraries.update(imported_libraries)
-    lines = {
-        path: facts.lines
-        for path, facts in survey.source.items()
-        if not kinds.is_aside(path.removeprefix(survey.focus))
-    }
+            # A fixture or an example that shares a library's name is not what the project imports.
+            edges[path] = {
+                target: found
+                for target, found in targets.items()
+                if target in lines or not kinds.is_test_data_or_aside(target, survey.focus)
+            }
     return Graph(edges, libraries, group_into_packages(lines, survey.focus))
 
 
@@ -91,7 +95,7 @@ def library_key(name: str) -> str:
     return re.split(r"[.:]", parts[0])[0]
 
 
-def package_edges(graph: Graph) -> Counter[tuple[str, str]]:
+def package_edges(graph: Graph, only_at_load_time: bool = False) -> Counter[tuple[str, str]]:
     """How many files of one package import another."""
     of_folder = {f"{posixpath.dirname(path) or '.'}/": name for path, name in graph.packages.items()}
 
@@ -100,6 +104,10 @@ def package_edges(graph: Graph) -> Counter[tuple[str, str]]:
 
     counts = Counter[tuple[str, str]]()
     for path, package in graph.packages.items():
-        imported = {package_of(target) for target in graph.edges[path]}
+        imported = {
+            package_of(target)
+            for target, (_, at_load_time) in graph.edges[path].items()
+            if at_load_time or not only_at_load_time
+        }
         counts.update((package, other) for other in imported if other and other != package)
     return counts

@@ -43,12 +43,18 @@ GENERATED = re.compile(
     r".{0,40}(?:auto-?generated|automatically generated|generated (?:by|from)).{0,200}do not "
     r"(?:edit|modify)|(?:this (?:file|code) (?:is|was) )?(?:auto-?|automatically )generated)"
 )
-TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|fixtures|[\w.]+\.Tests?)/")
+TEST_FOLDER = re.compile(
+    r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|spec|e2e|[\w.]+\.Tests?"
+    r"|(?i:_*(?:tests?[_-]?)?fixtures?_*|_*tests?[_-]?(?:data|cases|projects?|apps?)_*))/"
+)
 TEST_NAME = re.compile(
     r"(?:^|/)(?:(?P<prefix>test_)[^/]+|[^/]+?(?P<suffix>_test|_spec|\.test|\.spec|Tests?)|conftest|tests?)\.\w+$"
 )
-# Code that ships with a project without being it.
-ASIDE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:es|marks?)?)/")
+# Code that ships with a project without being it. `shop_demo` is not: it may be the one Python package.
+ASIDE = re.compile(
+    r"(?i)(?:^|/)(?:_*(?:samples?|docs?|bench(?:es|marks?)?)_*|sample[_-]?(?:apps?|projects?)"
+    r"|(?:[^/]*[.-]|_+)?(?:examples?|demos?|playgrounds?)(?:-[^/]*|_?apps?|_+)?)/"
+)
 
 
 def language_name(path: str) -> str:
@@ -63,9 +69,19 @@ def is_test(path: str) -> bool:
     return bool(TEST_FOLDER.search(path) or TEST_NAME.search(path))
 
 
-def is_aside(path: str) -> bool:
+def is_aside(path: str, focus: str) -> bool:
+    """An example that is mapped on its own is the project."""
     # Below a JVM source root, com/example/ is a package's name.
-    return bool(ASIDE.search(path.partition("src/main/")[0]))
+    return bool(ASIDE.search(_below(focus, path.partition("src/main/")[0])))
+
+
+def is_test_data_or_aside(path: str, focus: str) -> bool:
+    """What such a file declares or imports says nothing about the project."""
+    return bool(TEST_FOLDER.search(_below(focus, path))) or is_aside(path, focus)
+
+
+def _below(focus: str, path: str) -> str:
+    return "" if focus.startswith(path) else path.removeprefix(focus)
 
 
 def is_generated(text: str) -> bool:

@@ -33,7 +33,7 @@ def map_code(ws: Workspace, bank: Bank, typed_focus: str) -> CodeMap:
     paths, carried = own_paths(ws)
     focus = choose_focus(ws, typed_focus, paths, list(MAP_PAGES))
     surveyed = survey(ws, paths, carried, focus.folder)
-    manifests = own_manifests(ws.project, paths)
+    manifests = own_manifests(ws.project, paths, focus.folder)
     picture = Picture(
         survey=surveyed,
         manifests=manifests,

@@ -11,12 +11,13 @@ from memory_bank.base.files import read_bytes
 from memory_bank.base.markdown import one_line, plain_newlines, shorten
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.duplicates import windows_of
+from memory_bank.codebase.map.functions import Function, functions_in, with_full_names
 from memory_bank.codebase.map.written_imports import Import, imports_in
 from memory_bank.codebase.tokens import BRACED, NOTHING, language_of
 
 MAX_BYTES = 1_500_000
 COMPLEX = 10  # cyclomatic complexity above which a function is counted as complex
-NOTABLE = 3  # so many of a file's most complex functions are kept, and of its longest
+NOTABLE = 8  # so many functions are listed as the most complex or the longest, and one file may hold all
 GENERATED = "generated"
 UNPARSED = "unparsed"
 TODO = re.compile(r"(?m)(?:^|\s)(?:#|//|/\*|\*|--|<!--)[ \t/!*]*(TODO|FIXME|HACK|XXX)\b[ :-]*(.*)")
@@ -37,18 +38,11 @@ NAME_STYLES = {
 }
 
 
-class Function(NamedTuple):
-    name: str
-    line: int
-    complexity: int
-    length: int
-
-
 class Facts(NamedTuple):
     """Made of plain values, which pass between processes and into the cache as they are."""
 
     skipped: str = ""  # generated, binary, too large, or unparsed
-    lines: int = 0  # that are not blank
+    lines: int = 0  # as an editor numbers them
     functions: int = 0
     complex_functions: int = 0
     notable: tuple[tuple[Any, ...], ...] = ()  # see notable_functions
@@ -93,7 +87,7 @@ def _file_facts(path: str) -> Facts:
         return Facts(skipped="binary")
     if kinds.is_generated(text):
         return Facts(skipped=GENERATED)
-    line_count = sum(1 for line in text.split("\n") if line.strip())
+    line_count = text.removesuffix("\n").count("\n") + 1 if text else 0
     if not kinds.is_program(path):
         return Facts(lines=line_count)
     try:
@@ -106,14 +100,15 @@ def _program_facts(path: str, text: str, line_count: int) -> Facts:
     language = language_of(path)
     imports = imports_in(text, language)
     without_tests = _before_rust_tests(text) if language == ".rs" else text
-    functions = _functions(path, without_tests)
+    functions = functions_in(path, without_tests)
+    notable = with_full_names(_notable(functions), text, language)
     entry = re.search(ENTRY.get(language, NOTHING), text)
     windows = windows_of(without_tests.split("\n"))
     return Facts(
         lines=line_count,
         functions=len(functions),
         complex_functions=sum(function.complexity > COMPLEX for function in functions),
-        notable=tuple(tuple(function) for function in _notable(functions)),
+        notable=tuple(tuple(function) for function in notable),
         naming=tuple(_naming(functions).items()),
         indent=_indent(text) if language in (*BRACED, ".py", ".rb") else "",
         imports=tuple(imports),
@@ -128,19 +123,6 @@ def _program_facts(path: str, text: str, line_count: int) -> Facts:
 def _before_rust_tests(text: str) -> str:
     tests = re.search(r"(?m)^#\[cfg\(test\)\]\s*mod \w+ \{", text)
     return text[: tests.start()] if tests else text
-
-
-def _functions(path: str, text: str) -> list[Function]:
-    import lizard
-    from lizard_languages import get_reader_for
-
-    known_name = re.sub(r"\.[mc]ts$", ".ts", path)  # lizard goes by the suffix
-    if not get_reader_for(known_name):
-        return []
-    return [
-        Function(found.name or "(anonymous)", found.start_line, found.cyclomatic_complexity, found.nloc)
-        for found in lizard.analyze_file.analyze_source_code(known_name, text).function_list
-    ]
 
 
 def _notable(functions: list[Function]) -> list[Function]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from memory_bank.base.markdown import counted
 from memory_bank.codebase.map.duplicates import Windows, find_copies
 from memory_bank.codebase.map.formatting import listed, section, share, table
-from memory_bank.codebase.map.measure import COMPLEX, Facts, Function
+from memory_bank.codebase.map.functions import Function
+from memory_bank.codebase.map.measure import COMPLEX, NOTABLE, Facts
 from memory_bank.codebase.map.picture import Picture
 from memory_bank.codebase.map.survey import Survey
 from memory_bank.codebase.reports import percent
@@ -92,7 +93,7 @@ def _worst_functions(survey: Survey, by: Callable[[Function], int]) -> list[str]
     located.sort(key=lambda pair: by(pair[1]), reverse=True)
     rows = [
         (f"`{function.name}`", f"`{path}:{function.line}`", function.complexity, function.length)
-        for path, function in located[:MOST_ROWS]
+        for path, function in located[:NOTABLE]
     ]
     return table(("Function", "Where", "Complexity", "Lines"), rows)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memory_bank.base.documents import project_text
 from memory_bank.base.markdown import one_line
-from memory_bank.codebase.manifests.commands import find_commands
+from memory_bank.codebase.manifests.commands import Command, find_commands
 from memory_bank.codebase.manifests.model import Manifest
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.formatting import first_few, listed, section, table
@@ -33,7 +33,8 @@ CI_STEP = r"(?m)^\s*(?:- )?run: +([^|>\s`][^`\n]{0,70})$"
 CONTAINER_FILE = re.compile(
     r"(?:.*/)?(?:(?:Docker|Container)file[^/]*|(?:docker-)?compose[^/]*\.ya?ml|devcontainer\.json|Chart\.yaml)"
 )
-IMAGE = r"""(?m)^\s*(?:FROM(?: --\S+)*|image:) +["']?([^\s"'`]+)"""
+IMAGE = r"""(?m)^\s*(?:FROM(?: --\S+)*|image:) +["']?([^\s"'`]+)(?: +(?i:as) +(\S+))?"""
+BUILD_STAGE = r"(?im)^\s*FROM .* AS +(\S+)"
 
 
 def page(picture: Picture) -> list[str]:
@@ -60,7 +61,7 @@ def _languages(survey: Survey) -> list[str]:
         percentage = f"{round(100 * lines.total() / total)}%"
         places = _main_places(lines, survey.focus)
         rows.append((language, len(lines), lines.total(), percentage, listed(places)))
-    return table(("Language", "Files", "Lines, not blank", "Share", "Mostly in"), rows)
+    return table(("Language", "Files", "Lines", "Share", "Mostly in"), rows)
 
 
 def _main_places(lines: Counter[str], focus: str) -> list[str]:
@@ -118,8 +119,12 @@ def _is_framework(manifest: Manifest, name: str) -> bool:
 
 def _commands(survey: Survey, manifests: list[Manifest]) -> list[str]:
     commands = find_commands(survey.project, survey.focus, manifests[:MOST_MANIFESTS])
-    rows = [(command.purpose, f"`{command.line}`", f"`{command.path}`") for command in commands]
+    rows = [(command.purpose, f"`{command.line}`", _origin(command)) for command in commands]
     return table(("To", "Run", "From"), rows)
+
+
+def _origin(command: Command) -> str:
+    return f"`{command.path}`" if command.is_defined_there else f"a guess: usual with `{command.path}`"
 
 
 def _ci(survey: Survey) -> Iterator[str]:
@@ -133,10 +138,18 @@ def _ci(survey: Survey) -> Iterator[str]:
 
 def _containers(survey: Survey) -> Iterator[str]:
     paths = [
-        path for path in survey.paths if path.startswith(survey.focus) and CONTAINER_FILE.fullmatch(path)
+        path
+        for path in survey.paths
+        if path.startswith(survey.focus)
+        and CONTAINER_FILE.fullmatch(path)
+        and not kinds.is_test_data_or_aside(path, survey.focus)
     ]
     for path in paths[:MOST_FILES]:
         line = f"- Container: `{path}`"
-        if images := re.findall(IMAGE, project_text(survey.project, path)):
+        text = project_text(survey.project, path)
+        stages = re.findall(BUILD_STAGE, text)
+        if images := [
+            image for image, stage in re.findall(IMAGE, text) if image == stage or image not in stages
+        ]:
             line += f" uses {listed(dict.fromkeys(images), 5)}"
         yield line

@@ -51,9 +51,9 @@ def _marked_as_carried(project: str, paths: list[str]) -> set[str]:
     return {os.fsdecode(path) for path in re.findall(rb"([^\0]+)\0linguist-\w+\0(?:set|true)\0", answer)}
 
 
-def own_manifests(project: str, paths: list[str]) -> list[Manifest]:
+def own_manifests(project: str, paths: list[str], focus: str) -> list[Manifest]:
     """Without those of test data and examples."""
-    own = [path for path in paths if not kinds.TEST_FOLDER.search(path) and not kinds.is_aside(path)]
+    own = [path for path in paths if not kinds.is_test_data_or_aside(path, focus)]
     return read_manifests(project, own)
 
 

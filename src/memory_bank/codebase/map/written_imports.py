@@ -2,13 +2,15 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memory_bank.codebase.parsing.python import parse_python
 from memory_bank.codebase.tokens import NOTHING, SCRIPT, Token, closers, tokens
 
 # A plain tuple, because it goes into the cache.
 Import = tuple[str, int, bool]
+TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
+FALSE_ON_IMPORT = r"(\w+\.)?_*TYPE_CHECKING|MYPY|False|__name__ == '__main__'|'__main__' == __name__"
 BY_LINE = {
     **dict.fromkeys((".java", ".kt", ".scala"), r"^import (?:static )?([\w.*]+)"),
     **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"), r'^\s*#\s*include "([^"]+)"'),
@@ -27,10 +29,11 @@ def imports_in(text: str, language: str) -> list[Import]:
         module = parse_python(text)
         if module is None:
             raise SyntaxError
-        return list(_python(module, at_load_time=True))
+        return list(_python(module.body, at_load_time=True))
     if language in SCRIPT:
         # Markup and patterns can leave a brace unpaired to a reader as simple as this, so none are counted.
-        return list(_script(tokens(text, language)))
+        imports = list(_script(tokens(text, language)))
+        return _with_erasure(imports, text, language) if language in TYPESCRIPT else imports
     if language in (".go", ".rs", ".java"):
         found = tokens(text, language)
         _require_paired_braces(found)
@@ -53,8 +56,8 @@ def _padded_words(found: list[Token]) -> list[str]:
     return [*(token.text for token in found), "", "", ""]
 
 
-def _python(parent: ast.AST, at_load_time: bool) -> Iterator[Import]:
-    for node in ast.iter_child_nodes(parent):
+def _python(nodes: Iterable[ast.AST], at_load_time: bool) -> Iterator[Import]:
+    for node in nodes:
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield alias.name, node.lineno, at_load_time
@@ -63,14 +66,49 @@ def _python(parent: ast.AST, at_load_time: bool) -> Iterator[Import]:
             module = f"{node.module}." if node.module else ""
             for alias in node.names:
                 yield dots + module + alias.name, node.lineno, at_load_time
+        elif isinstance(node, ast.If):
+            holds = _value_on_import(node.test)
+            yield from _python(node.body, at_load_time and holds is not False)
+            yield from _python(node.orelse, at_load_time and holds is not True)
         elif isinstance(node, ast.stmt | ast.ExceptHandler | ast.match_case):
-            yield from _python(node, at_load_time and _runs_on_import(node))
+            is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+            yield from _python(ast.iter_child_nodes(node), at_load_time and not is_function)
 
 
-def _runs_on_import(node: ast.AST) -> bool:
-    if isinstance(node, ast.If):
-        return not re.search("TYPE_CHECKING|__main__", ast.unparse(node.test))
-    return not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+def _value_on_import(test: ast.expr) -> bool | None:
+    """None if only running it would tell."""
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        value = _value_on_import(test.operand)
+        return None if value is None else not value
+    if isinstance(test, ast.BoolOp):
+        decisive = isinstance(test.op, ast.Or)
+        return decisive if decisive in map(_value_on_import, test.values) else None
+    return False if re.fullmatch(FALSE_ON_IMPORT, ast.unparse(test)) else None
+
+
+def _with_erasure(imports: list[Import], text: str, language: str) -> list[Import]:
+    if not imports:
+        return []
+    from memory_bank.codebase.map.erased_imports import erased_imports
+
+    erased = erased_imports(text, language)
+    return [(written, line, runs and (written, line) not in erased) for written, line, runs in imports]
+
+
+def _names_only_types(words: list[str], start: int) -> bool:
+    """After `import` or `export`: `type {A}` and `{type A, type B}`, but not a default named `type`."""
+    if words[start] == "type":
+        return words[start + 1] not in ("from", ",")
+    if words[start] != "{":
+        return False
+    index = start + 1
+    while words[index] == "type" and words[index + 1] not in (",", "}", "as"):
+        index += 4 if words[index + 2] == "as" else 2
+        if words[index : index + 1] == [","]:
+            index += 1
+        if words[index : index + 1] in (["}"], []):
+            return True
+    return False
 
 
 def _script(found: list[Token]) -> Iterator[Import]:
@@ -83,15 +121,20 @@ def _script(found: list[Token]) -> Iterator[Import]:
         elif token.text == "}":
             depth -= 1
         elif token.text in ("import", "export"):
-            only_types = words[index + 1] == "type"
+            only_types = _names_only_types(words, index + 1)
         elif token.text[0] in "'\"" and len(token.text) > 2:
             written = token.text[1:-1]
             if words[index - 1] in ("from", "import"):
                 yield written, token.line, not only_types
             elif words[index - 1] == "(" and words[index - 2] == "require":
-                yield written, token.line, depth == 0
+                yield written, token.line, depth == 0 and not _is_type_require(words, index)
             elif words[index - 1] == "(" and words[index - 2] == "import":
                 yield written, token.line, False
+
+
+def _is_type_require(words: list[str], index: int) -> bool:
+    """Whether the string at the index is that of `import type Cart = require("…")`."""
+    return words[max(index - 6, 0) : index][:2] == ["import", "type"]
 
 
 def _go(found: list[Token]) -> Iterator[Import]:
