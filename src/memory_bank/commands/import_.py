@@ -39,6 +39,9 @@ def _text(data: Imported, dry_run: bool) -> str:
     verb = "Would import" if dry_run else "Imported"
     already = f"; {data['unchanged']} were there already" if data["unchanged"] else ""
     lines = [f"{verb} {counted(len(rows), 'record')}{already}."]
+    if data["updated"]:
+        verb = "Would update" if dry_run else "Updated"
+        lines[0] += f" {verb} {counted(data['updated'], 'earlier record')}."
     lines += [f"- {row['origin']} ({row['type']}, {row['scope']})" for row in rows[:MOST_SHOWN]]
     if len(rows) > MOST_SHOWN:
         lines.append(f"- … and {len(rows) - MOST_SHOWN} more")

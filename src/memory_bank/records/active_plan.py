@@ -20,8 +20,10 @@ def active_plan(ws: Workspace, db: Index) -> Entry | None:
     plans = {plan.id: plan for plan in open_plans(db)}
     branch = git.branch(ws.project)
     work = load_work(ws)
+    # An imported plan counts once someone has worked on it, or where there is no other.
+    own = [plan for plan in plans.values() if not plan.details.origin_sum]
     # Sessions and plans carry their branch, so a fresh clone comes to the same answer.
-    made_here = [plan for plan in plans.values() if plan.time and plan.details.branch == branch]
+    made_here = [plan for plan in own if plan.time and plan.details.branch == branch]
     touches = [(timeline.trusted_time(plan), plan.id) for plan in made_here]
     for session in timeline.sessions_on(db, branch, 20):
         touches.append((timeline.trusted_time(session), session.details.plan))
@@ -30,7 +32,8 @@ def active_plan(ws: Workspace, db: Index) -> Entry | None:
     if touches:
         _, latest = max(touches)
         return plans[latest]
-    return next(iter(plans.values())) if len(plans) == 1 else None
+    candidates = own or list(plans.values())
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def make_active(ws: Workspace, plan: Entry) -> None:

@@ -8,6 +8,7 @@ from typing import TypedDict
 from memory_bank.bank.compose import NewFile, new_record
 from memory_bank.bank.foreign.found import Found
 from memory_bank.bank.foreign.importers import OtherMemory, read_source, sources_in, tool_of
+from memory_bank.bank.foreign.trackers import TRACKERS, named_trackers, read_tracker, root_of
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
 from memory_bank.bank.model import Entry, record_type
@@ -20,6 +21,7 @@ from memory_bank.base.folders import home_folder
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 from memory_bank.base.redact_format1 import text_for_ids
+from memory_bank.records.importing_tracked import import_tracked
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading
@@ -47,6 +49,7 @@ class Imported(TypedDict):
     imported: list[ImportedRow]
     skipped: list[SkippedRow]
     unchanged: int
+    updated: int  # records of a tracker whose state, order or place was brought up to date
 
 
 def named_sources(ws: Workspace, typed: str) -> list[OtherMemory]:
@@ -56,6 +59,8 @@ def named_sources(ws: Workspace, typed: str) -> list[OtherMemory]:
     is_in_bank = any(is_inside(path, bank.root) for bank in (ws.team, ws.private) if bank)
     if is_in_bank and tool_of(path) != "cline":
         raise Refusal(f"{typed} is in the bank already. `memory-bank migrate` converts another tool's bank.")
+    if trackers := named_trackers(path):
+        return trackers
     if os.path.isdir(path) and (inside := list(sources_in(path))):
         return inside
     return [OtherMemory(tool_of(path), path, personal=_is_personal(ws, path))]
@@ -87,11 +92,14 @@ def _read_sources(
     scope: Scope | None,
     bank_for: Callable[[Scope | None], Bank],
 ) -> tuple[Imported, Changes]:
-    report = Imported(imported=[], skipped=[], unchanged=0)
+    report = Imported(imported=[], skipped=[], unchanged=0, updated=0)
     changes: Changes = {}
     for source in sources:
         usual_scope: Scope | None = "private" if source.personal else None
         bank = bank_for(scope or usual_scope)
+        if source.tool in TRACKERS:
+            changes |= _read_tracker(ws, db, bank, source, report)
+            continue
         for found in read_source(source, _link_limit(ws, source)):
             origin = _origin(ws, found)
             if found.skipped:
@@ -112,6 +120,35 @@ def _read_sources(
             else:
                 report["unchanged"] += 1
     return report, changes
+
+
+def _read_tracker(ws: Workspace, db: Index, bank: Bank, source: OtherMemory, report: Imported) -> Changes:
+    items = {}
+    for item in read_tracker(source, _link_limit(ws, source)):
+        origin = _origin(ws, item.found)
+        if item.found.skipped:
+            report["skipped"].append(SkippedRow(path=origin, reason=item.found.skipped))
+        else:
+            items[origin] = item
+    changes: Changes = {}
+    for outcome in import_tracked(ws, db, bank, _origin(ws, Found(root_of(source))), items):
+        changes |= outcome.changes
+        if outcome.kind != "imported":
+            report[outcome.kind] += 1
+            continue
+        found = items[outcome.origin].found
+        if found.guess:
+            ws.tell(f"{outcome.origin}: {found.guess}. Check record {outcome.id}.")
+        row = ImportedRow(
+            id=outcome.id,
+            path=ws.shown(outcome.path),
+            origin=outcome.origin,
+            title=clean(found.title),
+            type=found.type,
+            scope=bank.scope,
+        )
+        report["imported"].append(row)
+    return changes
 
 
 def _link_limit(ws: Workspace, source: OtherMemory) -> str:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from memory_bank.bank import adr
 from memory_bank.bank.entries import title_of
 from memory_bank.bank.fields import split_tags
-from memory_bank.bank.foreign import beads
 from memory_bank.bank.foreign.found import Found
+from memory_bank.bank.foreign.tracker_folders import trackers_in
 from memory_bank.bank.layout import find_adr_folder, is_adr, is_markdown
 from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.base import dates, frontmatter
@@ -81,6 +81,7 @@ def sources_in(project: str) -> Iterator[OtherMemory]:
         path = os.path.normpath(os.path.join(project, name))
         if os.path.isdir(path):
             yield OtherMemory(tool, path)
+    yield from (OtherMemory(tool, root) for tool, root in trackers_in(project))
     # A folder of this name may as well hold code, so only typed notes count.
     path = os.path.join(project, "memory")
     if os.path.isdir(path) and any(file.document.text("type") for file in markdown_files(path, project)):
@@ -89,12 +90,6 @@ def sources_in(project: str) -> Iterator[OtherMemory]:
 
 def read_source(source: OtherMemory, limit: str) -> list[Found]:
     """Links are followed only as far as `limit`."""
-    if source.tool == "beads":
-        path = source.path if os.path.isfile(source.path) else os.path.join(source.path, "issues.jsonl")
-        if not os.path.isfile(path) or not is_inside(path, limit):
-            return [Found(path, skipped="it is missing")]
-        return list(beads.read_issues(path))
-
     found: list[Found] = []
     for path, text, document, problem, guess in markdown_files(source.path, limit):
         name = os.path.splitext(os.path.basename(path))[0]
