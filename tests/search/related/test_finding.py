@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from memory_bank.bank.workspace import locate
+from memory_bank.commands import search
 from memory_bank.search.related import commits, refresh
 from memory_bank.search.related.finding import related_to
 
@@ -50,7 +51,7 @@ def test_related_follows_the_hits_unless_the_search_is_narrowed(bank):
     text = bank.mb("search", "webhooks")
     assert text.index("Webhooks are signed") < text.index(SUBJECT) < text.index("</memory-bank-notes>")
     assert bank.json("search", "webhooks", "--type", "note")["related"] == []
-    assert bank.json("search", "webhooks", "--offset", "1")["related"] == []
+    assert search.run(workspace(bank), "webhooks", offset=1).data["related"] == []
 
 
 def test_docs_follow_edits_and_removal(bank):
@@ -192,8 +193,8 @@ def test_an_interrupted_pass_goes_on_and_shows_progress_only_on_a_terminal(bank,
 
 def test_first_searches_at_once_all_answer(bank):
     change(bank, REASON)
-    for search in [bank.spawn("search", "jitter") for _ in range(4)]:
-        output, complaints = search.communicate()
+    for process in [bank.spawn("search", "jitter") for _ in range(4)]:
+        output, complaints = process.communicate()
         assert (output.decode().count(SUBJECT), complaints) == (1, b"")
 
 
