@@ -2,8 +2,11 @@
 
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
+
+from rig import commit_stream
 
 from memory_bank.bank.workspace import locate
 
@@ -38,3 +41,21 @@ def as_bank(documents, folder, home, front_matter="---\ntype: note\n---\n\n"):
         text = f"{front_matter}# {' '.join(document['title'].split())}\n\n{document['text']}\n"
         (notes / f"{number}.md").write_text(text, encoding="utf-8")
     return locate(str(folder), {"MB_HOME": str(home)})
+
+
+def as_history(documents, folder, home):
+    """A workspace with an empty bank and a commit for each document, and the documents' IDs by hash."""
+    folder.mkdir(parents=True)
+    env = {"HOME": str(home), "PATH": os.environ["PATH"]}
+
+    def git(*arguments, stdin=b""):
+        return subprocess.run(
+            ["git", *arguments], cwd=folder, env=env, input=stdin, stdout=subprocess.PIPE, check=True
+        ).stdout
+
+    git("init", "-q", "-b", "main")
+    messages = [f"{' '.join(document['title'].split())}\n\n{document['text']}\n" for document in documents]
+    git("fast-import", "--quiet", stdin=b"".join(commit_stream(messages)))
+    hashes = git("rev-list", "--reverse", "main").decode().split()
+    ids = {commit: document["id"] for commit, document in zip(hashes, documents, strict=True)}
+    return as_bank([], folder, home), ids

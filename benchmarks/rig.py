@@ -129,6 +129,16 @@ def write_history(bank, count):
         (bank / "plans" / f"2026-01-01_feature_{number}.md").write_text(f"# {say(3)}\n\n{tasks}")
 
 
+def commit_stream(messages, branch="main"):
+    """For `git fast-import`: a commit for each message, which changes one of 2,000 files."""
+    for number, message in enumerate(messages):
+        yield (
+            f"commit refs/heads/{branch}\ncommitter dev <dev@example.com> {1_500_000_000 + number * 600} +0000\n"
+            f"data {len(message.encode())}\n{message}\n"
+            f"M 644 inline src/part{number % 40}/file{number % 2000}.c\ndata 8\n{number:08}\n"
+        ).encode()
+
+
 def markdown_table(columns):
     lines = [f"| | {' | '.join(columns)} |", "|---|" + "--:|" * len(columns)]
     return "\n".join(
