@@ -4,6 +4,8 @@ import shutil
 import pytest
 from support import snapshot
 
+from memory_bank.bank.foreign.tracked import is_template
+from memory_bank.base.frontmatter import Document
 from memory_bank.base.names import derived_id
 
 
@@ -175,3 +177,26 @@ def test_many_specs_leave_the_active_plan_alone(bank):
     assert "Active plan: My own work" in brief
     assert len(brief) < 2000
     assert ready(bank)[0] == "Mine"
+
+
+def test_backlog_mds_own_order(bank):
+    backlog_task(bank, "tasks", 10, "Audit", "status: To Do")
+    backlog_task(bank, "tasks", 9, "Build", "status: To Do")
+    backlog_task(bank, "tasks", 11, "Cache", "status: To Do\nordinal: 10000")
+    backlog_task(bank, "tasks", 12, "Deploy", "status: To Do\nordinal: 2000")
+    bank.mb("import", "backlog/tasks")
+    assert ready(bank) == ["Deploy", "Cache", "Build", "Audit"]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_unfilled"),
+    [
+        ("## 1. <!-- Name -->\n\n- [ ] 1.1 <!-- What to do -->\n", True),
+        ("## Scope\n\n**Aims:**\n- `<name>`: <what it covers>\n- **WHEN** <!-- a condition -->\n", True),
+        ("## Scope\n\n**We keep Postgres**\n", False),
+        ("- [The design](design.md)\n", False),
+        ("- [ ] 1.1 导出\n", False),
+    ],
+)
+def test_a_template_is_one_that_says_nothing(body, is_unfilled):
+    assert is_template(Document({}, body)) == is_unfilled

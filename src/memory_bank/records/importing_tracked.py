@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from memory_bank.bank.compose import NewFields, compose, new_record
 from memory_bank.bank.foreign.spec_tasks import tasks_in, with_dependencies, with_ticks_of
-from memory_bank.bank.foreign.tracked import Tracked, split_title
+from memory_bank.bank.foreign.tracked import FIELDS_LINE, Tracked, split_title
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
 from memory_bank.bank.model import UNFINISHED, USUAL_PRIORITY, Entry, first_status, record_type
@@ -178,8 +178,8 @@ def _path(bank: Bank, copy: _Copy, title: str, created: str) -> str:
         if earlier.archived == item.archived or (earlier.archived and not is_back):
             return earlier.path
     stamp = created[:10]
-    if item.found.type == "task":  # tasks are offered in the order of their files, the oldest first
-        stamp = re.sub(r"[T ]", "_", created[:19]).replace(":", "-")
+    if item.found.type == "task":  # tasks are offered in the order of their files
+        stamp = item.position or re.sub(r"[T ]", "_", created[:19]).replace(":", "-")
     folders = ["plans" if is_plan else "notes"]
     if item.archived:
         folders.insert(0, "archive")
@@ -190,7 +190,8 @@ def _earlier_words(bank: Bank, earlier: Entry, old: Document, new_text: str) -> 
     """The earlier version as an archived note, if it has a line that the new one lacks."""
     title, text = split_title(old.body)
     kept = _plain(new_text)
-    if all(_plain(line) in kept for line in [title, *text.split("\n")]):
+    lines = [line for line in text.split("\n") if not line.startswith(FIELDS_LINE)]
+    if all(_plain(line) in kept for line in [title, *lines]):
         return {}
     note = new_record(bank, "note", f"Earlier version of {earlier.title}", fields={"status": "superseded"})
     path = bank.path("archive", files.relative(note.path, bank.root))

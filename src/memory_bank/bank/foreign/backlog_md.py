@@ -44,9 +44,11 @@ def read_file(file: MarkdownFile, place: list[str]) -> Tracked:
     if kind != "task":
         return Tracked(found, f"{kind} {document.text('id') or '/'.join(place)}", archived=archived)
     priority = read_priority(document.text("priority"))
+    key = _task_key(document.text("id") or name)
     return Tracked(
         found,
-        _task_key(document.text("id") or name),
+        key,
+        position=_position(document.text("ordinal"), key),
         priority=USUAL_PRIORITY if priority is None else priority,
         after=[_task_key(dependency) for dependency in document.items("dependencies")],
         archived=archived,
@@ -59,6 +61,13 @@ def _task_key(task_id: str) -> str:
     if not number:
         return task_id.lower()
     return ".".join(str(int(part)) for part in number[1].split("."))
+
+
+def _position(ordinal: str, key: str) -> str:
+    """Those that someone dragged into place come first, and the rest by number."""
+    dragged = re.match(r"\d{1,7}", ordinal)
+    numbers = "-".join(number.zfill(4) for number in re.findall(r"\d+", key)[:4])
+    return f"task-{dragged[0].zfill(7) if dragged else 'n'}-{numbers}"
 
 
 def _status(kind: str, written: str, folder: str) -> str:

@@ -45,5 +45,7 @@ def _title(change: str, part: str, heading: str) -> str:
     if not heading:
         return f"{change}: {part}"
     if part.lower() in heading.lower():
+        if change in heading:
+            return heading
         return f"{change}: {heading}"
     return f"{change} {part}: {heading}"

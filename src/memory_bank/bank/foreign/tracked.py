@@ -10,7 +10,9 @@ from memory_bank.base.frontmatter import Document
 from memory_bank.base.markdown import heading, prose_lines, strip_comments
 
 TEMPLATE = "it is empty, or a template that was never filled in"
-PLACEHOLDER = r"[-*+\d. ]*\[[^\]]{4,}\]"
+# A template has blanks to fill in, labels before them, and numbers.
+BLANK_OR_LABEL = r"\[[^\]]{4,200}\](?!\()|<[\w -]{4,200}>|\*\*(?:[\w -]{1,30}:|[A-Z]{1,10})\*\*"
+FIELDS_LINE = "In the source: "
 PLACEHOLDER_TITLE = r"\[(FEATURE|PROJECT|CHECKLIST)[A-Z_ ]*\]|\{\{\w+\}\}"
 
 
@@ -19,6 +21,7 @@ class Tracked(NamedTuple):
     key: str = ""  # its name in its tracker, which lasts when its file is renamed or archived
     priority: int = USUAL_PRIORITY
     after: Sequence[str] = ()  # keys
+    position: str = ""  # sorts as the tracker lists its tasks, where that is not by age
     archived: bool = False
     deleted: bool = False  # it is not imported, and a record made of it earlier is given up
 
@@ -32,8 +35,8 @@ def is_template(document: Document) -> bool:
     titles = [line for line in lines if heading(line)]
     if titles and re.search(PLACEHOLDER_TITLE, titles[0]):
         return True
-    said = [line for line in lines if line.strip("-*_= ") and not heading(line)]
-    return all(re.fullmatch(PLACEHOLDER, line) for line in said)
+    said = (re.sub(BLANK_OR_LABEL, "", line) for line in lines if not heading(line))
+    return not any(re.search(r"[^\W\d_]", line) for line in said)
 
 
 def split_title(body: str) -> tuple[str, str]:
@@ -57,4 +60,4 @@ def with_fields(text: str, document: Document, *, without: Sequence[str] = ()) -
     ]
     if not fields:
         return text
-    return f"{text.rstrip()}\n\nIn the source: {'; '.join(fields)}"
+    return f"{text.rstrip()}\n\n{FIELDS_LINE}{'; '.join(fields)}"
