@@ -1,3 +1,7 @@
+import json
+import re
+import shlex
+
 import pytest
 from support import Project, snapshot
 
@@ -112,3 +116,31 @@ def test_a_private_note_outlives_its_worktree_and_a_rename(bank, sandbox):
     bank.git("worktree", "remove", "--force", sandbox / "side")
     moved = Project(bank.root.rename(sandbox / "store"), bank.home)
     assert moved.titles("search", "worktree") == ["Found in a worktree"]
+
+
+def test_init_says_what_it_found_and_the_command_for_each(project):
+    project.write("README.md", "# Shop\n\nIt sells things.\n")
+    project.write("CONTRIBUTING.md", "# Contributing\n\nAdd a changelog entry.\n")
+    project.write(".github/workflows/ci.yml", "on: push\n")
+    project.write("docs/adr/0001-use-cents.md", "# 1. Use cents\n\n## Status\n\nAccepted\n")
+    project.write(".serena/memories/style.md", "# Style\n\nTabs.\n")
+    project.write("CLAUDE.md", "# Notes\n\n- The cart lives in src/cart.py\n")
+    project.commit("Document the shop")
+    for name, folder in (("ours", project.root), ("theirs", project.home)):
+        row = {"type": "user", "cwd": str(folder), "sessionId": name, "message": {"content": "Fix the cart"}}
+        slug = re.sub("[^A-Za-z0-9]", "-", str(folder))
+        path = project.home / ".claude/projects" / slug / f"{name}.jsonl"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(row) + "\n")
+    found = {row["kind"]: row for row in project.json("init")["found"]}
+    assert {kind: row["count"] for kind, row in found.items() if kind != "docs"} == {
+        "history": 2,
+        "adrs": 1,
+        "conversations": 1,
+        "memory": 1,
+        "instructions": 1,
+        "conventions": 2,
+    }
+    assert "- 2 commits: `memory-bank why PATH`" in project.mb("init")
+    for kind in ("docs", "adrs", "conversations", "memory", "instructions"):
+        assert project.mb(*shlex.split(found[kind]["command"])[1:]).strip()

@@ -4,8 +4,11 @@ import os
 from contextlib import suppress
 
 from memory_bank.base.errors import Refusal
-from memory_bank.base.light_typing import NamedTuple
+from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.base.log import debug
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 # Whatever the user has configured, git runs none of the project's code and answers in one form.
 SETTINGS = (
@@ -19,6 +22,8 @@ SETTINGS = (
     "log.showRoot=true",
     "log.showSignature=false",
 )
+# A partial clone would fetch what it lacks. The second stops a git that is too old for the first.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 NOT_RUN = "it could not be run"
 
 
@@ -103,9 +108,8 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
     """Whether git succeeded, and its output or else its complaint. None of the project's hooks run."""
     import subprocess
 
-    command = _command(arguments)
     try:
-        done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, timeout=120, check=False)
+        done = _start(folder, arguments, stdin, seconds=120)
     except (OSError, subprocess.TimeoutExpired) as error:
         return False, f"{NOT_RUN}: {error}".encode()
     # Later arguments may be the user's words, as a commit's message is.
@@ -120,20 +124,30 @@ def output_within(seconds: float, folder: str, *arguments: str) -> bytes:
     import subprocess
 
     try:
-        return subprocess.run(
-            _command(arguments), cwd=folder, input=b"", capture_output=True, timeout=seconds, check=False
-        ).stdout
+        return _start(folder, arguments, b"", seconds).stdout
     except subprocess.TimeoutExpired as unfinished:
         return unfinished.stdout or b""
     except OSError:
         return b""
 
 
-def _command(arguments: tuple[str, ...]) -> list[str]:
+def _start(
+    folder: str, arguments: tuple[str, ...], stdin: bytes, seconds: float
+) -> "CompletedProcess[bytes]":
+    import subprocess
+
     command = ["git", "--no-optional-locks"]
     for setting in SETTINGS:
         command += ["-c", setting]
-    return [*command, *arguments]
+    return subprocess.run(
+        [*command, *arguments],
+        cwd=folder,
+        env=os.environ | OFFLINE,
+        input=stdin,
+        capture_output=True,
+        timeout=seconds,
+        check=False,
+    )
 
 
 def ask(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:

@@ -121,6 +121,13 @@ RECORDS = (
         ['search "webhook retries"', "search 重复订单 --type obstacle --since 30d"],
     ),
     Verb(
+        "why",
+        "show the records, reverts and reasons that shaped a file, a line or a definition",
+        "why",
+        [option("place", metavar="PATH[:LINE|::SYMBOL]", help="renames are followed")],
+        ["why src/cart.py", "why src/cart.py:42", "why src/cart.py::total"],
+    ),
+    Verb(
         "recall",
         "print what a hook would give the model for a prompt, a file or an error",
         "recall",

@@ -6,6 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from memory_bank.bank.local import read_json
@@ -98,6 +99,19 @@ def capture(
     if known != before:
         save({known_path: json.dumps(known).encode()}, durable=False)
     return run.captured
+
+
+def count_ours(ws: Workspace, transcripts: list[Transcript], roots: Roots, deadline: float) -> int:
+    """How many took place in this project. Of each, only as much is read as names its folder."""
+    ours_until = cache(lambda folder: _ours_until(ws, folder, roots))
+    ours = set()
+    for transcript in transcripts:
+        if time.monotonic() > deadline:
+            break
+        folder = transcript.folder or READERS[transcript.client].folder_of(transcript)
+        if folder and transcript.time < ours_until(folder):
+            ours.add((transcript.client, transcript.id))
+    return len(ours)
 
 
 def evidence_version() -> str:

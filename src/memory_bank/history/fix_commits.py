@@ -6,8 +6,8 @@ from memory_bank.base import git
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
-from memory_bank.history.excerpts import sentences
 from memory_bank.history.leads import Lead
+from memory_bank.history.reasons import GIVES_A_REASON, from_its_reason
 
 FIX_COMMIT = (
     r"(?i)^(?:[\w/.-]+: )?(?:fix(?:e[sd])?|bug ?fix|hot ?fix)\b(?:\([^)]*\))?!?:?\s*|^(?:修复|修正|解决)"
@@ -15,11 +15,6 @@ FIX_COMMIT = (
 TRIVIAL = (
     r"(?i)\b(?:typos?|lint|format(?:ting)?|whitespace|spelling|merge|warnings?|comments?|doc(?:s|umentation)?"
     r"|grammar|wording|indentation|style|review)\b|错别字"
-)
-GIVES_A_REASON = (
-    r"(?i)\b(?:because|since|otherwise|caus(?:e[sd]?|ing)|due to|(?:leads?|led|leading) to"
-    r"|result(?:s|ed|ing) in|turns out|the reason|which (?:made|makes|broke|breaks|meant|means))\b"
-    r"|, so\b|因为|由于|导致|原因|否则"
 )
 # A fault in the project's own logic is gone once fixed. How the things around it behave stays true.
 OUTSIDE_CAUSE = (
@@ -65,10 +60,7 @@ def _lead(logged: str) -> Lead | None:
     explanation = re.split(r"(?i)[a-z-]+-by:", body)[0]
     if not re.search(GIVES_A_REASON, f"{subject} {explanation}"):
         return None
-    # A long message often opens with history or a log, and would be cut before its reason.
-    parts = sentences(explanation)
-    first_reason = next((number for number, part in enumerate(parts) if re.search(GIVES_A_REASON, part)), 0)
-    reason = " ".join(parts[max(first_reason - 1, 0) :])
+    reason = from_its_reason(explanation)
     return Lead(
         kind="commit",
         text=subject,

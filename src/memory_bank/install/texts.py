@@ -35,6 +35,7 @@ EVERYDAY_VERBS = (
     "promote",
     "done",
     "rules",
+    "why",
 )
 ALIASES = ("adr", "test")
 
