@@ -53,4 +53,4 @@ def _search(ws: Workspace, checkout: git.Checkout, path: str, query: str) -> lis
             with locked_file(f"{path}.lock", LOCK_SECONDS):
                 refresh(ws, db, checkout, stamps_of(ws, checkout))
         db.execute("BEGIN")  # so that another search's refresh takes no row away halfway
-        return share_places(related_docs(db, query), related_commits(db, query))
+        return share_places(query, related_docs(db, query), related_commits(db, query))

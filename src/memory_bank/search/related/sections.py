@@ -23,6 +23,7 @@ CONTENTS = r"(?i)(?:table of )?contents?:?|toc|目录|目錄"
 UNDERLINE = r"([=\-~^\"'`#*+_])\1{2,}\s*"
 IMAGE = r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])"
 LINK = r"\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
+ASCIIDOC_LINK = r"\b(?:https?|xref|link):[^\s\[]{1,300}\[([^\[\]]+)\]"
 LAYOUT_TAG = (
     r"</?(?:a|b|i|p|br|hr|em|strong|div|span|img|picture|source|h[1-6]|center|details|summary|sup|sub"
     r"|table|thead|tbody|tr|td|th|ul|ol|li|kbd|code|pre|tabs|tabitem)(?:\s[^<>]*)?/?>"
@@ -33,7 +34,7 @@ MARKDOWN_NOISE = (
     r"|\[[^\[\]]+\]:\s+\S+(?:\s+[\"'(].*)?|\[\[?_?(?i:toc)_?\]\]?|[-=*_|: ]{3,}"
     r"|import .* from ['\"].*)\s*"
 )
-RST_LAYOUT = r"\s*\.\. (?:(?:\|[^|]+\| )?(?:image|figure|toctree|contents|raw|meta|index|include)::|_)"
+RST_LAYOUT = r"\s*\.\. (?:(?:\|[^|]+\| )?(?:image|figure|toctree|contents|raw|meta|index|\w*include)::|_)"
 OTHER_NOISE = (
     r"\s*(?:\.\. (?:code-block|code|sourcecode|highlight|currentmodule|module)::.*|(?:\|[\w -]+\|\s*)+"
     r"|[-=~^*_+|. ]{3,}|::|(?:image|toc|include|ifn?def|endif)::?\S*\[.*|\[(?:source|\[).*\])\s*"
@@ -101,9 +102,8 @@ def _parsed(path: str, text: str) -> tuple[list[_Heading], list[str]]:
         return _parsed_markdown(text)
     lines = text.split("\n")
     if suffix in (".adoc", ".asciidoc"):
-        headings = list(_asciidoc_headings(lines))
-    else:
-        headings = list(_underlined_headings(lines))
+        return _parsed_asciidoc(lines)
+    headings = list(_underlined_headings(lines))
     if not headings and suffix != ".rst" and re.search(r"(?m)^## \w", text):
         return _parsed_markdown(text)
     return headings, list(_plain_lines(lines))
@@ -135,6 +135,17 @@ def _markdown_heading(line: str, above: str, below: str) -> tuple[int, str] | No
     if re.fullmatch(r"(={3,}|-{3,})\s*", below) and re.match(r"[^\s>|*-]", line) and not above.strip():
         return (1 if below[0] == "=" else 2), line
     return None
+
+
+def _parsed_asciidoc(lines: list[str]) -> tuple[list[_Heading], list[str]]:
+    """Its code is fenced as in Markdown, and its links keep their words."""
+    headings = list(_asciidoc_headings(lines))
+    heading_lines = {heading.line for heading in headings}
+    plain = [re.sub(ASCIIDOC_LINK, r"\1", line) for line in _plain_lines(lines)]
+    for index, line in enumerate(lines):
+        if re.fullmatch(r"-{4,}\s*", line) and index not in heading_lines:
+            plain[index] = "```"
+    return headings, plain
 
 
 def _asciidoc_headings(lines: list[str]) -> Iterator[_Heading]:
