@@ -11,7 +11,7 @@ from memory_bank.search.related.candidates import share, weigh
 from memory_bank.search.related.doc_roles import role_of
 from memory_bank.search.related.model import MOST_RELATED
 from memory_bank.search.store import Index
-from memory_bank.search.terms import query_terms, terms, terms_of
+from memory_bank.search.terms import is_unspaced, query_terms, terms, terms_of
 from memory_bank.search.vocabulary import EVERYDAY
 
 CANDIDATES = 20
@@ -40,16 +40,29 @@ class Found(NamedTuple):
 
 
 def topic_of(asked: list[str]) -> set[str]:
-    return set(asked) - terms_of(EVERYDAY) - terms_of(doc_roles.ASKING) or set(asked)
+    topic = set(asked) - terms_of(EVERYDAY) - terms_of(doc_roles.ASKING)
+    if "code" in asked and doc_roles.is_about_contributing(topic):
+        topic.add("code")  # an everyday word, but it tells code style from any other style
+    return topic or set(asked)
+
+
+def _without_seams(query: Query) -> Query:
+    """Chinese is cut into overlapping pairs, so a pair that joins two known words is no word."""
+    asked = list(query.weights)
+    seams = {
+        pair
+        for before, pair, after in zip(asked, asked[1:], asked[2:], strict=False)
+        if is_unspaced(pair) and pair == before[-1] + after[0]
+        if query.holders[pair] < min(query.holders[before], query.holders[after])
+    }
+    return query._replace(weights={term: query.weights[term] for term in asked if term not in seams})
 
 
 def question_of(db: Index, text: str) -> Question:
     spelt_out = re.sub(r"(?i)\bdev(?= env| setup)", "development", text)
-    query = weigh(db, "sections", query_terms(spelt_out, keep_empty_words=False))
+    query = _without_seams(weigh(db, "sections", query_terms(spelt_out, keep_empty_words=False)))
     topic = topic_of(list(query.weights))
     is_contributors = doc_roles.is_about_contributing(topic)
-    if is_contributors:  # "code" is an everyday word, but it tells code style from any other style
-        topic |= query.weights.keys() & {"code"}
     most = max((query.weights[term] for term in topic), default=0)
 
     def weight(term: str) -> float:

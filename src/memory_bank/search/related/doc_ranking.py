@@ -45,12 +45,13 @@ def share_places(query: str, docs: list[Related], commits: list[Related]) -> lis
     """Docs first, with a place kept for a commit. A changelog says less than the commit, so it comes last."""
     topic = topic_of(query_terms(query))
     paths = [doc["ref"].rpartition(":")[0] for doc in docs]
-    has_guide = "guide" in map(role_of, paths) and doc_roles.is_about_contributing(topic)
+    is_contributors = doc_roles.is_about_contributing(topic)
+    has_guide = is_contributors and "guide" in map(role_of, paths)
     if has_guide or any(role_of(path) == "changes" and is_named(path, topic) for path in paths):
         return docs  # how work is done here is not in a commit that happens to say "test"
     manual = [doc for doc, path in zip(docs, paths, strict=True) if role_of(path) != "changes"]
     changes = [doc for doc in docs if doc not in manual]
-    if manual:  # beside an answer, a commit has to show why it is there
+    if manual or is_contributors:  # here a commit has to show why it is there
         commits = [commit for commit in commits if _shows(commit, topic)]
     if not commits:
         return docs
