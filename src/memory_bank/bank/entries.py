@@ -4,8 +4,9 @@ import os
 import re
 from typing import NamedTuple
 
-from memory_bank.bank import adr
+from memory_bank.bank import adr, task_files
 from memory_bank.bank.citations import parse_citations
+from memory_bank.bank.decision_log import is_decision_log
 from memory_bank.bank.fields import (
     about_links,
     code_links,
@@ -19,6 +20,7 @@ from memory_bank.bank.model import (
     LABEL,
     OUTDATED,
     PLAIN_TYPES,
+    UNFINISHED,
     Entry,
     EntryType,
     Problem,
@@ -28,7 +30,7 @@ from memory_bank.bank.model import (
 )
 from memory_bank.bank.parsed import Item, ParsedFile
 from memory_bank.bank.plans import parse_plan
-from memory_bank.bank.sections import COLLECTIONS, split_entries
+from memory_bank.bank.sections import COLLECTIONS, split_entries, with_decisions
 from memory_bank.bank.statuses import status_of
 from memory_bank.bank.symptoms import symptom_links
 from memory_bank.bank.task_order import named_ids, read_priority, with_ids_by_line
@@ -187,8 +189,32 @@ def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
 
     whole = Item(entry._replace(extra=details.encoded()), title.rest, document.body_line, links)
     items = [whole] if line else _split_if_collection(whole, place, document)
+    if not line and not layout.decisions_only and not _written_id(document):
+        items, tasks = _as_other_tools_mean_it(items, tasks, place, document)
     items = [item._replace(links=[*item.links, *symptom_links(item.entry, item.text)]) for item in items]
     return ParsedFile(items, [task._replace(scope=bank.scope) for task in tasks], problem)
+
+
+def _as_other_tools_mean_it(
+    items: list[Item], tasks: list[Task], place: _Place, document: Document
+) -> tuple[list[Item], list[Task]]:
+    """A decision log gives its decisions and a file of tasks its tasks. Every entry keeps its ID."""
+    whole, *parts = items
+    entry = whole.entry
+    if place.is_top_level and is_decision_log(place.stem):
+        return with_decisions(items, document), tasks
+    if not task_files.holds_tasks(place.lasting) or entry.type != "note" or document.text("type") == "note":
+        return items, tasks
+    path_parts = [*place.folders, place.name]
+    if state := task_files.state_of_file(document, path_parts):
+        entry = entry._replace(type="task", status=state)
+        return [whole._replace(entry=entry), *parts], [_loose_task(entry, document)]
+    if listed := task_files.listed_tasks(document, entry.id, entry.path):
+        is_open = any(task.state in UNFINISHED for task in listed) and not task_files.is_put_away(path_parts)
+        details = entry.details._replace(role="tasks", tracked=True)
+        entry = entry._replace(type="plan", status="open" if is_open else "closed", extra=details.encoded())
+        return [whole._replace(entry=entry), *parts], listed
+    return items, tasks
 
 
 def _place_of(bank: Bank, path: str, layout: Layout) -> _Place:

@@ -98,6 +98,13 @@ def files_named(bank: Bank, wanted: Iterable[str]) -> list[str]:
     return [path for path in found if bank.contains(path) and os.path.isfile(path)]
 
 
+def prose_files_of(bank: Bank, role: ProseRole) -> list[str]:
+    paths = files_named(bank, PROSE[role])
+    if role == "status" and files_named(bank, ["brief.md"]):  # only in Kilo's layout is this the status
+        paths += files_named(bank, ["context.md"])
+    return paths
+
+
 def prose_names(word: str) -> tuple[str, ...]:
     """The file names of the role that someone typed, or none if the word is no role."""
     return next((names for role, names in PROSE.items() if role == word), ())

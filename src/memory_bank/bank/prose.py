@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from memory_bank.bank.guards import Guard
-from memory_bank.bank.layout import PROSE, ProseRole, files_named
+from memory_bank.bank.layout import ProseRole, files_named, prose_files_of
 from memory_bank.bank.rule_text import RuleText, lines_of, rule_texts_in
 from memory_bank.bank.scopes import Scope
 from memory_bank.bank.siblings import family_of
@@ -149,14 +150,31 @@ def prose_of(ws: Workspace, bank: Bank | None, role: ProseRole) -> list[str]:
         file = _parsed(path, text, role)
         if file.has_conflict:
             shown.append(f"{ws.shown(file.path)} has a merge conflict and is left out. Resolve it first.")
+        elif _is_active_context(path):
+            shown += _active_context(bank, text)
+            continue
         for line in file.lines:
             found = heading(line)
             shown.append(f"{found[1]}:" if found else line)
     return shown
 
 
+def _is_active_context(path: str) -> bool:
+    return os.path.basename(path).lower() in ("activecontext.md", "context.md")
+
+
+def _active_context(bank: Bank, text: str) -> list[str]:
+    from memory_bank.bank.active_context import digest
+
+    progress = ""
+    for path in files_named(bank, ["progress-migrated.md" if bank.is_native() else "progress.md"]):
+        with suppress(OSError, Refusal):
+            progress = files.read_text(path)
+    return digest(frontmatter.parse(clean(text)).body, "" if conflict_line(progress) else clean(progress))
+
+
 def _texts(bank: Bank, role: ProseRole) -> Iterator[tuple[str, str]]:
-    for path in files_named(bank, PROSE[role]):
+    for path in prose_files_of(bank, role):
         try:
             yield path, files.read_text(path)
         except (OSError, Refusal):

@@ -6,10 +6,13 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from memory_bank.bank.boilerplate import said_in
+from memory_bank.bank.decision_log import decisions_in
 from memory_bank.bank.links import links_in
 from memory_bank.bank.model import LABEL, OUTDATED, Details, Entry, EntryType, first_status
 from memory_bank.bank.parsed import Item
 from memory_bank.base import dates
+from memory_bank.base.frontmatter import Document
 from memory_bank.base.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
 from memory_bank.base.names import derived_id
 
@@ -88,6 +91,49 @@ def split_entries(whole: Item, name: str) -> list[Item]:
         entry = _entry(whole, part, body, collection.entry_type)._replace(id=entry_id)
         items.append(Item(entry, body, text_line=entry.line, links=list(links_in(text, path))))
     return [items[0], *_in_order_within_days(items[1:])]
+
+
+def with_decisions(items: list[Item], document: Document) -> list[Item]:
+    """The entries of a decision log, with one for each decision in place of those that held its lines."""
+    whole, *parts = items
+    lines = ["" if OUR_LINK in line else line for line in document.body.split("\n")]
+    decisions = decisions_in("\n".join(lines))
+    starts = {document.body_line + decision.numbers[0] for decision in decisions}
+    if not decisions or any(part.entry.label and part.entry.line not in starts for part in parts):
+        return items
+
+    ids = {part.entry.line: part.entry.id for part in parts}
+    labelled = {part.entry.line: part.entry for part in parts if part.entry.label}
+    log = whole._replace(text_line=document.body_line)
+    seen: Counter[str] = Counter()
+    found = []
+    for decision in decisions:
+        text = _text(lines, decision.numbers)
+        entry = _entry(log, Part(decision.title, 2, decision.date, decision.numbers), text, "decision")
+        seen[decision.first_line] += 1
+        new_id = derived_id(whole.entry.id, "decision", decision.first_line, str(seen[decision.first_line]))
+        entry = labelled.get(entry.line, entry)._replace(
+            id=ids.get(entry.line, new_id), created=entry.created, time=entry.time, extra=entry.extra
+        )
+        found.append(Item(entry, text, text_line=entry.line, links=list(links_in(text, entry.path))))
+
+    taken = {document.body_line + number for decision in decisions for number in decision.numbers}
+    page = whole._replace(entry=whole.entry._replace(type="page"))
+    rest = [
+        _without_lines(item, taken)
+        for item in [page, *parts]
+        if item is page or item.entry.line not in starts
+    ]
+    return [*rest, *_in_order_within_days(found)]
+
+
+def _without_lines(item: Item, taken: set[int]) -> Item:
+    """An entry with nothing left is in no list, and still answers to its ID."""
+    lines = enumerate(item.text.split("\n"), item.text_line)
+    text = "\n".join("" if number in taken else line for number, line in lines)
+    status = item.entry.status if said_in(text) or item.entry.is_whole_file else "empty"
+    entry = item.entry._replace(status=status, summary=summary_of("\n".join(said_in(text))))
+    return item._replace(entry=entry, text=text)
 
 
 def _in_order_within_days(items: list[Item]) -> list[Item]:

@@ -1,6 +1,8 @@
 """`show`: one entry or hard rule, whole."""
 
-from memory_bank.bank.layout import files_named, prose_names
+from typing import cast
+
+from memory_bank.bank.layout import ProseRole, prose_files_of, prose_names
 from memory_bank.bank.model import Entry
 from memory_bank.bank.prose import sibling_rule_lines
 from memory_bank.bank.rules import Rule
@@ -67,7 +69,9 @@ def _shown_rule(ws: Workspace, db: Index, rule: Rule) -> Result[Shown]:
 
 def _prose(ws: Workspace, db: Index, role: str) -> list[Entry]:
     """`show rules` gives the hard rules of every scope; `status`, `direction` and `backlog` likewise."""
-    paths = [path for bank in ws.banks for path in files_named(bank, prose_names(role))]
+    if not prose_names(role):
+        return []
+    paths = [path for bank in ws.banks for path in prose_files_of(bank, cast(ProseRole, role))]
     return [entry for path in paths for entry in catalog.matching(db, ws, path)]
 
 

@@ -18,6 +18,7 @@ from memory_bank.base import git
 from memory_bank.base.budget import Section, fit, room_for
 from memory_bank.base.markdown import shorten, size
 from memory_bank.base.names import derived_id
+from memory_bank.context.brief_imported import imported_status
 from memory_bank.context.brief_plan import loose_tasks, plan_section, plans_to_choose_from
 from memory_bank.context.brief_records import records_section
 from memory_bank.context.brief_threads import Asking, in_full, short_list, threads_for
@@ -61,6 +62,7 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     spare = room - size("\n".join(rules.lines)) - BYTES_AFTER_HAND_OVER
     status = _prose(ws, "status", share=400, most=1400)
     ahead = [
+        *imported_status(ws, db),
         plan_section(ws, db, plan, queue) if plan else plans_to_choose_from(db),
         loose_tasks(ws, queue),
         _prose(ws, "direction", share=200, most=800),

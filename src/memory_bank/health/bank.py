@@ -10,6 +10,7 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.health.bank_files import bank_faults, overlong_rules, page_faults, secrets, unreadable_files
 from memory_bank.health.code import branch_findings, deleted_bank_findings, outdated_map, stale_records
+from memory_bank.health.copies import copy_findings
 from memory_bank.health.plans import checklist_faults, finished_plans, order_findings, unread_lines
 from memory_bank.health.references import broken_links, broken_references, duplicate_names
 from memory_bank.health.rules import guard_faults
@@ -39,6 +40,7 @@ def check_bank(ws: Workspace, since: str | None = None) -> list[Finding]:
         findings += broken_links(ws, db)
         findings += broken_references(ws, db)
         findings += duplicate_names(ws, db)
+        findings += copy_findings(ws, db)
         findings += finished_plans(db)
         findings += unread_lines(ws, db)
         findings += order_findings(ws, db)

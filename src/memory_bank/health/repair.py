@@ -11,6 +11,7 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import BadUsage, Refusal
+from memory_bank.health.copies import retire_copies
 from memory_bank.health.merges import resolutions
 from memory_bank.records.pages import render_pages_now
 from memory_bank.records.settling import settle_pages
@@ -20,8 +21,8 @@ from memory_bank.search.refresh import sources
 
 @recovering
 def fix_bank(ws: Workspace) -> list[str]:
-    """Resolve plain conflicts, add missing files, take page edits in, render the pages again and clear
-    what killed writers left. No one's words change."""
+    """Resolve plain conflicts, add missing files, take page edits in, retire copies, render the pages
+    again and clear what killed writers left. No one's words change."""
     pages = [ws.project_bank.path(name) for name in PAGES] if ws.project_bank else []
     mended = []
     for bank in ws.banks:
@@ -31,6 +32,7 @@ def fix_bank(ws: Workspace) -> list[str]:
     with suppress(Refusal, OSError):  # the check that follows names it
         before = {path: files.read_optional(path) for path in pages}
         settle_pages(ws, UNHURRIED.lock_seconds)
+        mended += retire_copies(ws)
         removed = []
         for bank in ws.banks:
             if bank not in ws.mounted:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypedDict
 
+from memory_bank.bank.boilerplate import said_in, wording_of
 from memory_bank.bank.compose import NewFile, new_record
 from memory_bank.bank.foreign.found import Found
 from memory_bank.bank.foreign.importers import OtherMemory, read_source, sources_in, tool_of
+from memory_bank.bank.foreign.in_place import folder_holding, folders_read_in_place
 from memory_bank.bank.foreign.trackers import TRACKERS, named_trackers, read_tracker, root_of
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
@@ -28,6 +30,7 @@ from memory_bank.search.reading import reading
 from memory_bank.search.store import Index
 
 LONGEST_TEXT = 8_000_000
+READ_IN_PLACE = "it is read in place, so `start` and `search` have it already, and a copy would fall behind"
 CLIENT_MEMORY_FOLDER = r"projects.[^/\\]+.memory\b"
 
 
@@ -94,6 +97,7 @@ def _read_sources(
 ) -> tuple[Imported, Changes]:
     report = Imported(imported=[], skipped=[], unchanged=0, updated=0)
     changes: Changes = {}
+    in_place = [] if scope == "global" else folders_read_in_place(ws)
     for source in sources:
         usual_scope: Scope | None = "private" if source.personal else None
         bank = bank_for(scope or usual_scope)
@@ -102,7 +106,13 @@ def _read_sources(
             continue
         for found in read_source(source, _link_limit(ws, source)):
             origin = _origin(ws, found)
-            if found.skipped:
+            if folder := folder_holding(found.path, in_place):
+                skipped = SkippedRow(path=ws.shown(folder), reason=READ_IN_PLACE)
+                if skipped not in report["skipped"]:
+                    report["skipped"].append(skipped)
+            elif found.is_only_an_update and not catalog.linking_to(db, "origin", origin):
+                continue
+            elif found.skipped:
                 report["skipped"].append(SkippedRow(path=origin, reason=found.skipped))
             elif record := _record(ws, db, bank, found, origin):
                 changes[record.path] = record.data
@@ -176,7 +186,7 @@ def _record(ws: Workspace, db: Index, bank: Bank, found: Found, origin: str) -> 
     """None if it is there already. A source that has changed since supersedes its earlier record."""
     checksum = derived_id(text_for_ids(found.content))
     earlier = catalog.linking_to(db, "origin", origin)
-    if _is_there_already(found, checksum, earlier):
+    if _is_there_already(found, checksum, earlier) or _is_in_a_larger_copy(db, found, origin):
         return None
     text = accept_text(ws, found.text, f"text of {origin}", LONGEST_TEXT)
     if is_inside(found.path, ws.project):
@@ -193,6 +203,22 @@ def _record(ws: Workspace, db: Index, bank: Bank, found: Found, origin: str) -> 
     if found.status:
         fields["status"] = accept_text(ws, found.status)
     return new_record(bank, record_type(found.type) or "note", accept_text(ws, found.title), text, fields)
+
+
+def _is_in_a_larger_copy(db: Index, found: Found, origin: str) -> bool:
+    """The first release put several decisions of a log, or all of them, in one record."""
+    if found.type != "decision" or not found.part:
+        return False
+    file = origin.partition("#")[0]
+    wanted = {wording_of(line) for line in said_in(clean(found.text))}
+    for other in catalog.all_targets(db, "origin"):
+        if other.partition("#")[0] == file:
+            for entry in catalog.linking_to(db, "origin", other):
+                held = {wording_of(line) for line in catalog.text_of(db, entry).split("\n")}
+                is_named_there = any(wording_of(clean(found.part)) in line for line in held)
+                if is_named_there and wanted <= held:
+                    return True
+    return False
 
 
 def _is_there_already(found: Found, checksum: str, earlier: list[Entry]) -> bool:

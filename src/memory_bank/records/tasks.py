@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+from memory_bank.bank import task_files
 from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import layout_of
 from memory_bank.bank.model import Task, TaskState
 from memory_bank.bank.parsed import ParsedFile
 from memory_bank.bank.tasks import set_mark
-from memory_bank.base import files, frontmatter
+from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
 from memory_bank.records.writer import Writer
@@ -65,4 +66,4 @@ def _with_state(text: str, task: Task, state: TaskState) -> str:
         return text
     if task.line:
         return set_mark(text, task.line, state)
-    return frontmatter.update(text, {"status": state})
+    return task_files.with_state(text, state)

@@ -65,6 +65,15 @@ def status_age(db: Index, bank: Bank) -> str:
     return ""
 
 
+def status_day(bank: Bank) -> str:
+    """When `done` last wrote the status, if it ever did."""
+    path = prose_path(bank, "status")
+    with suppress(OSError, Refusal):
+        if bank.contains(path) and (ours := re.search(STATUS_SECTION, files.read_text(path))):
+            return dates.find_date(ours[0])[:10]
+    return ""
+
+
 def _is_old(moment: float) -> bool:
     return moment > 0 and time.time() - moment > STATUS_AGE_DAYS * dates.DAY
 

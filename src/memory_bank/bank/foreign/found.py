@@ -17,3 +17,4 @@ class Found(NamedTuple):
     content: str = ""  # what, when it changes, makes this a new version
     skipped: str = ""  # why it is not imported
     guess: str = ""  # at its file's encoding
+    is_only_an_update: bool = False  # a finished task matters only if it was imported while open

@@ -2,30 +2,29 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory_bank.bank import adr
+from memory_bank.bank import adr, task_files
+from memory_bank.bank.boilerplate import said_in, without_boilerplate
+from memory_bank.bank.decision_log import decisions_in, is_decision_log
 from memory_bank.bank.entries import title_of
 from memory_bank.bank.fields import split_tags
 from memory_bank.bank.foreign.found import Found
 from memory_bank.bank.foreign.tracker_folders import trackers_in
 from memory_bank.bank.layout import find_adr_folder, is_adr, is_markdown
-from memory_bank.bank.model import RECORD_TYPES
+from memory_bank.bank.model import RECORD_TYPES, UNFINISHED
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.encoding import Decoded, decode
 from memory_bank.base.errors import Refusal
-from memory_bank.base.files import is_inside, read_bytes
+from memory_bank.base.files import is_inside, read_bytes, relative
 from memory_bank.base.frontmatter import Document
-from memory_bank.base.markdown import heading, plain_newlines, shorten, strip_comments, summary_of
+from memory_bank.base.markdown import plain_newlines, shorten, summary_of
 
 TYPE_OF_NAME = {"systempatterns": "pattern", "architecture": "pattern", "decisionlog": "decision"}
 TYPE_OF_WORD = {"feedback": "lesson", "project": "context", "user": "context", "reference": "note"}
 BANK_NAMES = {"projectbrief.md", "activecontext.md", "productcontext.md", "systempatterns.md", "brief.md"}
-BOILERPLATE = (
-    r"This file (tracks|records|provides|documents) |It is optional, but recommended|.{0,24}- Log of "
-    r"updates made"
-)
 CLINE_FOLDERS = (
     "memory-bank",
     ".memory-bank",
@@ -95,12 +94,8 @@ def read_source(source: OtherMemory, limit: str) -> list[Found]:
         name = os.path.splitext(os.path.basename(path))[0]
         if reason := problem or _why_skipped(source.tool, name, document):
             found.append(Found(path, skipped=reason))
-        elif name.lower() == "decisionlog" and re.search(r"(?m)^## Decision\s*$", text):
-            found += [
-                decision._replace(content=text, guess=guess) for decision in _decision_log(path, document)
-            ]
         else:
-            found.append(_whole(source.tool, path, name, document)._replace(content=text, guess=guess))
+            found += _records_of(source, name, MarkdownFile(path, text, document, guess=guess))
     return found
 
 
@@ -139,18 +134,8 @@ def _decoded(path: str, limit: str) -> Decoded:
     return decoded
 
 
-def _said(text: str) -> list[str]:
-    """The lines that someone filled in."""
-    lines = (line.strip() for line in strip_comments(text).split("\n"))
-    return [
-        line
-        for line in lines
-        if line.strip("-*_= ") and not heading(line) and not re.match(BOILERPLATE, line)
-    ]
-
-
 def _why_skipped(tool: str, name: str, document: Document) -> str:
-    said = _said(document.body)
+    said = said_in(document.body)
     if tool == "adr":
         return "" if is_adr(f"{name}.md") else "it is a template or an index"
     if not said and not document.text("description"):
@@ -170,7 +155,7 @@ def _whole(tool: str, path: str, name: str, document: Document) -> Found:
     if not re.search(r"[^\W\d]", title):  # a daily log, titled by its date
         topics = "; ".join(re.findall(r"(?m)^## +(.+)", text)) or summary_of(text)
         title = shorten(f"{title} {topics}", 160)
-    text = "\n".join(line for line in text.split("\n") if not re.match(BOILERPLATE, line))
+    text = without_boilerplate(text)
     description = document.text("description")
     if description and description not in text:
         text = f"{description}\n\n{text.lstrip()}"
@@ -196,17 +181,62 @@ def _record_type(tool: str, name: str, written: str) -> str:
     return "context" if tool in ("cline", "serena", "codebuddy") else "note"
 
 
-def _decision_log(path: str, document: Document) -> Iterator[Found]:
-    """Roo repeats sibling headings, and one decision runs from one "Decision" to the next."""
-    for text in re.split(r"(?m)^(?=## Decision\s*$)", document.body):
-        if said := _said(text):
-            first_line = said[0]
-            undated = re.sub(r"^[-* ]*\[?[\d: -]{10,19}\]?[ :-]*", "", first_line)
-            yield Found(
-                path,
-                title=shorten(undated or first_line, 160),
-                text=text,
-                type="decision",
-                created=dates.find_date(text),
-                part=first_line[:80],
-            )
+def _records_of(source: OtherMemory, name: str, file: MarkdownFile) -> list[Found]:
+    whole = _whole(source.tool, file.path, name, file.document)._replace(content=file.text, guess=file.guess)
+    if is_decision_log(name) and (decisions := list(_decision_log(whole, file.document.body))):
+        return _told_apart(decisions)
+    parts = relative(file.path, source.path).split("/")
+    if source.tool != "cline":  # such as a bank's `tasks` that was named by itself
+        parts = [os.path.basename(source.path), *parts] if file.path != source.path else [f"{name}.md"]
+    if task_files.holds_tasks(parts) and not file.document.text("type"):
+        return _told_apart(_tasks(whole, file.document, parts))
+    return [whole]
+
+
+def _told_apart(records: list[Found]) -> list[Found]:
+    seen: Counter[str] = Counter()
+    numbered = []
+    for found in records:
+        seen[found.part] += 1
+        count = seen[found.part]
+        numbered.append(found._replace(part=f"{found.part} ({count})") if count > 1 else found)
+    return numbered
+
+
+def _decision_log(whole: Found, body: str) -> Iterator[Found]:
+    """Its decisions, and then whatever else it says."""
+    lines = body.split("\n")
+    decisions = decisions_in(body)
+    log = whole._replace(type="decision", status="", label="")
+    for decision in decisions:
+        text = "\n".join(lines[number] for number in decision.numbers)
+        yield log._replace(
+            title=decision.title, text=text, created=decision.date, part=decision.first_line[:80]
+        )
+    taken = {number for decision in decisions for number in decision.numbers}
+    rest = without_boilerplate("\n".join(line for number, line in enumerate(lines) if number not in taken))
+    if decisions and (said := said_in(rest)):
+        yield log._replace(text=re.sub(r"\A\s*# .*", "", rest), part=said[0][:80])
+
+
+def _tasks(whole: Found, document: Document, parts: list[str]) -> list[Found]:
+    if state := task_files.state_of_file(document, parts):
+        # The first release made a note of it, which an unfinished task has to replace.
+        content = f"{state}{whole.content}" if state in UNFINISHED else whole.content
+        return [whole._replace(type="task", status=state, content=content)]
+    if task_files.is_put_away(parts):
+        return [whole]
+    tasks = [
+        Found(
+            whole.path,
+            title=task.text,
+            text=f"Under “{task.stage}”." if task.stage else "",
+            type="task",
+            status=task.state,
+            part=task.text[:80],
+            content=f"{task.state}{task.text}",
+            is_only_an_update=task.state not in UNFINISHED,
+        )
+        for task in task_files.listed_tasks(document, "", whole.path)
+    ]
+    return [whole, *tasks]
