@@ -171,3 +171,24 @@ def test_an_older_state_below_the_new_one_is_left_out():
 
 def test_headings_in_another_language():
     assert digest("# Kontext\n## Aktuell\n- Der Export\n") == ["Aktuell:", "- Der Export"]
+
+
+def test_tasks_in_a_table_and_tasks_with_the_same_words(project):
+    table = "| ID | Task | Status |\r\n|--|--|--|\r\n| T1 | Pay | ✅ |\r\n| T2 | Ship | Pending |\r\n"
+    project.write(".memory-bank/tasks.md", f"{table}\r\n## To do\r\n- Test\r\n- [ ] Test\r\n".encode())
+    tasks = project.json("tasks")["tasks"]
+    assert [task["text"] for task in tasks] == ["T2 Ship", "Test", "Test"]
+    project.mb("task", "done", tasks[0]["id"], tasks[1]["id"])
+    assert [task["id"] for task in project.json("tasks")["tasks"]] == [tasks[2]["id"]]
+    assert b"| T2 | Ship | Completed |\r\n" in (project.bank / "tasks.md").read_bytes()
+
+
+def test_a_task_without_a_box_keeps_its_id_when_reworded(project):
+    project.write(".memory-bank/tasks.md", "## Pending\n- Pay\n\n| Task | Status |\n|-|-|\n| Ship | Todo |\n")
+    ids = [task["id"] for task in project.json("tasks")["tasks"]]
+    for task_id in ids:
+        project.mb("task", "edit", task_id, "Reworded")
+    assert [(task["id"], task["text"]) for task in project.json("tasks")["tasks"]] == [
+        (ids[0], "Reworded"),
+        (ids[1], "Reworded"),
+    ]

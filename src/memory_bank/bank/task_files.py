@@ -4,22 +4,25 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from memory_bank.bank.boilerplate import PLACEHOLDER
 from memory_bank.bank.layout import is_markdown
 from memory_bank.bank.model import Task, TaskState, task_state
 from memory_bank.bank.plans import parse_plan
 from memory_bank.bank.statuses import status_of
-from memory_bank.bank.tasks import BULLET, read_box, with_ids
+from memory_bank.bank.tasks import BOXES, BULLET, ID_COMMENT, read_box, set_mark
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
 from memory_bank.base.frontmatter import Document
-from memory_bank.base.markdown import heading, one_line, prose_lines, split_lines, strip_comments
+from memory_bank.base.markdown import heading, prose_lines, split_lines, strip_comments
 
 INDEX_NAMES = ("_index.md", "index.md", "readme.md", "tasks.md")
 FINISHED_FOLDERS = ("done", "completed", "archive", "archived")
 STATUS_LABEL = r"(?i)(?:[-*] +)?\**(?:status|状态|статус|estado)\**[:：]\** *"
 TASK_NUMBER = r"[A-Za-z]+(?:-[A-Za-z]+)?[-_]?\d+"
+CELL_BORDER = r"(?<!\\)\|"
+REMARK = r"(?i)\W*(none\b|no .*tasks?\b|n/a|$)|\*\*[^*\d]+(:\*\*|\*\*:)"  # or a field: "**Owner:** …"
 # What a heading over plain bullets, or a task's own status, begins with.
 STATE_WORDS: dict[TaskState, str] = {
     "done": r"done|completed?|finished|closed|recently completed|已完成|完成|готово|выполнен|completad",
@@ -99,37 +102,71 @@ def _state_in(words: str) -> TaskState | None:
 
 
 def listed_tasks(document: Document, owner: str, path: str) -> list[Task]:
-    """Its check boxes, and its plain bullets under a heading such as "Pending"."""
-    tasks = parse_plan(document, owner, path).tasks + list(_plain_tasks(document, owner, path))
+    """Its check boxes, its plain bullets under a heading such as "Pending", and rows with a status."""
+    tasks = parse_plan(document._replace(body=_with_boxes(document.body)), owner, path).tasks
     in_folder = os.path.basename(os.path.dirname(path)).lower() == "tasks"
     if in_folder and os.path.basename(path).lower() in INDEX_NAMES:
         filed = set(_numbers_with_files(os.path.dirname(path)))
         tasks = [task for task in tasks if _number_of(task.text) not in filed]
-    tasks = [task for task in tasks if not re.match(PLACEHOLDER, task.text)]
-    return sorted(tasks, key=lambda task: task.line)
+    return [task for task in tasks if not re.match(PLACEHOLDER, task.text)]
 
 
-def _plain_tasks(document: Document, owner: str, path: str) -> Iterator[Task]:
-    """Each has the ID that it will have with a box, which ticking gives it."""
-    lines = strip_comments(document.body).split("\n")
-    found: list[Task] = []
+def _with_boxes(body: str) -> str:
+    """Its other tasks written as check boxes, on the same lines. A bullet keeps its ID once it is ticked."""
+    lines = body.split("\n")
     stage = ""
-    for number, line in prose_lines("\n".join(lines)):
+    columns: list[str] = []
+    for number, line in prose_lines(strip_comments(body)):
         if title := heading(line):
             stage = title[1] if title[0] > 1 else ""
+        written_id = re.search(ID_COMMENT, lines[number - 1])
+        comment = written_id[0] if written_id else ""
+        if line.startswith("|"):
+            cells = [cell.strip() for cell in re.split(CELL_BORDER, line)]
+            columns = columns or cells
+            lines[number - 1] = _row_as_box(columns, cells) + comment
+            continue
+        columns = []
         bullet = re.match(BULLET, line)
         state = _state_in(stage)
-        if not bullet or not state or line[0].isspace() or read_box(line):
-            continue
-        boxed = [f"- [ ] {line[bullet.end() :]}", *lines[number : number + 20]]
-        is_remark = re.match(
-            r"(?i)\W*(none\b|no .*tasks?\b|n/a|$)|\*\*[^*]+(:\*\*|\*\*:)", line[bullet.end() :]
-        )
-        if not is_remark:
-            for task in parse_plan(Document({}, "\n".join(boxed)), owner, path).tasks[:1]:
-                found.append(task._replace(state=state, stage=stage, line=document.body_line + number - 1))
-    ids = with_ids((("", one_line(task.text)) for task in found), owner)
-    return (task._replace(id=task_id) for task, task_id in zip(found, ids, strict=True))
+        if bullet and state and not line[0].isspace() and not read_box(line):
+            words = line[bullet.end() :]
+            if not re.match(REMARK, words):
+                lines[number - 1] = f"{bullet[0]}{BOXES[state]} {words}{comment}"
+    return "\n".join(lines)
+
+
+def _row_as_box(columns: list[str], cells: list[str]) -> str:
+    """Nothing, unless the table has a status column and this row a known status."""
+    place = _status_column(columns)
+    if place is None or place >= len(cells) or not (state := _state_of_cell(cells[place])):
+        return ""
+    words = [cell for number, cell in enumerate(cells) if cell and number != place]
+    is_numbered = bool(words) and re.fullmatch(rf"\W*({TASK_NUMBER}|[\d.]+)\W*(\(.*\))?", words[0])
+    return f"- {BOXES[state]} {' '.join(words[:2] if is_numbered else words[:1])}"
+
+
+def _status_column(columns: list[str]) -> int | None:
+    named = (number for number, name in enumerate(columns) if re.fullmatch(STATUS_LABEL, f"{name.strip()}:"))
+    return next(named, None)
+
+
+def _state_of_cell(cell: str) -> TaskState | None:
+    box = read_box(f"- {cell}")
+    return _state_in(cell) or (box.state if box else None)
+
+
+def with_state_on_line(text: str, line: int, state: TaskState) -> str:
+    """The text with one listed task changed: its mark, or the status in its table row."""
+    lines = split_lines(text)
+    if not lines[line - 1].startswith("|"):
+        return set_mark(text, line, state)
+    *_, header = takewhile(lambda row: row.startswith("|"), reversed(lines[:line]))
+    cells = re.split(CELL_BORDER, lines[line - 1])
+    if place := _status_column(re.split(CELL_BORDER, header)):
+        cells[place] = cells[place].replace(cells[place].strip(), WRITTEN_STATES[state])
+    lines[line - 1] = "|".join(cells)
+    return "".join(lines)
 
 
 def _number_of(text: str) -> str:

@@ -7,7 +7,6 @@ from memory_bank.bank.entries import parse_file
 from memory_bank.bank.layout import layout_of
 from memory_bank.bank.model import Task, TaskState
 from memory_bank.bank.parsed import ParsedFile
-from memory_bank.bank.tasks import set_mark
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
@@ -65,5 +64,5 @@ def _with_state(text: str, task: Task, state: TaskState) -> str:
     if task.state == state:
         return text
     if task.line:
-        return set_mark(text, task.line, state)
+        return task_files.with_state_on_line(text, task.line, state)
     return task_files.with_state(text, state)
