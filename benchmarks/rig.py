@@ -132,8 +132,9 @@ def write_history(bank, count):
 def commit_stream(messages, branch="main"):
     """For `git fast-import`: a commit for each message, which changes one of 2,000 files."""
     for number, message in enumerate(messages):
+        seconds = 1_500_000_000 + number * 600
         yield (
-            f"commit refs/heads/{branch}\ncommitter dev <dev@example.com> {1_500_000_000 + number * 600} +0000\n"
+            f"commit refs/heads/{branch}\ncommitter dev <dev@example.com> {seconds} +0000\n"
             f"data {len(message.encode())}\n{message}\n"
             f"M 644 inline src/part{number % 40}/file{number % 2000}.c\ndata 8\n{number:08}\n"
         ).encode()

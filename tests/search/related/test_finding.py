@@ -212,3 +212,31 @@ def test_without_a_bank_or_git_or_a_commit_there_is_nothing(project):
     assert project.json("search", "jitter") == {"hits": [], "related": []}
     (project.root / ".git").rename(project.root / "history")
     assert project.json("search", "jitter") == {"hits": [], "related": []}
+
+
+def test_a_few_words_find_subjects_and_rare_phrases_but_no_passing_mention(bank):
+    for part in ("cart", "checkout", "invoice", "refund"):
+        change(bank, f"Speed up the {part}\n\nIt waited for the ledger.")
+    change(bank, "Speed up the refund\n\nPicked for the old branch.")
+    change(bank, "Test the cart\n\nThe sandbox gateway is flaky.")
+    assert titles(bank, "refund") == ["Speed up the refund"]
+    assert titles(bank, "sandbox gateway") == ["Test the cart"]
+    assert titles(bank, "ledger") == []
+    assert titles(bank, "how to test") == []
+
+
+def test_a_sentence_needs_a_commit_that_stands_out(bank):
+    change(bank, REASON)
+    assert titles(bank, "why are the webhooks retried after a random delay with jitter") == [SUBJECT]
+    assert titles(bank, "which gateway signs the monthly payroll export for Portugal") == []
+
+
+def test_a_failing_git_costs_neither_the_hits_nor_the_index(bank):
+    change(bank, REASON)
+    bank.note("Webhooks are signed")
+    titles(bank, "webhooks")
+    bank.git("commit", "-q", "--allow-empty", "-m", "Round the tariffs")
+    found = bank.having(PATH="").json("search", "webhooks")
+    assert [hit["title"] for hit in found["hits"]] == ["Webhooks are signed"]
+    assert "Docs and commits were not searched" in found["notices"][0]
+    assert titles(bank, "webhooks") == [SUBJECT]

@@ -71,7 +71,7 @@ def _remove_sections(db: Index, path: str) -> None:
 
 
 def _follow_head(ws: Workspace, db: Index, checkout: git.Checkout, stamps: Stamps) -> None:
-    head = git.head_commit(ws.project)
+    head = git.commit_of(ws.project)
     indexed_head = fact(db, "head") if fact(db, "depth") == stamps.depth else ""
     gone, new = _difference(ws, db, indexed_head, head)
     with database.transaction(db):
