@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from memory_bank.bank.boilerplate import said_in, wording_of
 from memory_bank.bank.compose import NewFile, new_record
 from memory_bank.bank.foreign.found import Found
 from memory_bank.bank.foreign.importers import OtherMemory, read_source, sources_in, tool_of
 from memory_bank.bank.foreign.in_place import folder_holding, folders_read_in_place
+from memory_bank.bank.foreign.instructions import NAMES, PERSONAL_NAMES
 from memory_bank.bank.foreign.trackers import TRACKERS, named_trackers, read_tracker, root_of
 from memory_bank.bank.inputs import accept_tags, accept_text
 from memory_bank.bank.links import relink
@@ -52,6 +53,7 @@ class Imported(TypedDict):
     imported: list[ImportedRow]
     skipped: list[SkippedRow]
     unchanged: int
+    instruction_files: NotRequired[list[str]]  # those that were not named, and so not imported
     updated: int  # records of a tracker whose state, order or place was brought up to date
 
 
@@ -105,7 +107,7 @@ def _read_sources(
             changes |= _read_tracker(ws, db, bank, source, report)
             continue
         for found in read_source(source, _link_limit(ws, source)):
-            origin = _origin(ws, found)
+            origin = origin_of(ws, found)
             if folder := folder_holding(found.path, in_place):
                 skipped = SkippedRow(path=ws.shown(folder), reason=READ_IN_PLACE)
                 if skipped not in report["skipped"]:
@@ -114,6 +116,9 @@ def _read_sources(
                 continue
             elif found.skipped:
                 report["skipped"].append(SkippedRow(path=origin, reason=found.skipped))
+            elif source.tool == "markdown" and os.path.basename(found.path) in (*NAMES, *PERSONAL_NAMES):
+                reason = "it is an instruction file, which `memory-bank import` splits when it is named"
+                report["skipped"].append(SkippedRow(path=origin, reason=reason))
             elif record := _record(ws, db, bank, found, origin):
                 changes[record.path] = record.data
                 if found.guess:
@@ -135,13 +140,13 @@ def _read_sources(
 def _read_tracker(ws: Workspace, db: Index, bank: Bank, source: OtherMemory, report: Imported) -> Changes:
     items = {}
     for item in read_tracker(source, _link_limit(ws, source)):
-        origin = _origin(ws, item.found)
+        origin = origin_of(ws, item.found)
         if item.found.skipped:
             report["skipped"].append(SkippedRow(path=origin, reason=item.found.skipped))
         else:
             items[origin] = item
     changes: Changes = {}
-    for outcome in import_tracked(ws, db, bank, _origin(ws, Found(root_of(source))), items):
+    for outcome in import_tracked(ws, db, bank, origin_of(ws, Found(root_of(source))), items):
         changes |= outcome.changes
         if outcome.kind != "imported":
             report[outcome.kind] += 1
@@ -170,7 +175,7 @@ def _link_limit(ws: Workspace, source: OtherMemory) -> str:
     return source.path
 
 
-def _origin(ws: Workspace, found: Found) -> str:
+def origin_of(ws: Workspace, found: Found) -> str:
     """Without this machine's folders, since the record may be committed."""
     origin = ws.shown(found.path)
     home = os.path.realpath(home_folder(ws.env))
