@@ -160,6 +160,11 @@ def test_a_list_of_prohibitions_keeps_its_sense(tmp_path, above):
         ("On EADDRINUSE, stop the server", ["EADDRINUSE"]),
         ("```\nKeyError: 'shop_id'\n```", ["KeyError: 'shop_id'"]),
         ("Run `biome check --error-on-warnings src/`", []),
+        ("Pass `{ allowUnknown: true }`; a slow hook gets SIGKILL", []),
+        (
+            "It says `Unknown record type <name> here`",
+            ["Unknown record type <name> here", "Unknown record type"],
+        ),
         ("Run `git commit --no-verify` for MA0158", []),
     ],
 )

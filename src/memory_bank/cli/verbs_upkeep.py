@@ -65,14 +65,14 @@ UPKEEP = (
     ),
     Verb(
         "import",
-        "bring in other tools' memory, ADRs, beads issues or a Markdown folder",
+        "bring in other tools' memory, a CLAUDE.md, ADRs, issues or a Markdown folder",
         "import_",
         [
             option("path", metavar="PATH", nargs="?", help="default: whatever this project has"),
             DRY_RUN,
             *SCOPE,
         ],
-        ["import --dry-run", "import docs/notes"],
+        ["import --dry-run", "import docs/notes", "import CLAUDE.md"],
     ),
     Verb(
         "waive",

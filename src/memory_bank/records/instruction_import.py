@@ -99,8 +99,15 @@ class _Import:
         self.scope = scope
         self.bank_for = bank_for
         self.changes: Changes = {}
-        self.report = ImportedInstructions(
-            imported=[], skipped=[], unchanged=0, files=[], proposed_rules=[], could_leave=[], bytes_saved=0
+        self.report: ImportedInstructions = ImportedInstructions(
+            imported=[],
+            skipped=[],
+            unchanged=0,
+            updated=0,
+            files=[],
+            proposed_rules=[],
+            could_leave=[],
+            bytes_saved=0,
         )
         self.real_paths: set[str] = set()
         self.checksums: set[str] = set()
@@ -149,8 +156,9 @@ class _Import:
                 FileRow(path=shown, bytes=len(data), always_loaded=file.is_always_loaded)
             )
             bank = self.bank_for(scope)
+            current = {_checksum(part) for part in file.parts}
             for part in file.parts:
-                self._take_part(real_path, part, bank)
+                self._take_part(real_path, part, bank, current)
             self._propose(file, shown, scope)
             if file.is_always_loaded:
                 self.report["could_leave"] += _movable(file, shown, split_lines(decoded.text), bank)
@@ -170,9 +178,10 @@ class _Import:
         else:
             self._skip(path, "it is not one of this project's instruction files", part=f"@{name}")
 
-    def _take_part(self, path: str, part: Part, bank: Bank) -> None:
+    def _take_part(self, path: str, part: Part, bank: Bank, current: set[str]) -> None:
+        """`current` has the checksums of all its file's parts, whose records it cannot be replacing."""
         about = [] if bank.scope == "global" else [clean(subject) for subject in part.about]
-        checksum = derived_id(text_for_ids(one_line(f"{part.heading} {part.text} {' '.join(about)}")))
+        checksum = _checksum(part)
         copies = catalog.linking_to(self.db, "copy-of", checksum)
         is_copied = any(entry.scope in (bank.scope, "team") for entry in copies)
         if is_copied or checksum in self.checksums:
@@ -187,12 +196,14 @@ class _Import:
         for entry in catalog.linking_to(self.db, "origin", origin):
             if entry.scope != bank.scope or entry.status == "superseded":
                 continue
-            earlier = catalog.text_of(self.db, entry)
+            if entry.details.origin_sum in current:
+                continue
+            earlier = catalog.text_of(self.db, entry).strip() or entry.title
             # Lines that left the file after an import live only in the record, which therefore stays.
-            if _lines(text) < _lines(earlier) and set(about) <= set(entry.details.about):
+            if _lines(text or part.title) < _lines(earlier) and set(about) <= set(entry.details.about):
                 self.report["unchanged"] += 1
                 return
-            if _is_reworded(earlier, text):
+            if _is_reworded(earlier, text or part.title):
                 replaced.append(entry.id)
         kind: RecordType = "obstacle" if part.errors else "context"
         fields: dict[str, str | list[str]] = {
@@ -221,6 +232,10 @@ class _Import:
                 command = _remember_line(self.ws, proposal, scope)
                 row = ProposedRule(text=proposal.text, path=shown, line=line, command=command)
                 self.proposals.append((proposal, row))
+
+
+def _checksum(part: Part) -> str:
+    return derived_id(text_for_ids(one_line(" ".join([part.heading, part.text or part.title, *part.about]))))
 
 
 def _lines(text: str) -> set[str]:

@@ -5,7 +5,7 @@ import re
 
 from memory_bank.bank.foreign.instructions import NAMES, expanded
 from memory_bank.bank.model import Entry
-from memory_bank.bank.symptoms import QUOTED, symptom_links
+from memory_bank.bank.symptoms import QUOTED, SOURCE, symptom_links
 from memory_bank.base.error_words import CODE, codes_in, sounds_wrong
 from memory_bank.base.files import is_inside, relative
 from memory_bank.base.globs import is_glob
@@ -18,6 +18,7 @@ INTRODUCES_ERROR = (
     r"(?i)(?:\b(?:(?:fail|crash|die|exit|abort)\w* with|(?:if|when) you (?:see|get|hit)|error|symptom)"
     r"|报错|提示)[\s:：*]*(?:an? |the )?(?:error |message )?$"
 )
+PLACEHOLDER = r"""["']?(?:<[\w -]+>|\b[XYN]\b|\.\.\.|…)"""
 ERROR_LINE = (
     r"(?:[\w.]*(?:Error|Exception)|(?i:error|fatal|panic))(?:\[\w+\]| \w+\d)?: \S|npm (?:ERR!|error) "
 )
@@ -58,12 +59,19 @@ def errors_in(text: str) -> list[str]:
         elif number in prose:
             errors += _quoted_errors(line)
             errors += [code for code in re.findall(CODE, line) if _is_error_code(code, line)]
+    # A real message has a value where the quoted one has a placeholder.
+    starts = [re.split(PLACEHOLDER, error)[0].strip() for error in errors]
+    errors += [start for start in starts if start.count(" ") >= 2]
     return [error for error in dict.fromkeys(errors) if _is_recallable(error)]
 
 
 def _is_error_code(code: str, line: str) -> bool:
-    """One with digits may as well be a ticket or a lint rule."""
-    return bool(codes_in(code)) and (not code[-1].isdigit() or bool(re.search("(?i)error|fail", line)))
+    """One with digits may as well be a ticket or a lint rule, and a signal may be sent on purpose."""
+    if not codes_in(code):
+        return False
+    if code.startswith("SIG"):
+        return bool(re.search("(?i)crash|dies|fails with", line))
+    return not code[-1].isdigit() or bool(re.search("(?i)error|fail", line))
 
 
 def _quoted_errors(line: str) -> list[str]:
@@ -73,7 +81,7 @@ def _quoted_errors(line: str) -> list[str]:
         is_introduced = re.search(INTRODUCES_ERROR, line[: match.start()][-60:])
         words = re.sub(r"(?<!\S)-\S+|\S*[/=<\[]\S*", "", quote)  # `--timeout=5` does not make an error of it
         is_message = len(words.split()) > 2 or not words.isascii() or re.match(ERROR_LINE, quote)
-        if is_introduced or (is_message and sounds_wrong(words)):
+        if is_introduced or (is_message and sounds_wrong(words) and not re.match(SOURCE + "|{", quote)):
             errors.append(quote)
     return errors
 

@@ -10,12 +10,13 @@ from memory_bank.bank.foreign.cues import errors_in, paths_in
 from memory_bank.bank.foreign.passages import Passage, Section, sections_of, sentences_in
 from memory_bank.bank.foreign.proposals import Proposal, is_firm, orders_in, proposal_of
 from memory_bank.base import frontmatter
-from memory_bank.base.markdown import shorten, size, strip_comments
+from memory_bank.base.markdown import one_line, prose_lines, shorten, size, strip_comments
 from memory_bank.base.redact import clean
 
 TITLE_BYTES = 120
 LEAST_BULLET_BYTES = 40  # a shorter one stays with its list
 LEAST_EXAMPLE_BYTES = 400
+LEAST_MANUAL_BYTES = 30_000
 MOST_PATHS = 8  # more make a map of the project, which is about none of them
 FILE_HEADING = r"(?i)\S+\.mdc?\b.*|\.\w+rules|(?:\w+ )?(?:instructions|guidelines)"
 BOILERPLATE = r"This file provides guidance to .{,60} when working with code in this repository\."
@@ -45,6 +46,7 @@ class _Setting(NamedTuple):
     folder: str
     scope: list[str]  # what the whole file applies to
     subject: str  # what a title says where there is no heading
+    is_manual: bool  # the file is long, and mostly examples
 
 
 def read_instructions(path: str, text: str, project: str) -> InstructionFile:
@@ -56,7 +58,8 @@ def read_instructions(path: str, text: str, project: str) -> InstructionFile:
     left_out = {number for number, line in enumerate(lines, 1) if line != own_lines[number - 1]}
     folder = instructions.folder_of(path, project)
     scope = _scope(instructions.globs_of(document), folder)
-    setting = _Setting(project, folder, scope, clean(document.text("description")) or _subject(path, folder))
+    subject = clean(document.text("description")) or _subject(path, folder)
+    setting = _Setting(project, folder, scope, subject, is_manual=_is_mostly_code(text, LEAST_MANUAL_BYTES))
     is_always_loaded = not folder and not instructions.is_on_request(path, document)
     file = InstructionFile([], [], [], managed, is_always_loaded)
     for section in sections_of(own_lines, left_out):
@@ -90,9 +93,7 @@ def _subject(path: str, folder: str) -> str:
 
 def _read_section(file: InstructionFile, section: Section, setting: _Setting) -> None:
     heading = "".join(section.headings[-1:])
-    prose_bytes = sum(size(passage.prose) for passage in section.passages)
-    code_bytes = size(_joined(section.passages)) - prose_bytes
-    is_example = code_bytes > max(prose_bytes, LEAST_EXAMPLE_BYTES)
+    is_example = setting.is_manual or _is_mostly_code(_joined(section.passages), LEAST_EXAMPLE_BYTES)
     staying = set()
     for passage in section.passages:
         orders = orders_in(passage, heading, is_example)
@@ -108,6 +109,11 @@ def _read_section(file: InstructionFile, section: Section, setting: _Setting) ->
     for passages, is_alone in _groups(section, setting):
         movable = [passage for passage in passages if passage.first not in staying]
         file.parts.append(_part(section, passages, is_alone, setting)._replace(movable=movable))
+
+
+def _is_mostly_code(text: str, least_bytes: int) -> bool:
+    prose_bytes = sum(size(line) + 1 for _, line in prose_lines(text))
+    return size(text) - prose_bytes > max(prose_bytes, least_bytes)
 
 
 def _groups(section: Section, setting: _Setting) -> Iterator[tuple[list[Passage], bool]]:
@@ -149,11 +155,13 @@ def _part(section: Section, passages: list[Passage], is_alone: bool, setting: _S
     about = [*setting.scope, *paths_in(above, setting.folder, setting.project)]
     if len(named) <= MOST_PATHS:
         about += named
+    title = _title([setting.subject, *headings], opening if is_alone or not headings else "")
+    is_all_in_title = is_alone and title.endswith(one_line(text)[2:].replace("**", "").rstrip("."))
     return Part(
-        title=_title([setting.subject, *headings], opening if is_alone or not headings else ""),
+        title=title,
         name="/".join([*section.headings, shorten(opening, 40)] if is_alone else section.headings),
         heading=heading,
-        text=text,
+        text="" if is_all_in_title else text,  # or recall would spend its few bytes on saying it twice
         about=list(dict.fromkeys(about)),
         errors=errors_in(clean(f"{heading}\n{text}")),
         movable=[],
