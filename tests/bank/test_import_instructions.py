@@ -128,6 +128,22 @@ def test_links_includes_and_our_own_files_double_nothing(shop):
     assert "memory-bank installed" in shop.mb("import", ".clinerules")
 
 
+def test_an_import_of_nothing_says_why(shop):
+    shop.write(".cursor/rules/ui.mdc", "Colours come from tokens.\n")
+    said = shop.mb("import", ".cursor")
+    assert "no Markdown file" in said
+    assert "memory-bank import .cursor/rules" in said
+
+
+def test_each_cure_is_a_record_of_its_own(tmp_path):
+    text = "Trouble\n=======\n\nIf you see `ENOSPC`, delete the cache.\n\nStaging is reset nightly.\n"
+    parts = read_instructions(str(tmp_path / "AGENTS.md"), text, str(tmp_path)).parts
+    assert [(part.title, part.errors) for part in parts] == [
+        ("Trouble: Staging is reset nightly", []),
+        ("Trouble: If you see `ENOSPC`, delete the cache", ["ENOSPC"]),
+    ]
+
+
 def test_a_private_part_is_not_cut_open(shop):
     shop.write("AGENTS.md", "Hosts.\n<private>\n\n## Zanzibar\n\n- Never tell of Zanzibar\n</private>\n")
     assert "Zanzibar" not in shop.mb("import", "AGENTS.md", "--json")

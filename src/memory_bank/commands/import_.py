@@ -8,6 +8,7 @@ from memory_bank.bank.foreign.instructions import instruction_files
 from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
+from memory_bank.base.files import is_inside
 from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Result
 from memory_bank.install.adapters import memory_folders
@@ -34,17 +35,25 @@ def run(
         return Result(split, _instructions_text(split, dry_run))
     sources = named_sources(ws, path) if path else [*sources_in(ws.project), *_clients_memory(ws)]
     data = preview_import(ws, sources, scope) if dry_run else import_sources(ws, sources, scope)
-    if not path:
-        paths = (os.path.join(ws.project, name) for name in instruction_files(ws.project))
-        data["instruction_files"] = [os.path.relpath(path, ws.cwd).replace(os.sep, "/") for path in paths]
-    mentions = mention(data.get("instruction_files", []))
-    if sources:
+    data["instruction_files"] = _unnamed_instructions(ws, path)
+    mentions = mention(data["instruction_files"])
+    if data["imported"] or data["skipped"] or data["unchanged"] or data["updated"]:
         summary = _text(data, dry_run)
+    elif sources:
+        places = ", ".join(ws.shown(source.path) for source in sources)
+        summary = f"{_count(data, dry_run)} There is no Markdown file, issue or task in {places}."
     elif mentions:
         summary = "Found no other tool's memory to import."
     else:
         summary = "Found nothing to import. `memory-bank import PATH` takes any Markdown folder."
     return Result(data, "\n".join([summary, *mentions]))
+
+
+def _unnamed_instructions(ws: Workspace, typed: str | None) -> list[str]:
+    """Those in the folder that was given, or in the project, as they would be typed here."""
+    folder = os.path.join(ws.cwd, typed) if typed else ws.project
+    paths = (os.path.join(ws.project, name) for name in instruction_files(ws.project))
+    return [os.path.relpath(path, ws.cwd).replace(os.sep, "/") for path in paths if is_inside(path, folder)]
 
 
 def _clients_memory(ws: Workspace) -> Iterator[OtherMemory]:

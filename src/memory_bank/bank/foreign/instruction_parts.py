@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from memory_bank.bank.foreign import instructions
 from memory_bank.bank.foreign.cues import errors_in, paths_in
-from memory_bank.bank.foreign.passages import Passage, Section, sections_of, sentences_in
+from memory_bank.bank.foreign.instructions import NAMES, PERSONAL_NAMES
+from memory_bank.bank.foreign.passages import BULLET, Passage, Section, sections_of, sentences_in
 from memory_bank.bank.foreign.proposals import Proposal, is_firm, orders_in, proposal_of
+from memory_bank.bank.symptoms import QUOTED
 from memory_bank.base import frontmatter
 from memory_bank.base.markdown import one_line, prose_lines, shorten, size, strip_comments
 from memory_bank.base.redact import clean
@@ -20,6 +22,7 @@ LEAST_MANUAL_BYTES = 30_000
 MOST_PATHS = 8  # more make a map of the project, which is about none of them
 FILE_HEADING = r"(?i)\S+\.mdc?\b.*|\.\w+rules|(?:\w+ )?(?:instructions|guidelines)"
 BOILERPLATE = r"This file provides guidance to .{,60} when working with code in this repository\."
+CURE = r"(?i)[,.;:] (?:re)?(?:run|start|use|set|install|delete|stop|add|check)\b|\bmeans\b|\bbecause\b"
 PART_OF_A_CURE = r"(?i)\W*(?:symptom|cause|fix|solution|workaround|原因|解决)\W*[:：]"
 
 
@@ -47,6 +50,7 @@ class _Setting(NamedTuple):
     scope: list[str]  # what the whole file applies to
     subject: str  # what a title says where there is no heading
     is_manual: bool  # the file is long, and mostly examples
+    implied_heading: str  # above the first one that is written
 
 
 def read_instructions(path: str, text: str, project: str) -> InstructionFile:
@@ -59,7 +63,14 @@ def read_instructions(path: str, text: str, project: str) -> InstructionFile:
     folder = instructions.folder_of(path, project)
     scope = _scope(instructions.globs_of(document), folder)
     subject = clean(document.text("description")) or _subject(path, folder)
-    setting = _Setting(project, folder, scope, subject, is_manual=_is_mostly_code(text, LEAST_MANUAL_BYTES))
+    setting = _Setting(
+        project,
+        folder,
+        scope,
+        subject,
+        is_manual=_is_mostly_code(text, LEAST_MANUAL_BYTES),
+        implied_heading="" if os.path.basename(path) in (*NAMES, *PERSONAL_NAMES) else "Rules",
+    )
     is_always_loaded = not folder and not instructions.is_on_request(path, document)
     file = InstructionFile([], [], [], managed, is_always_loaded)
     for section in sections_of(own_lines, left_out):
@@ -96,7 +107,7 @@ def _read_section(file: InstructionFile, section: Section, setting: _Setting) ->
     is_example = setting.is_manual or _is_mostly_code(_joined(section.passages), LEAST_EXAMPLE_BYTES)
     staying = set()
     for passage in section.passages:
-        orders = orders_in(passage, heading, is_example)
+        orders = orders_in(passage, heading or setting.implied_heading, is_example)
         is_cure = errors_in(clean(passage.text)) and not any(map(is_firm, orders))
         if is_cure:  # "If you see X, run Y" is needed only when X comes
             continue
@@ -119,8 +130,8 @@ def _is_mostly_code(text: str, least_bytes: int) -> bool:
 def _groups(section: Section, setting: _Setting) -> Iterator[tuple[list[Passage], bool]]:
     """What stays together under the heading, and then each bullet that can stand alone."""
     passages = section.passages
-    opening = [*section.headings[-1:], *(passage.text for passage in passages if not passage.is_bullet)]
-    is_one_cure = errors_in(clean("\n".join(opening))) or any(
+    bound = [passage.text for passage in passages if not passage.is_bullet and not _is_whole_cure(passage)]
+    is_one_cure = errors_in(clean("\n".join([*section.headings[-1:], *bound]))) or any(
         re.match(PART_OF_A_CURE, passage.text) for passage in passages
     )
     alone = [] if is_one_cure else [passage for passage in passages if _stands_alone(passage, setting)]
@@ -135,9 +146,15 @@ def _groups(section: Section, setting: _Setting) -> Iterator[tuple[list[Passage]
         yield [passage], True
 
 
+def _is_whole_cure(passage: Passage) -> bool:
+    """Whether a paragraph has both an error and what to do, and so needs none of its neighbours."""
+    unquoted = re.sub(QUOTED, "", passage.prose)
+    return not passage.leads_in and bool(re.search(CURE, unquoted) and errors_in(passage.prose))
+
+
 def _stands_alone(passage: Passage, setting: _Setting) -> bool:
     if not passage.is_bullet:
-        return False
+        return _is_whole_cure(passage)
     if paths_in(passage.prose, setting.folder, setting.project) or errors_in(clean(passage.text)):
         return True
     is_list_of_commands = re.match(r"\W*`[^`]+` *[-—–:#]", passage.text) and size(passage.text) < TITLE_BYTES
@@ -155,8 +172,11 @@ def _part(section: Section, passages: list[Passage], is_alone: bool, setting: _S
     about = [*setting.scope, *paths_in(above, setting.folder, setting.project)]
     if len(named) <= MOST_PATHS:
         about += named
-    title = _title([setting.subject, *headings], opening if is_alone or not headings else "")
-    is_all_in_title = is_alone and title.endswith(one_line(text)[2:].replace("**", "").rstrip("."))
+    trail = [setting.subject, *headings]
+    says_too_little = not headings or len(" ".join(trail).split()) < 2
+    title = _title(trail, opening if is_alone or says_too_little else "")
+    words = re.sub(f"^{BULLET}", "", one_line(text)).replace("**", "").rstrip(".")
+    is_all_in_title = is_alone and title.endswith(words)
     return Part(
         title=title,
         name="/".join([*section.headings, shorten(opening, 40)] if is_alone else section.headings),

@@ -56,7 +56,7 @@ def sections_of(lines: list[str], left_out: set[int]) -> list[Section]:
     sections = [Section([])]
     trail: dict[int, str] = {}
     for number, line, is_prose in _marked(lines):
-        found = heading(line) if is_prose else None
+        found = (heading(line) or _underlined(lines, number)) if is_prose else None
         if number in left_out:
             sections.append(Section(list(trail.values())))
         elif found:
@@ -69,6 +69,16 @@ def sections_of(lines: list[str], left_out: set[int]) -> list[Section]:
             _add(sections[-1].passages, number, line, is_prose)
     _fill_if_empty(sections[-1], lines)
     return [section for section in sections if section.passages]
+
+
+def _underlined(lines: list[str], number: int) -> tuple[int, str] | None:
+    """The level and the text of a heading in Markdown's other form."""
+    line = lines[number - 1]
+    below = "".join(lines[number : number + 1]).strip()
+    is_after_gap = number == 1 or not lines[number - 2].strip()
+    if is_after_gap and line[:1].isalpha() and len(line) < 60 and re.fullmatch("={3,}|-{4,}", below):
+        return (1 if below[0] == "=" else 2), line.strip()
+    return None
 
 
 def _fill_if_empty(section: Section, lines: list[str]) -> None:
