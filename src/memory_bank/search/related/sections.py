@@ -11,6 +11,7 @@ from memory_bank.base.markdown import one_line, shorten, size
 MOST_SECTION_BYTES = 2000
 MOST_TITLE_BYTES = 120
 MOST_HEADING_CHARACTERS = 200
+MOST_LINE_CHARACTERS = 10_000  # a longer line is data, such as an embedded image
 TITLE_JOINT = " > "
 GENERATED = (
     r"(?im)^\W{0,6}(?:(?:code |this \w+ (?:is|was) )?(?:auto-?|automatically )generated\b"
@@ -56,7 +57,7 @@ class _Heading(NamedTuple):
 
 def sections_of(path: str, text: str) -> list[Section]:
     """None for a generated document, and none for a heading with nothing under it."""
-    text = markdown.plain_newlines(text)
+    text = "\n".join(line[:MOST_LINE_CHARACTERS] for line in markdown.plain_newlines(text).split("\n"))
     if re.search(GENERATED, text[:500]):
         return []
     given_title, text = _without_front_matter(text)
