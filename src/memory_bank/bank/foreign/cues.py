@@ -28,9 +28,9 @@ def paths_in(prose: str, folder: str, project: str) -> list[str]:
     """Those that the project has, from its top. They count from the folder first."""
     without_commands = re.sub(r"`[^`]*`", lambda span: " " if " " in span[0] else span[0], prose)
     paths = []
-    for match in re.finditer(PATH_WORD, re.sub(r"\w+://\S+", " ", without_commands), re.ASCII):
+    for match in re.finditer(PATH_WORD, re.sub(r"\b\w+://\S+", " ", without_commands), re.ASCII):
         word = match[0].rstrip(".").removeprefix("@")
-        is_code = match.string[: match.start()].endswith("`")
+        is_code = match.string.endswith("`", 0, match.start())
         if not is_code and word.startswith("**"):  # bold
             word = word.strip("*")
         if len(word) < 200 and ("/" in word or "." in word):
@@ -79,7 +79,7 @@ def _quoted_errors(line: str) -> list[str]:
     for match in re.finditer(QUOTED, line):
         quote = "".join(match.groups("")).strip()
         is_introduced = re.search(INTRODUCES_ERROR, line[: match.start()][-60:])
-        words = re.sub(r"(?<!\S)-\S+|\S*[/=<\[]\S*", "", quote)  # `--timeout=5` does not make an error of it
+        words = re.sub(r"(?<!\S)(?:-|\S*[/=<\[])\S*", "", quote)  # `--timeout=5` does not make an error of it
         is_message = len(words.split()) > 2 or not words.isascii() or re.match(ERROR_LINE, quote)
         if is_introduced or (is_message and sounds_wrong(words) and not re.match(SOURCE + "|{", quote)):
             errors.append(quote)
