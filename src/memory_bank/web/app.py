@@ -5,6 +5,7 @@ import secrets
 from urllib.parse import parse_qsl, urlencode
 
 from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -19,7 +20,8 @@ from memory_bank.base.files import read_bytes
 from memory_bank.base.log import debug
 from memory_bank.base.redact import redact
 from memory_bank.web import drawing, prose
-from memory_bank.web.views import ACTIONS, VIEWS, Fields, Screen
+from memory_bank.web.routes import ACTIONS, VIEWS
+from memory_bank.web.screens.screen import Fields, Screen, translator_for
 
 HERE = os.path.dirname(__file__)
 MAX_FORM_BYTES = 10_000_000
@@ -113,7 +115,15 @@ class Site:
     def _render(self, ws: Workspace, screen: Screen, view: str, fields: Fields) -> Response:
         notices = [redact(notice) for notice in (*self.waiting, *ws.notices) if notice]
         self.waiting.clear()
+        translator = translator_for(ws)
+
+        def translated(english: str, /, **values: object) -> Markup:
+            """The wording is ours and may hold tags. The values are escaped."""
+            return Markup(translator(english)).format(**values)
+
         html = self.templates.get_template(f"{screen.template}.html").render(
+            _=translated,
+            language=translator.language if translator.phrases else "en",
             view=view,
             query=fields,
             notices=notices,

@@ -1,0 +1,18 @@
+"""Set-up and health."""
+
+from memory_bank.bank.workspace import Workspace
+from memory_bank.health.bank import check_bank
+from memory_bank.health.findings import finding_rows
+from memory_bank.web import setup
+from memory_bank.web.screens.screen import Done, Fields, Screen, paged
+
+
+def set_up(ws: Workspace, fields: Fields) -> Screen:
+    state = setup.run(ws)
+    findings = finding_rows(ws, state.findings + check_bank(ws))
+    return Screen("setup", {"setup": state} | paged(findings, fields))
+
+
+def set_capture(ws: Workspace, fields: Fields) -> Done:
+    setup.set_capture(ws, fields.get("mode", ""))
+    return Done("Saved in your own config.", "setup")
