@@ -9,8 +9,6 @@ from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.search import store
 from memory_bank.search.related import database
-from memory_bank.search.related.commit_ranking import related_commits
-from memory_bank.search.related.doc_ranking import related_docs, share_places
 from memory_bank.search.related.model import Related
 from memory_bank.search.related.stamps import is_behind, stamps_of
 
@@ -46,6 +44,9 @@ def _recovering(ws: Workspace, checkout: git.Checkout, path: str, query: str) ->
 
 
 def _search(ws: Workspace, checkout: git.Checkout, path: str, query: str) -> list[Related]:
+    from memory_bank.search.related.commit_ranking import related_commits
+    from memory_bank.search.related.doc_ranking import related_docs, share_places
+
     with closing(database.connect(path)) as db:
         if is_behind(ws, db, stamps_of(ws, checkout)):
             from memory_bank.search.related.refresh import refresh
