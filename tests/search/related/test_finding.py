@@ -6,7 +6,8 @@ import pytest
 
 from memory_bank.bank.workspace import locate
 from memory_bank.commands import search
-from memory_bank.search.related import commits, refresh
+from memory_bank.search import rank
+from memory_bank.search.related import candidates, commits, refresh
 from memory_bank.search.related.finding import related_to
 
 SUBJECT = "Retry webhooks with jitter"
@@ -240,3 +241,11 @@ def test_a_failing_git_costs_neither_the_hits_nor_the_index(bank):
     assert [hit["title"] for hit in found["hits"]] == ["Webhooks are signed"]
     assert "Docs and commits were not searched" in found["notices"][0]
     assert titles(bank, "webhooks") == [SUBJECT]
+
+
+def test_a_word_of_very_many_commits_finds_the_latest_subjects(bank, monkeypatch):
+    monkeypatch.setattr(rank, "MOST_POSTINGS", 1)
+    monkeypatch.setattr(candidates, "CANDIDATES", 1)
+    for message in ("Round the tariffs", "Floor the tariffs", "Cache the rates\n\nTariffs are slow."):
+        change(bank, message)
+    assert titles(bank, "tariffs") == ["Floor the tariffs"]

@@ -9,6 +9,7 @@ from memory_bank.search.related.database import Table
 from memory_bank.search.store import Index
 
 CANDIDATES = 20
+LATEST_FIRST = "rowid DESC"
 
 
 class Candidate(NamedTuple):
@@ -30,20 +31,30 @@ def candidates(db: Index, table: Table, query: Query) -> list[Candidate]:
     present = [term for term in query.weights if query.holders[term]]
     if not present:
         return []
-    selective = [term for term in present if query.holders[term] <= rank.MOST_POSTINGS]
-    expression = rank.match_expression(selective) if selective else rank.match_expression(present, "AND")
-    rows = db.execute(
-        f"""SELECT rowid, title, body FROM {table}_terms WHERE rowid IN (
-            SELECT rowid FROM {table}_terms WHERE {table}_terms MATCH ?
-            ORDER BY bm25({table}_terms, {rank.TITLE_WEIGHT}, 1) LIMIT {CANDIDATES})""",
-        (expression,),
-    )
+    if selective := [term for term in present if query.holders[term] <= rank.MOST_POSTINGS]:
+        best_first = f"bm25({table}_terms, {rank.TITLE_WEIGHT}, 1)"
+        rows = _rows(db, table, rank.match_expression(selective), best_first)
+    else:
+        # Scoring thousands takes too long, so the latest that have every word will do.
+        every_word = rank.match_expression(present, "AND")
+        rows = _rows(db, table, f"title: ({every_word})", LATEST_FIRST) or _rows(
+            db, table, every_word, LATEST_FIRST
+        )
     texts = [(n, title.split(), body.split()) for n, title, body in rows]
     usual_length = 1 + sum(len(body) for _, _, body in texts) / max(len(texts), 1)
     found = [
         Candidate(n, title, body, rank.fit_of(title, body, query, usual_length)) for n, title, body in texts
     ]
     return sorted(found, key=lambda candidate: -candidate.fit.score)
+
+
+def _rows(db: Index, table: Table, expression: str, order: str) -> list[tuple[int, str, str]]:
+    chosen = (
+        f"SELECT rowid FROM {table}_terms WHERE {table}_terms MATCH ? ORDER BY {order} LIMIT {CANDIDATES}"
+    )
+    return db.execute(
+        f"SELECT rowid, title, body FROM {table}_terms WHERE rowid IN ({chosen})", (expression,)
+    ).fetchall()
 
 
 def share(query: Query, terms: set[str]) -> float:

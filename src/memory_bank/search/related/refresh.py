@@ -95,7 +95,7 @@ def _follow_head(ws: Workspace, db: Index, checkout: git.Checkout, stamps: Stamp
 
 
 def _difference(ws: Workspace, db: Index, indexed_head: str, head: str) -> tuple[list[str], list[str]]:
-    """The commits that the index has to lose, and those that it has to gain."""
+    """The commits that the index has to lose, and those that it has to gain, oldest first."""
     if indexed_head and head:
         with suppress(git.GitFailed):  # git may have pruned the old head
             marked = _listed(ws, "--left-right", f"{indexed_head}...{head}")
@@ -108,7 +108,7 @@ def _difference(ws: Workspace, db: Index, indexed_head: str, head: str) -> tuple
 
 
 def _listed(ws: Workspace, *arguments: str) -> list[str]:
-    return git.output(ws.project, *commits.REV_LIST, "--no-merges", *arguments, "--").split()
+    return git.output(ws.project, *commits.REV_LIST, "--no-merges", "--reverse", *arguments, "--").split()
 
 
 def _of_the_project(ws: Workspace, checkout: git.Checkout, hashes: list[str]) -> list[str]:
