@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
@@ -13,7 +14,7 @@ from memory_bank.base.markdown import strip_comments
 from memory_bank.web.drawing import diagram
 
 WIKI = "wiki:"
-LINKS_AND_BOLD = r"\[([^]]*)\]\([^)]*\)|\*\*|\[\[|\]\]"  # group 1 is a link's words
+TASK = r"\[.\] "
 BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
 
 
@@ -29,8 +30,8 @@ _INLINE = MarkdownIt("zero").enable(["backticks"])
 
 
 def inline(text: str) -> Markup:
-    """A title or a task, which may stand inside a link: code spans only."""
-    return Markup(_INLINE.renderInline(re.sub(LINKS_AND_BOLD, r"\1", str(text))))
+    """A title, a task or a notice is text, in which `2**31` and `a[0](x)` are no Markdown. Code spans are."""
+    return Markup(_INLINE.renderInline(str(text)))
 
 
 def render(text: str, path: str, url: Callable[..., str], soft_breaks: bool) -> Markup:
@@ -39,8 +40,12 @@ def render(text: str, path: str, url: Callable[..., str], soft_breaks: bool) -> 
         return f"[{label or target}]({WIKI}{quote(target)})" if target else found[0]
 
     parser = _parser(soft_breaks)
-    tokens = parser.parse(in_prose(strip_comments(text), lambda line: re.sub(WIKILINK, as_link, line)))
+    text = strip_comments(text)
+    as_text = _title_and_tasks(parser.parse(text))
+    tokens = parser.parse(in_prose(text, lambda line: re.sub(WIKILINK, as_link, line)))
     for token in tokens:
+        if token.type == "inline" and token.map and token.map[0] in as_text:
+            token.children = _INLINE.parseInline(as_text[token.map[0]])[0].children
         if token.type == "fence" and token.info == "mermaid" and (drawn := diagram(token.content)):
             token.type = "html_block"
             token.content = drawn
@@ -51,6 +56,16 @@ def render(text: str, path: str, url: Callable[..., str], soft_breaks: bool) -> 
             elif index == 0 and child.type == "text" and child.content[:3] in BOXES:
                 child.content = BOXES[child.content[:3]] + child.content[3:]
     return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _title_and_tasks(tokens: list[Token]) -> dict[int, str]:
+    """What other screens show as text, as it was written, by the line on which it starts."""
+    title = next((token for token in tokens if token.type == "heading_open"), None)
+    found = {}
+    for opening, token in pairwise(tokens):
+        if token.type == "inline" and token.map and (opening is title or re.match(TASK, token.content)):
+            found[token.map[0]] = token.content
+    return found
 
 
 def _set_address(link: Token, path: str, url: Callable[..., str]) -> None:
