@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memory_bank.base.markdown import shorten, size
 
 LEAST_USEFUL_BYTES = 100
-LEFT_OUT = "## Left out"
+LEFT_OUT_BYTES = 14  # room for the heading of that list, in any language
 
 
 class Section(NamedTuple):
@@ -19,7 +19,7 @@ class Section(NamedTuple):
     whole_lines: bool = False  # half a rule can mean its opposite
 
 
-def fit(sections: Sequence[Section], budget: int) -> str:
+def fit(sections: Sequence[Section], budget: int, left_out_title: str = "Left out") -> str:
     """The sections come in order of authority, which is also the order in which spare bytes go to them."""
     sections = [section for section in sections if section.lines or section.hidden]
     parts: list[str] = []
@@ -33,7 +33,7 @@ def fit(sections: Sequence[Section], budget: int) -> str:
         if section.rest and missing:
             left_out.append(_pointer(section, missing))
     if left_out:
-        parts.append("\n".join([LEFT_OUT, *left_out]))
+        parts.append("\n".join([f"## {left_out_title}", *left_out]))
     return "\n\n".join(parts)
 
 
@@ -48,7 +48,7 @@ def room_for(first: Section, others: Sequence[Section], budget: int) -> int:
 
 def _pointers_bytes(sections: Sequence[Section]) -> int:
     longest = [_pointer(section, 999_999) for section in sections if section.rest]
-    return size("\n".join([f"\n\n{LEFT_OUT}", *longest]))
+    return LEFT_OUT_BYTES + sum(size(pointer) + 1 for pointer in longest)
 
 
 def _allot(sections: Sequence[Section], budget: int) -> list[int]:

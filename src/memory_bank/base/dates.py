@@ -1,6 +1,7 @@
 """Recorded times. File times are never used: a fresh clone resets them."""
 
 import re
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
 from memory_bank.base.errors import BadUsage
@@ -87,17 +88,20 @@ def from_seconds(moment: float, precision: str = "seconds") -> str:
     return datetime.fromtimestamp(max(moment, DAY)).astimezone().isoformat(timespec=precision)
 
 
-def age(moment: float) -> str:
-    """How long ago, roughly. Nothing for an unknown time."""
+def age(moment: float, _: Callable[..., str] = str.format) -> str:
+    """How long ago, roughly, in the words that `_` translates to. Nothing for an unknown time."""
     if not moment:
         return ""
     elapsed = datetime.now().timestamp() - moment
     if elapsed < -CLOCK_SLACK:
-        return "dated in the future"
-    for unit, length, least in (("days", DAY, 2), ("hours", 3600, 2), ("minutes", 60, 10)):
-        if elapsed >= least * length:
-            return f"{int(elapsed // length)} {unit} ago"
-    return "minutes ago"
+        return _("dated in the future")
+    if elapsed >= 2 * DAY:
+        return _("{count} days ago", count=int(elapsed // DAY))
+    if elapsed >= 2 * 3600:
+        return _("{count} hours ago", count=int(elapsed // 3600))
+    if elapsed >= 10 * 60:
+        return _("{count} minutes ago", count=int(elapsed // 60))
+    return _("minutes ago")
 
 
 def parse_moment(text: str, flag: str, *, ahead: bool = False) -> str:

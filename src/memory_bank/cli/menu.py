@@ -3,15 +3,10 @@
 import sys
 from typing import Any
 
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.commands.install import client_choices
-
-QUESTIONS = {
-    "install": "Install memory-bank into which clients?",
-    "uninstall": "Remove memory-bank from which clients?",
-}
-NOTHING_CHOSEN = "No client was chosen, so nothing was changed."
+from memory_bank.commands.install import client_choices, menu_language
 
 
 def ask(ws: Workspace, verb: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -24,7 +19,13 @@ def ask(ws: Workspace, verb: str, options: dict[str, Any]) -> dict[str, Any]:
     import questionary
 
     boxes = [questionary.Choice(choice.title, choice.name, checked=choice.ticked) for choice in choices]
-    chosen = questionary.checkbox(QUESTIONS[verb], choices=boxes).unsafe_ask()
+    _ = Translator(menu_language(ws, options["scope"], options["project_root"], options.get("language")))
+    if verb == "uninstall":
+        question = _("Remove memory-bank from which clients?")
+    else:
+        question = _("Install memory-bank into which clients?")
+    keys = _("(arrows move, space selects, a selects all, enter confirms)")
+    chosen = questionary.checkbox(question, choices=boxes, instruction=keys).unsafe_ask()
     if not chosen:
-        raise Refusal(NOTHING_CHOSEN)
+        raise Refusal(_("No client was chosen, so nothing was changed."))
     return {**options, "clients": ",".join(chosen)}

@@ -3,11 +3,11 @@
 import os
 from typing import NamedTuple, TypedDict
 
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
 from memory_bank.base.extras import require_extra
 from memory_bank.base.folders import home_folder
-from memory_bank.base.markdown import counted
 from memory_bank.commands.result import Change, Result
 from memory_bank.install import installer
 from memory_bank.install.adapters import all_adapters, client_title
@@ -42,6 +42,11 @@ def client_choices(
     ]
 
 
+def menu_language(ws: Workspace, scope: str | None, project_root: str | None, asked: str | None) -> str:
+    site = installer.site_for(ws, scope, project_root)
+    return installer.language_of(ws, site, load_ledger(site), asked)
+
+
 def run(
     ws: Workspace,
     clients: str | None = None,
@@ -65,7 +70,8 @@ def run(
         clients=clients, language=language, rules=rules, extras=extras, git_hook=git_hook
     )
     outcome = installer.install(ws, site, request, dry_run)
-    return _result(site, outcome, "Would install for" if dry_run else "Installed for", dry_run)
+    _ = Translator(outcome.language)
+    return _result(site, outcome, _("Would install for") if dry_run else _("Installed for"), dry_run)
 
 
 def uninstall(
@@ -77,10 +83,12 @@ def uninstall(
 ) -> Result[Installed]:
     site = installer.site_for(ws, scope, project_root)
     outcome = installer.uninstall(site, clients, dry_run)
-    return _result(site, outcome, "Would uninstall from" if dry_run else "Uninstalled from", dry_run)
+    _ = Translator(outcome.language)
+    return _result(site, outcome, _("Would uninstall from") if dry_run else _("Uninstalled from"), dry_run)
 
 
 def _result(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) -> Result[Installed]:
+    _ = Translator(outcome.language)
     data = Installed(
         changes=[
             Change(path=files.relative(change.path, site.project), action=change.action)
@@ -92,33 +100,39 @@ def _result(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) ->
         steps=outcome.steps,
     )
     lines = [
-        _headline(site, outcome, done, dry_run),
-        *_change_lines(data["changes"]),
-        *_section("Left as it was:", data["kept"]),
-        *_section("Not done; fix these and run it again:", data["problems"]),
-        *_section("Next:", data["steps"]),
+        _headline(site, outcome, done, dry_run, _),
+        *_change_lines(data["changes"], _),
+        *_section(_("Left as it was:"), data["kept"]),
+        *_section(_("Not done; fix these and run it again:"), data["problems"]),
+        *_section(_("Next:"), data["steps"]),
     ]
     text = "\n".join(lines).replace(home_folder(site.env) + os.sep, "~" + os.sep)
     return Result(data, text + outcome.by_hand, ok=not outcome.failures)
 
 
-def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) -> str:
+def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool, _: Translator) -> str:
+    scope = _("user scope") if site.scope == "user" else _("project scope")
     if not outcome.clients and not outcome.changes:
-        return f"Nothing to uninstall in {site.scope} scope."
-    if outcome.changes:
-        tally = f"{counted(len(outcome.changes), 'file')} {'would change' if dry_run else 'changed'}"
+        return _("Nothing to uninstall in {scope}.", scope=scope)
+    count = len(outcome.changes)
+    changed = _("1 file") if count == 1 else _("{count} files", count=count)
+    if not count:
+        tally = _("nothing to change")
+    elif dry_run:
+        tally = _("{files} would change", files=changed)
     else:
-        tally = "nothing to change"
+        tally = _("{files} changed", files=changed)
     titles = ", ".join(client_title(name) for name in outcome.clients)
-    return f"{done} {titles} ({site.scope} scope): {tally}."
+    return _("{done} {clients} ({scope}): {tally}.", done=done, clients=titles, scope=scope, tally=tally)
 
 
-def _change_lines(changes: list[Change]) -> list[str]:
+def _change_lines(changes: list[Change], _: Translator) -> list[str]:
     """One line for each file, except that a skill's references go with its folder."""
+    actions = {"create": _("create"), "update": _("update"), "remove": _("remove")}
     lines = []
     for change in changes:
-        above, skill_folder, _ = change["path"].replace(os.sep, "/").partition(SKILL_FOLDER)
-        lines.append(f"  {change['action']:<6} {os.path.normpath(above + skill_folder)}")
+        above, skill_folder, _file = change["path"].replace(os.sep, "/").partition(SKILL_FOLDER)
+        lines.append(f"  {actions[change['action']]:<6} {os.path.normpath(above + skill_folder)}")
     return list(dict.fromkeys(lines))
 
 

@@ -3,10 +3,13 @@
 from typing import Any, TypedDict
 
 from memory_bank.bank.scopes import Scope
+from memory_bank.bank.settings import load_settings
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.markdown import counted
 from memory_bank.codebase.map.mapping import map_code
 from memory_bank.commands.result import Result, task_result
+from memory_bank.install.record import chosen_language
 from memory_bank.records.adding import add_task
 from memory_bank.records.saved_map import concern_text, save_map
 
@@ -24,9 +27,10 @@ def run(ws: Workspace, focus: str | None = None, concern: str | None = None) -> 
     if concern:
         return task_result(ws, add_task(ws, concern_text(ws, concern)))
     bank = ws.bank(None)
-    code_map = map_code(ws, bank, focus or "")
+    translator = Translator(chosen_language(ws, load_settings(ws)))
+    code_map = map_code(ws, bank, focus or "", translator)
     folder = code_map.survey.focus
-    saved = save_map(ws, folder, code_map.measurements, code_map.stamp)
+    saved = save_map(ws, folder, code_map.measurements, code_map.stamp, translator)
     measured = code_map.survey.facts.values()
     data = Mapped(
         paths=[ws.shown(path) for path in saved.paths],

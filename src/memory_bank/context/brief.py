@@ -13,6 +13,7 @@ from memory_bank.bank.model import Entry
 from memory_bank.bank.prose import RULES_BYTES, ShownRule, opening_rules, prose_of
 from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.settings import LANGUAGES, Settings
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base import git
 from memory_bank.base.budget import Section, fit, room_for
@@ -23,6 +24,7 @@ from memory_bank.context.brief_plan import loose_tasks, plan_section, plans_to_c
 from memory_bank.context.brief_records import records_section
 from memory_bank.context.brief_threads import Asking, in_full, short_list, threads_for
 from memory_bank.context.fitting_rules import MORE_RULES, fit_rules
+from memory_bank.install.record import chosen_language
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.aging import weekly_reminder
 from memory_bank.records.inbox import mention_inbox
@@ -50,6 +52,7 @@ class Brief(NamedTuple):
 
 
 def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, preview: bool = False) -> Brief:
+    _ = Translator(chosen_language(ws, settings))
     branch = git.branch(ws.project)
     label = block.defuse(_label(branch, settings))
     room = BUDGET - size(block.wrap("\n", label)) - 1
@@ -58,23 +61,23 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     queue = [queued for queued in read_queue(ws, db) if queued.task.scope in PROJECT_SCOPES]
 
     opening = opening_rules(ws)
-    rules = Section("Hard rules", opening.lines, RULES_BYTES, BUDGET, MORE_RULES, whole_lines=True)
+    rules = Section(_("Hard rules"), opening.lines, RULES_BYTES, BUDGET, MORE_RULES, whole_lines=True)
     spare = room - size("\n".join(rules.lines)) - BYTES_AFTER_HAND_OVER
-    status = _prose(ws, "status", share=400, most=1400)
+    status = _prose(ws, "status", _("Status"), share=400, most=1400)
     ahead = [
-        *imported_status(ws, db),
-        plan_section(ws, db, plan, queue) if plan else plans_to_choose_from(db),
-        loose_tasks(ws, queue),
-        _prose(ws, "direction", share=200, most=800),
+        *imported_status(ws, db, _),
+        plan_section(ws, db, plan, queue, _) if plan else plans_to_choose_from(db, _),
+        loose_tasks(ws, queue, _),
+        _prose(ws, "direction", _("Direction"), share=200, most=800),
     ]
     upkeep = [shorten(line, 300) for line in _upkeep(ws, db, settings, preview)]
     sections = [
-        *in_full(db, choice, branch, max(spare, LEAST_HAND_OVER_BYTES)),
-        short_list(choice),
-        _with_age(ws, db, status),
+        *in_full(db, choice, branch, max(spare, LEAST_HAND_OVER_BYTES), _),
+        short_list(choice, _),
+        _with_age(ws, db, status, _),
         *ahead,
-        records_section(ws, db, asking.topic, _about(ws, plan, choice.given), branch),
-        Section("Upkeep", upkeep, share=300, most=600, rest=""),
+        records_section(ws, db, asking.topic, _about(ws, plan, choice.given), branch, _),
+        Section(_("Upkeep"), upkeep, share=300, most=600, rest=""),
     ]
     rules_room = room_for(rules, sections, room)
     fitted = fit_rules(ws, opening, rules_room)
@@ -86,7 +89,7 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     newest = timeline.sessions_on(db, branch, 1)
     closed_by_hand = [session.id for session in newest if not session.details.conversation]
     return Brief(
-        text=block.wrap("\n" + (fit(sections, room) or EMPTY), label),
+        text=block.wrap("\n" + (fit(sections, room, _("Left out")) or EMPTY), label),
         gist=derived_id(label, *rules.lines, fit(lasting, room), *closed_by_hand),
         threads=[choice.given, *choice.others] if choice.given else [],
         rules=fitted.rules,
@@ -105,13 +108,13 @@ def _label(branch: str, settings: Settings) -> str:
     return label
 
 
-def _prose(ws: Workspace, role: ProseRole, share: int, most: int) -> Section:
+def _prose(ws: Workspace, role: ProseRole, title: str, share: int, most: int) -> Section:
     lines = prose_of(ws, ws.project_bank, role)
-    return Section(role.title(), lines, share, most, rest=f"More {role}: `memory-bank show {role}`")
+    return Section(title, lines, share, most, rest=f"More {role}: `memory-bank show {role}`")
 
 
-def _with_age(ws: Workspace, db: Index, status: Section) -> Section:
-    age = status_age(db, ws.project_bank) if ws.project_bank and status.lines else ""
+def _with_age(ws: Workspace, db: Index, status: Section, _: Translator) -> Section:
+    age = status_age(db, ws.project_bank, _) if ws.project_bank and status.lines else ""
     return status._replace(title=f"{status.title} ({age})") if age else status
 
 

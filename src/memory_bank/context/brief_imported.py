@@ -3,10 +3,12 @@
 It is read from the imported records, so STATUS.md stays the user's own.
 """
 
+import posixpath
 import re
 
 from memory_bank.bank.active_context import digest
 from memory_bank.bank.scopes import PROJECT_SCOPES
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten
@@ -19,7 +21,7 @@ ACTIVE_CONTEXT = r"(?i)((^|/)active[-_]?context|memory-bank/context)\.md$"
 CURRENT = Filters(scopes=PROJECT_SCOPES, without_statuses=("resolved", "deprecated", "conflicted"))
 
 
-def imported_status(ws: Workspace, db: Index) -> list[Section]:
+def imported_status(ws: Workspace, db: Index, _: Translator) -> list[Section]:
     """It gives way to a status that `done` writes on a later day."""
     # A copy of the bank's own file would only repeat the status.
     origins = [name for name in catalog.all_targets(db, "origin") if not name.startswith(".memory-bank/")]
@@ -36,8 +38,8 @@ def imported_status(ws: Workspace, db: Index) -> list[Section]:
     if status_day(ws.project_bank) > day:
         return []
     origin = contexts[context]
-    folder, slash, _ = origin.rpartition("/")
-    progress = catalog.linking_to(db, "origin", f"{folder}{slash}progress.md", CURRENT, 1)
+    beside = posixpath.join(posixpath.dirname(origin), "progress.md")
+    progress = catalog.linking_to(db, "origin", beside, CURRENT, 1)
     lines = digest(catalog.text_of(db, context), catalog.text_of(db, progress[0]) if progress else "")
-    title = f"Status imported from {shorten(origin, 80)} on {day} ({context.id})"
+    title = _("Status imported from {file} on {day} ({id})", file=shorten(origin, 80), day=day, id=context.id)
     return [Section(title, lines, share=600, most=1400, rest=f"More: `memory-bank show {context.id}`")]

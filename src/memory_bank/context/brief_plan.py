@@ -1,6 +1,7 @@
 """What the brief says about plans and tasks."""
 
 from memory_bank.bank.model import UNFINISHED, Entry
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten
@@ -10,9 +11,9 @@ from memory_bank.search.store import Index
 from memory_bank.work.queue import Queued
 
 
-def plans_to_choose_from(db: Index) -> Section:
+def plans_to_choose_from(db: Index, _: Translator) -> Section:
     return Section(
-        "Open plans (none worked on in this branch; `memory-bank show ID`)",
+        _("Open plans (none worked on in this branch; `memory-bank show ID`)"),
         [f"- {plan.id} {shorten(plan.title, 120)}" for plan in open_plans(db)],
         share=400,
         most=900,
@@ -20,7 +21,7 @@ def plans_to_choose_from(db: Index) -> Section:
     )
 
 
-def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued]) -> Section:
+def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued], _: Translator) -> Section:
     in_plan = [queued for queued in queue if queued.task.path == plan.path]
     left = [queued for queued in in_plan if queued.task.state in UNFINISHED]
     states = {task.id: task.state for task in tasks_of_plan(db, plan.path)}
@@ -48,7 +49,7 @@ def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued]) -> 
         lines.append(shorten(f"Then {later}: " + "; ".join(texts), 200))
     if others := [f"{other.title} ({other.id})" for other in open_plans(db) if other != plan]:
         lines.append(shorten("Also open: " + "; ".join(others), 300))
-    title = f"Active plan: {shorten(plan.title, 160)} ({plan.id})"
+    title = _("Active plan: {title} ({id})", title=shorten(plan.title, 160), id=plan.id)
     return Section(title, lines, share=900, most=2400, rest="More of the plan: `memory-bank tasks`")
 
 
@@ -84,11 +85,11 @@ def _not_offered(queue: list[Queued]) -> list[str]:
     return [f"Not listed: {tally}. Take a task with `memory-bank task next`."] if tally else []
 
 
-def loose_tasks(ws: Workspace, queue: list[Queued]) -> Section:
+def loose_tasks(ws: Workspace, queue: list[Queued], _: Translator) -> Section:
     loose = _to_work_on(ws, [queued for queued in queue[::-1] if not queued.task.plan])
     lines = [_line(queued, 160) for queued in loose[:20]]
     return Section(
-        "Other tasks",
+        _("Other tasks"),
         lines,
         share=200,
         most=700,

@@ -2,6 +2,7 @@
 
 from memory_bank.bank.model import Entry
 from memory_bank.bank.scopes import PROJECT_SCOPES
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten
@@ -16,14 +17,16 @@ from memory_bank.search.terms import query_terms
 MOST_RECORDS = 10
 
 
-def records_section(ws: Workspace, db: Index, topic: str, about: str, branch: str) -> Section:
+def records_section(ws: Workspace, db: Index, topic: str, about: str, branch: str, _: Translator) -> Section:
     found = _on_topic(db, topic, MOST_RECORDS) if topic else _likely_to_matter(db, about, branch)
     checker = checker_for(ws, db, HOOK_SECONDS)
     lines = [f"- {hit_heading(to_hit(ws, entry, 0, '', checker))}" for entry in found]
     hidden = max(catalog.count(db, KNOWLEDGE) - len(lines), 0) if lines or topic else 0
     if topic and not lines:
         lines = ["None."]
-    title = f"Records on “{shorten(clean(topic), 80)}”" if topic else "Records that may matter"
+    title = (
+        _("Records on “{topic}”", topic=shorten(clean(topic), 80)) if topic else _("Records that may matter")
+    )
     return Section(
         f"{title} (`memory-bank show ID`)",
         lines,

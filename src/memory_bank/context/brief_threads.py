@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.model import PLAN_AT_REST, Entry
 from memory_bank.bank.settings import Settings
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.budget import Section
@@ -54,17 +55,17 @@ def _is_small_talk(db: Index, conversation: Entry) -> bool:
     return is_small_talk(db, conversation)
 
 
-def in_full(db: Index, choice: Choice, branch: str, room: int) -> list[Section]:
+def in_full(db: Index, choice: Choice, branch: str, room: int, _: Translator) -> list[Section]:
     """`room` is for a conversation's hand-over, which comes whole. A session is cut like any section."""
     thread = choice.given
     if thread is None:
         return []
     advice = _advice(db, thread, choice.is_own)
     if thread.is_session:
-        return [_session(db, thread.entry, branch, advice)]
-    sections = [_conversation(db, thread, choice.is_own, advice, min(room, HAND_OVER_BYTES))]
+        return [_session(db, thread.entry, branch, advice, _)]
+    sections = [_conversation(db, thread, choice.is_own, advice, min(room, HAND_OVER_BYTES), _)]
     if thread.earlier_session:
-        sections.append(_session(db, thread.earlier_session, branch, []))
+        sections.append(_session(db, thread.earlier_session, branch, [], _))
     return sections
 
 
@@ -76,20 +77,23 @@ def _advice(db: Index, thread: Thread, is_own: bool) -> list[str]:
     return [f"If you carry this on, give `done` `--continues {thread.id}`."]
 
 
-def _conversation(db: Index, thread: Thread, is_own: bool, advice: list[str], room: int) -> Section:
+def _conversation(
+    db: Index, thread: Thread, is_own: bool, advice: list[str], room: int, _: Translator
+) -> Section:
     from memory_bank.review.handover import hand_over
 
     if is_own:
-        title = "This conversation so far, from its transcript (carry on with it)"
+        title = _("This conversation so far, from its transcript (carry on with it)")
     else:
-        facts = _joined(thread.details.client, dates.age(thread.entry.time), thread.branch, _in(thread.entry))
-        title = f"Unfinished conversation, unreviewed ({facts}; no `done`)"
+        age = dates.age(thread.entry.time, _)
+        facts = _joined(thread.details.client, age, thread.branch, _in(thread.entry, _))
+        title = _("Unfinished conversation, unreviewed ({facts}; no `done`)", facts=facts)
     framing = size("\n".join([f"## {title}\n", *advice])) + 1
     lines = [*hand_over(db, thread.entry, room - framing), *advice]
     return Section(title, lines, share=room, most=room, rest="")
 
 
-def _session(db: Index, session: Entry, branch: str, advice: list[str]) -> Section:
+def _session(db: Index, session: Entry, branch: str, advice: list[str], _: Translator) -> Section:
     details = session.details
     lines = []
     if details.next:
@@ -100,15 +104,15 @@ def _session(db: Index, session: Entry, branch: str, advice: list[str]) -> Secti
     lines += advice + _story(db, session)
 
     facts = _joined(
-        f"by {details.author}" if details.author else "",
+        _("by {author}", author=details.author) if details.author else "",
         details.client,
         session.created[:10],
-        dates.age(session.time),
-        "" if details.branch in ("", branch) else f"on branch {details.branch}",
-        _in(session),
+        dates.age(session.time, _),
+        "" if details.branch in ("", branch) else _("on branch {branch}", branch=details.branch),
+        _in(session, _),
     )
     rest = f"More of the last session: `memory-bank show {session.id}`"
-    return Section(f"Last session ({facts})", lines, share=1000, most=2200, rest=rest)
+    return Section(_("Last session ({facts})", facts=facts), lines, share=1000, most=2200, rest=rest)
 
 
 def _story(db: Index, session: Entry) -> list[str]:
@@ -126,27 +130,31 @@ def _story(db: Index, session: Entry) -> list[str]:
     return lines
 
 
-def short_list(choice: Choice) -> Section:
-    title = "Other open threads (`memory-bank start ID` gives one in full)"
-    lines = [_line(thread) for thread in choice.others]
+def short_list(choice: Choice, _: Translator) -> Section:
+    title = _("Other open threads (`memory-bank start ID` gives one in full)")
+    lines = [_line(thread, _) for thread in choice.others]
     return Section(title, lines, share=1000, most=1200, rest="", whole_lines=True)
 
 
-def _line(thread: Thread) -> str:
+def _line(thread: Thread, _: Translator) -> str:
     details = thread.details
-    who = details.author if thread.is_session else f"the user's {details.client} chat with no `done`"
+    who = (
+        details.author
+        if thread.is_session
+        else _("the user's {client} chat with no `done`", client=details.client)
+    )
     if details.scripted:
-        who = f"a script's {details.client} run"
-    where = f"on {thread.branch}" if thread.branch else ""
-    facts = _joined(who, where, _in(thread.entry), dates.age(thread.entry.time))
+        who = _("a script's {client} run", client=details.client)
+    where = _("on {branch}", branch=thread.branch) if thread.branch else ""
+    facts = _joined(who, where, _in(thread.entry, _), dates.age(thread.entry.time, _))
     line = f"- {thread.id} ({facts}): {shorten(thread.entry.title, 90)}"
     if details.next and details.next[:60] != thread.entry.title[:60]:
         line += f" → {shorten(details.next, 120)}"
     return line
 
 
-def _in(entry: Entry) -> str:
-    return f"in {entry.details.folder}" if entry.details.folder else ""
+def _in(entry: Entry, _: Translator) -> str:
+    return _("in {folder}", folder=entry.details.folder) if entry.details.folder else ""
 
 
 def _joined(*facts: str) -> str:

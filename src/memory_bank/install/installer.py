@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memory_bank.bank.faults import fault_log
 from memory_bank.bank.settings import load_settings
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import BadUsage, Refusal
@@ -39,6 +40,7 @@ class Outcome(NamedTuple):
     remarks: list[str]
     failures: list[tuple[str, str]]
     steps: list[str]
+    language: str
     by_hand: str = ""  # the entries that read-only files lack, to be shown just as they are
 
 
@@ -73,11 +75,10 @@ def install(ws: Workspace, site: Site, request: Request, dry_run: bool) -> Outco
         raise BadUsage(
             f"No coding client was detected. Name yours with --clients: {', '.join(all_adapters())}, or all."
         )
-    preferred_language = _preferred_language(ws, site)
     asked = replace(
         _brought_up_to_date(site, old),
         targets=_targets(site, old, chosen, request.extras),
-        language=request.language or old.language or preferred_language,
+        language=language_of(ws, site, old, request.language),
         rules=request.rules or old.rules,
     )
     git_hook = hook_file(site.project) if request.git_hook else ""
@@ -85,10 +86,10 @@ def install(ws: Workspace, site: Site, request: Request, dry_run: bool) -> Outco
         asked.git_hooks = sorted({*old.git_hooks, git_hook})
 
     difference = engine.diff(site, old, asked, git_hook)
-    steps = steps_after_install(ws, site, chosen, difference.wanted.pieces)
+    steps = steps_after_install(ws, site, chosen, difference.wanted.pieces, Translator(asked.language))
     changes = difference.changes if dry_run else engine.apply(site, old, difference)
     by_hand = "".join(f"\n\nAdd to {path}:\n{text.rstrip()}" for path, text in difference.by_hand.items())
-    return Outcome(chosen, changes, difference.remarks, difference.failures, steps, by_hand)
+    return Outcome(chosen, changes, difference.remarks, difference.failures, steps, asked.language, by_hand)
 
 
 def repair(site: Site) -> list[FileChange]:
@@ -110,7 +111,7 @@ def uninstall(site: Site, clients: str | None, dry_run: bool) -> Outcome:
         )
     if not asked.targets and site.scope == "user" and not dry_run:
         files.save({fault_log(site.env): None})
-    steps = steps_after_uninstall(site)
+    steps = steps_after_uninstall(site, Translator(old.language))
 
     difference = engine.diff(site, old, asked)
     changes = difference.changes if dry_run else engine.apply(site, old, difference)
@@ -118,7 +119,7 @@ def uninstall(site: Site, clients: str | None, dry_run: bool) -> Outcome:
     if asked.targets:  # trouble with the files of the clients that stay is for `doctor`
         unfinished = _with_pieces_to_remove(old, difference.wanted.pieces)
         failures = [(path, cause) for path, cause in failures if path in unfinished]
-    return Outcome(chosen, changes, difference.remarks, failures, steps)
+    return Outcome(chosen, changes, difference.remarks, failures, steps, old.language)
 
 
 def _with_pieces_to_remove(old: Ledger, pieces: list[Piece]) -> set[str]:
@@ -133,6 +134,10 @@ def _with_pieces_to_remove(old: Ledger, pieces: list[Piece]) -> set[str]:
 def _brought_up_to_date(site: Site, old: Ledger) -> Ledger:
     launcher = find_launcher(old.launcher) if site.scope == "user" else ""
     return replace(old, version=VERSION, launcher=launcher)
+
+
+def language_of(ws: Workspace, site: Site, old: Ledger, asked: str | None) -> str:
+    return asked or old.language or _preferred_language(ws, site)
 
 
 def _preferred_language(ws: Workspace, site: Site) -> str:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.folders import home_folder
 from memory_bank.install.adapters import all_adapters
@@ -15,44 +16,52 @@ from memory_bank.install.pieces import Piece
 from memory_bank.install.record import RULES
 
 
-def steps_after_install(ws: Workspace, site: Site, clients: list[str], pieces: list[Piece]) -> list[str]:
+def steps_after_install(
+    ws: Workspace, site: Site, clients: list[str], pieces: list[Piece], _: Translator
+) -> list[str]:
     steps = []
     launcher = find_launcher()
     on_path = shutil.which(PROGRAM, path=ws.env.get("PATH", ""))
     if not on_path or os.path.realpath(on_path) != os.path.realpath(launcher):
         steps.append(
-            f"Put {os.path.dirname(launcher)} first on PATH in your shell profile: "
-            f"agents run `{PROGRAM}` by name."
+            _(
+                "Put {folder} first on PATH in your shell profile: agents run `memory-bank` by name.",
+                folder=os.path.dirname(launcher),
+            )
         )
     adapters = [all_adapters()[name] for name in clients]
-    steps += _steps_in_clients(site, clients, pieces)
+    steps += _steps_in_clients(site, clients, pieces, _)
     if any(find_leftovers(home_folder(ws.env), site.project)):
-        steps.append("memory-bank-skill is installed too. `memory-bank doctor` explains how to switch.")
+        steps.append(_("memory-bank-skill is installed too. `memory-bank doctor` explains how to switch."))
     if site.scope == "project":
-        steps.append("Commit these files. Teammates need memory-bank on their machines too.")
+        steps.append(_("Commit these files. Teammates need memory-bank on their machines too."))
     if ws.project_bank is None:
-        steps.append("Run `memory-bank init` in each project that should have a memory.")
+        steps.append(_("Run `memory-bank init` in each project that should have a memory."))
     commands = dict.fromkeys(f"`{adapter.command}`" for adapter in adapters)
-    steps.append(f"Start a new chat. {' or '.join(commands)} lists what you can ask for.")
+    steps.append(
+        _("Start a new chat. {command} lists what you can ask for.", command=_(" or ").join(commands))
+    )
     return steps
 
 
-def _steps_in_clients(site: Site, clients: list[str], pieces: list[Piece]) -> Iterator[str]:
+def _steps_in_clients(site: Site, clients: list[str], pieces: list[Piece], _: Translator) -> Iterator[str]:
     """An upgrade reaches every installed client, also those that were not named this time."""
     rules_file = os.path.join(site.own_folder, RULES)
     for name, adapter in all_adapters().items():
         if events := new_hooks_to_trust(name, pieces):
-            hooks = "hook" if len(events) == 1 else "hooks"
-            yield (
-                f"{adapter.title}: trust the new {hooks} on {' and '.join(events)} (/hooks). "
-                "Until then it runs only the others."
+            hooks = _("hook") if len(events) == 1 else _("hooks")
+            yield _(
+                "{client}: trust the new {hooks} on {events} (/hooks). Until then it runs only the others.",
+                client=adapter.title,
+                hooks=hooks,
+                events=_(" and ").join(events),
             )
         elif name in clients and (step := adapter.steps.get(site.scope)):
-            yield f"{adapter.title}: {step.format(rules=rules_file)}"
+            yield f"{adapter.title}: {_(step, rules=rules_file)}"
 
 
-def steps_after_uninstall(site: Site) -> list[str]:
+def steps_after_uninstall(site: Site, _: Translator) -> list[str]:
     other = site._replace(scope="project" if site.scope == "user" else "user")
     if not os.path.exists(other.ledger_path):
         return []
-    return [f"There is also a {other.scope} install: `memory-bank uninstall --scope {other.scope}`."]
+    return [_("There is also a {scope} install: `memory-bank uninstall --scope {scope}`.", scope=other.scope)]

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from memory_bank.bank.local import read_json
+from memory_bank.bank.settings import LANGUAGES, Settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.files import is_inside, read_text
@@ -25,14 +26,17 @@ def user_record(ws: Workspace) -> dict[str, Any]:
 
 
 def installed_language(ws: Workspace) -> str:
-    from memory_bank.bank.settings import LANGUAGES
-
     project_record = read_json(os.path.join(project_top(ws), PROJECT_FOLDER, RECORD))
     for record in (project_record, user_record(ws)):
         language = record.get("language")
         if isinstance(language, str) and language in LANGUAGES:
             return language
     return ""
+
+
+def chosen_language(ws: Workspace, settings: Settings) -> str:
+    """The setting, or else what `install --language` was given."""
+    return settings.language or installed_language(ws)
 
 
 def installed_rules(ws: Workspace) -> str:

@@ -15,7 +15,7 @@ from memory_bank.base.files import Changes
 from memory_bank.base.folders import home_folder
 from memory_bank.base.markdown import split_lines
 from memory_bank.codebase.project import describe
-from memory_bank.install.record import installed_language
+from memory_bank.install.record import chosen_language
 from memory_bank.records.pages import render_pages_now
 from memory_bank.records.progress import begin_work
 from memory_bank.records.settling import settle_pages
@@ -67,12 +67,12 @@ def set_up_bank(ws: Workspace, bank: Bank, language: str | None, commit_pages: b
 
 
 def _wanted_files(ws: Workspace, bank: Bank, language: str | None, commit_pages: bool) -> Changes:
-    chosen_language = language or load_settings(ws).language or installed_language(ws)
-    changes = prose_files(bank, describe(ws.project), chosen_language)
+    wording = language or chosen_language(ws, load_settings(ws))
+    changes = prose_files(bank, describe(ws.project), wording)
     if bank.is_native():
         changes |= _reconfigured(bank, language, commit_pages)
     pages_in_git = commit_pages or bank_config(bank).get("commit_pages") is True
-    return bare_bank(bank, chosen_language, pages_in_git) | changes
+    return bare_bank(bank, wording, pages_in_git) | changes
 
 
 def _reconfigured(bank: Bank, language: str | None, commit_pages: bool) -> Changes:

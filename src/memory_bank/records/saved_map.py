@@ -4,6 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
@@ -23,7 +24,9 @@ class SavedMap(NamedTuple):
 
 
 @recovering
-def save_map(ws: Workspace, code_folder: str, measurements: dict[str, list[str]], stamp: Stamp) -> SavedMap:
+def save_map(
+    ws: Workspace, code_folder: str, measurements: dict[str, list[str]], stamp: Stamp, _: Translator
+) -> SavedMap:
     """`measurements` has each page's lines, by its name. The whole project's `code_folder` is empty."""
     with writing(ws) as writer:
         map_folder = writer.lock(None).path("codebase")
@@ -34,13 +37,27 @@ def save_map(ws: Workspace, code_folder: str, measurements: dict[str, list[str]]
         for name, lines in measurements.items():
             path = _page_path(map_folder, name)
             paths.append(path)
-            title = f"{name.title()} of {code_folder}" if code_folder else name.title()
             file = files.read_for_edit(path)
-            text = with_measurements(file.text, title, lines, stamp)
+            text = with_measurements(file.text, _top(name, code_folder, _), lines, stamp)
             if text != file.text:
                 changes[path] = file.encode(text)
         writer.save(changes, link_from_pages=False)
     return SavedMap(paths, list(changes))
+
+
+def _top(name: str, code_folder: str, _: Translator) -> str:
+    """How a new page starts."""
+    title = {
+        "stack": _("Stack"),
+        "architecture": _("Architecture"),
+        "conventions": _("Conventions"),
+        "quality": _("Quality"),
+        "concerns": _("Concerns"),
+    }[name]
+    if code_folder:
+        title = _("{page} of {folder}", page=title, folder=code_folder)
+    introduction = _("Measured by `memory-bank map`. What you add here survives a rerun.")
+    return f"# {title}\n\n{introduction}\n"
 
 
 def _page_path(folder: str, name: str) -> str:

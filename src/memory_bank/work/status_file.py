@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from memory_bank.bank.layout import prose_path
 from memory_bank.bank.model import UNFINISHED, Entry, Task
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, files
 from memory_bank.base.errors import Refusal
@@ -52,16 +53,16 @@ def with_both_statuses(ours: str, theirs: str) -> str | None:
     return above + newline.join([OPENING, newer, "", older, CLOSING]) + below
 
 
-def status_age(db: Index, bank: Bank) -> str:
+def status_age(db: Index, bank: Bank, _: Translator) -> str:
     """For a reader, how old the status is, if it is old enough to doubt."""
     path = prose_path(bank, "status")
     with suppress(OSError, Refusal):
         ours = re.search(STATUS_SECTION, files.read_text(path)) if bank.contains(path) else None
         if ours and _is_old(written := dates.seconds(dates.find_date(ours[0]))):
-            return f"written {dates.age(written)}"
+            return _("written {age}", age=dates.age(written, _))
         unchanged = _sessions_with(timeline.sessions(db, 50), status_checksum(bank, {}))
         if not ours and unchanged and _is_old(unchanged[-1].time):
-            return f"last changed {dates.age(unchanged[-1].time)} or earlier"
+            return _("last changed {age} or earlier", age=dates.age(unchanged[-1].time, _))
     return ""
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_bank.bank.wording import Translator
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.formatting import listed, section, table
 from memory_bank.codebase.map.graph import Graph, package_edges
@@ -42,16 +43,16 @@ class Overview(NamedTuple):
         return rest
 
 
-def page(picture: Picture) -> list[str]:
+def page(picture: Picture, _: Translator) -> list[str]:
     overview = _overview(picture)
     return [
         *section(
-            "Entry points", _entry_points(picture), "None was found in a manifest or as a main function."
+            _("Entry points"), _entry_points(picture), "None was found in a manifest or as a main function."
         ),
-        *section("What depends on what", _diagram(overview), "No package imports another."),
-        *section("Packages", _packages(picture, overview)),
+        *section(_("What depends on what"), _diagram(overview), "No package imports another."),
+        *section(_("Packages"), _packages(picture, overview)),
         *section(
-            "Most depended on",
+            _("Most depended on"),
             _most_imported(picture.graph),
             "No module is imported by more than one other.",
         ),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from memory_bank.bank.wording import Translator
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.base.names import derived_id
 from memory_bank.codebase.map.cycles import find_cycles
@@ -49,7 +50,7 @@ class Spot(NamedTuple):
         return f"`{self.worst.name}` at line {self.worst.line} has complexity {self.worst.complexity}"
 
 
-def page(picture: Picture) -> list[str]:
+def page(picture: Picture, _: Translator) -> list[str]:
     changes = Counter(path for commit in picture.history.commits for path in commit.paths)
     spots = _spots(picture, changes)
     todos = _heaviest_first(_todos(picture, changes))
@@ -61,8 +62,8 @@ def page(picture: Picture) -> list[str]:
         *todos[:MOST_TODOS],
     ]
     return [
-        *section("Most pressing first", _ranked(concerns), "None was found."),
-        *section("Basis", _basis(picture, len(todos))),
+        *section(_("Most pressing first"), _ranked(concerns), "None was found."),
+        *section(_("Basis"), _basis(picture, len(todos))),
     ]
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_bank.bank.wording import Translator
 from memory_bank.base.markdown import counted, shorten
 from memory_bank.codebase.map import kinds
 from memory_bank.codebase.map.churn import History
@@ -34,15 +35,17 @@ class Sighting(NamedTuple):
     times: int = 1
 
 
-def page(picture: Picture) -> list[str]:
+def page(picture: Picture, _: Translator) -> list[str]:
     survey = picture.survey
     history = picture.history
     return [
-        *section("Naming and indentation", _naming(survey), "There is too little code to tell."),
-        *section("Layout", _layout(survey)),
-        *section("Tests", _tests(survey), "No test file was found."),
-        *section("Formatters and linters", _tools(survey), "No configuration was found."),
-        *section("Commits", _commits(history), f"Not measured: {history.missing or 'no commit has code'}."),
+        *section(_("Naming and indentation"), _naming(survey), "There is too little code to tell."),
+        *section(_("Layout"), _layout(survey)),
+        *section(_("Tests"), _tests(survey), "No test file was found."),
+        *section(_("Formatters and linters"), _tools(survey), "No configuration was found."),
+        *section(
+            _("Commits"), _commits(history), f"Not measured: {history.missing or 'no commit has code'}."
+        ),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.redact import clean
 from memory_bank.codebase.map import architecture, concerns, conventions, quality, stack
@@ -29,7 +30,7 @@ class CodeMap(NamedTuple):
     stamp: Stamp
 
 
-def map_code(ws: Workspace, bank: Bank, typed_focus: str) -> CodeMap:
+def map_code(ws: Workspace, bank: Bank, typed_focus: str, _: Translator) -> CodeMap:
     paths, carried = own_paths(ws)
     focus = choose_focus(ws, typed_focus, paths, list(MAP_PAGES))
     surveyed = survey(ws, paths, carried, focus.folder)
@@ -44,5 +45,7 @@ def map_code(ws: Workspace, bank: Bank, typed_focus: str) -> CodeMap:
     )
     commits = picture.history.commits
     stamp = Stamp(commit=commits[0].name[:12] if commits else "", files=len(surveyed.facts))
-    measurements = {name: clean("\n".join(MAP_PAGES[name](picture))).split("\n") for name in focus.page_names}
+    measurements = {
+        name: clean("\n".join(MAP_PAGES[name](picture, _))).split("\n") for name in focus.page_names
+    }
     return CodeMap(surveyed, measurements, stamp)

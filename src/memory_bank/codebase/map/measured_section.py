@@ -15,7 +15,6 @@ SECTION = (
     r"(?s)<!-- memory-bank map, commit (?P<commit>\w+), (?P<files>\d+) files -->\r?\n"
     r"(?P<body>.*?)<!-- /memory-bank map (?P<sums>[0-9a-f ]*)-->"
 )
-INTRODUCTION = "Measured by `memory-bank map`. What you add here survives a rerun."
 
 
 class Stamp(NamedTuple):
@@ -28,12 +27,13 @@ def stamp_of(text: str) -> Stamp | None:
     return Stamp(section["commit"], int(section["files"])) if section else None
 
 
-def with_measurements(text: str, title: str, lines: list[str], stamp: Stamp) -> str:
+def with_measurements(text: str, top: str, lines: list[str], stamp: Stamp) -> str:
+    """`top` is what a page that is still empty starts with."""
     measured = ["", *lines]
     sums = [checksum(line) for line in measured]
     old = re.search(SECTION, text)
     if old is None:
-        return append_paragraph(text or f"# {title}\n\n{INTRODUCTION}\n", _section(stamp, measured, sums))
+        return append_paragraph(text or top, _section(stamp, measured, sums))
     on_disk = plain_newlines(old["body"]).split("\n")[:-1]
     merged = _merged(on_disk, old["sums"].split(), measured, sums)
     section = _section(stamp, merged, sums).replace("\n", newline_of(text))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from memory_bank.bank.wording import Translator
 from memory_bank.base.markdown import counted
 from memory_bank.codebase.map.duplicates import Windows, find_copies
 from memory_bank.codebase.map.formatting import listed, section, share, table
@@ -14,24 +15,24 @@ from memory_bank.codebase.reports import percent
 MOST_ROWS = 8
 
 
-def page(picture: Picture) -> list[str]:
+def page(picture: Picture, _: Translator) -> list[str]:
     survey = picture.survey
     return [
-        *section("Tests against source", _sizes(survey)),
+        *section(_("Tests against source"), _sizes(survey)),
         *section(
-            "Coverage",
+            _("Coverage"),
             _coverage(picture),
             "Not measured: there is no Cobertura, LCOV or Go report in the project.",
         ),
-        *section("Most complex functions", _most_complex(survey), "Not measured: no function was found."),
-        *section("Longest functions", _worst_functions(survey, by=lambda function: function.length)),
+        *section(_("Most complex functions"), _most_complex(survey), "Not measured: no function was found."),
+        *section(_("Longest functions"), _worst_functions(survey, by=lambda function: function.length)),
         *section(
-            "Duplicated code",
+            _("Duplicated code"),
             _duplicates(survey.source),
             "No run of 9 or more identical lines was found in source files.",
         ),
-        *section("Not measured", _unparsed(survey)),
-        *section("The project's own metrics", picture.metrics),
+        *section(_("Not measured"), _unparsed(survey)),
+        *section(_("The project's own metrics"), picture.metrics),
     ]
 
 

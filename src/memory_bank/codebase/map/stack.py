@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from memory_bank.bank.wording import Translator
 from memory_bank.base.documents import project_text
 from memory_bank.base.markdown import one_line
 from memory_bank.codebase.manifests.commands import Command, find_commands
@@ -37,16 +38,18 @@ IMAGE = r"""(?m)^\s*(?:FROM(?: --\S+)*|image:) +["']?([^\s"'`]+)(?: +(?i:as) +(\
 BUILD_STAGE = r"(?im)^\s*FROM .* AS +(\S+)"
 
 
-def page(picture: Picture) -> list[str]:
+def page(picture: Picture, _: Translator) -> list[str]:
     survey = picture.survey
     manifests = picture.manifests_in_focus()
     return [
-        *section("Languages", [*_languages(survey), *_left_out(survey)], "No code was found."),
+        *section(_("Languages"), [*_languages(survey), *_left_out(survey)], "No code was found."),
         *section(
-            "Runtimes and libraries", _runtimes(manifests, picture.graph.libraries), "No manifest was found."
+            _("Runtimes and libraries"),
+            _runtimes(manifests, picture.graph.libraries),
+            "No manifest was found.",
         ),
-        *section("Build, test and lint", _commands(survey, manifests), "No command was found."),
-        *section("CI and containers", [*_ci(survey), *_containers(survey)], "None was found."),
+        *section(_("Build, test and lint"), _commands(survey, manifests), "No command was found."),
+        *section(_("CI and containers"), [*_ci(survey), *_containers(survey)], "None was found."),
     ]
 
 

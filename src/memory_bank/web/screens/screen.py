@@ -9,6 +9,7 @@ from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.commands import search
+from memory_bank.install.record import chosen_language
 
 PAGE_SIZE = 30
 Fields = dict[str, str]
@@ -58,6 +59,6 @@ def chosen_type(fields: Fields) -> RecordType:
 
 def translator_for(ws: Workspace) -> Translator:
     try:
-        return Translator(load_settings(ws).language)
+        return Translator(chosen_language(ws, load_settings(ws)))
     except Refusal:
         return Translator("")  # the page must open, to show what is wrong with the settings
