@@ -137,7 +137,7 @@ def test_a_refused_supersede_gives_back_what_was_typed(bank, refused):
 def test_confirm_makes_a_stale_record_fresh(bank, view, submit):
     record = bank.note("Tax is a fifth", "--code", "src/cart.py::tax")
     bank.edit("src/cart.py", "/ 5", "// 5")
-    assert "src/cart.py::tax changed" in words(view(f"record?id={record}"))
+    assert "src/cart.py::tax code changed" in words(view(f"record?id={record}"))
 
     said = submit("confirm", id=record)
 

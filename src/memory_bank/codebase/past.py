@@ -1,13 +1,15 @@
 """What git knows of cited code's past. Each question is asked for many commits or files in one run."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from io import BytesIO
 
 from memory_bank.bank.citations import Citation
 from memory_bank.base import git
-from memory_bank.codebase.fingerprints import Algorithm, checksums
+from memory_bank.codebase.fingerprints import Algorithm, algorithm_of, checksums
 from memory_bank.codebase.freshness import Checker, checksums_at, stamp_of
+
+MOST_VERSIONS = 10  # of a file, tried from each end of its history
 
 
 def _asked(checker: Checker, lines: Sequence[str], *command: str) -> bytes:
@@ -103,13 +105,48 @@ def changed_among(
 
 def _versions(checker: Checker, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
     """What each file held at the revision, if it was there."""
-    if not paths:
-        return {}
-    answer = BytesIO(_asked(checker, [f"{revision}:./{path}" for path in paths], "cat-file", "--batch"))
-    versions = {}
-    for path in paths:
+    blobs = _blobs(checker, [f"{revision}:./{path}" for path in paths])
+    return {path: blob for path, blob in zip(paths, blobs, strict=True) if blob is not None}
+
+
+def _blobs(checker: Checker, names: Sequence[str]) -> list[bytes | None]:
+    if not names:
+        return []
+    answer = BytesIO(_asked(checker, names, "cat-file", "--batch"))
+    blobs: list[bytes | None] = []
+    for _ in names:
         size = answer.readline().rstrip().rpartition(b" ")[2]
         if size.isdigit():
-            versions[path] = answer.read(int(size))
+            blobs.append(answer.read(int(size)))
             answer.readline()
-    return versions
+        else:
+            blobs.append(None)
+    return blobs
+
+
+def file_as_cited(checker: Checker, citation: Citation) -> bytes | None:
+    """A version of the file in which the code has the citation's checksum, if git has one."""
+    algorithm = algorithm_of(citation.checksum)
+    path = citation.path
+    if checker.checkout is None or algorithm is None or not citation.checksum or not path.isprintable():
+        return None
+    for revisions in _likely_revisions(checker, citation):
+        for blob in dict.fromkeys(_blobs(checker, [f"{revision}:./{path}" for revision in revisions])):
+            if blob is None:
+                continue
+            if checksums(blob, path, [citation.symbol], algorithm).get(citation.symbol) == citation.checksum:
+                return blob
+    return None
+
+
+def _likely_revisions(checker: Checker, citation: Citation) -> Iterator[list[str]]:
+    """Code is often cited before it is committed, and a squash or a rebase drops the recorded commit."""
+    commit = surviving(checker, [citation.commit]).get(citation.commit)
+    file = f":(literal){citation.path}"
+    if commit:
+        yield [commit]
+        later = git.lookup(checker.project, "rev-list", "--reverse", f"{commit}..HEAD", "--", file)
+        yield later.split()[:MOST_VERSIONS]
+    yield [":0"]  # what is staged
+    if git.head_commit(checker.project):
+        yield git.lookup(checker.project, "rev-list", f"-{MOST_VERSIONS}", "HEAD", "--", file).split()

@@ -28,6 +28,7 @@ class Change(NamedTuple):
     citation: Citation | None = None
     subject: str = ""  # the item of `about`, where it is not a citation
     hint: str = ""  # a command that shows the change
+    offer: str = ""  # where a subject that is gone may be now
 
     @property
     def text(self) -> str:
@@ -81,11 +82,13 @@ def standings(checker: Checker, entries: Sequence[Entry]) -> list[Standing]:
 
 
 def _gone_subjects(checker: Checker, entry: Entry) -> list[Change]:
-    return [
-        Change(f"{subject} is gone{_namesake(checker, subject)}", is_gone=True, subject=subject)
-        for subject in about_of(entry)
-        if not is_there(checker, subject)
-    ]
+    changes = []
+    for subject in about_of(entry):
+        if not is_there(checker, subject):
+            offer = _namesake(checker, subject)
+            problem = f"{subject} is gone, perhaps to {offer}" if offer else f"{subject} is gone"
+            changes.append(Change(problem, is_gone=True, subject=subject, offer=offer))
+    return changes
 
 
 def _namesake(checker: Checker, subject: str) -> str:
@@ -97,7 +100,7 @@ def _namesake(checker: Checker, subject: str) -> str:
             if name in path and name in (parts := path.split("/")):
                 places.add("/".join(parts[: parts.index(name) + 1]))
     places.discard(subject)
-    return f", perhaps to {places.pop()}" if len(places) == 1 else ""
+    return places.pop() if len(places) == 1 else ""
 
 
 def _with_hints(checker: Checker, results: list[Standing]) -> list[Standing]:
