@@ -28,7 +28,16 @@ export function findProgram() {
 }
 
 // The hook's answer, or nothing: memory must never fail a prompt.
-export function call(event, payload, timeout = 10000) {
+// `show` is given the line for the person, where the client has a place for one.
+export async function call(event, { show, ...payload }, timeout = 10000) {
+  const reply = await run(event, { ...payload, shows_line: !!show }, timeout);
+  if (!reply.startsWith('{"line":')) return reply;
+  const { line, text } = (await quietly(JSON.parse)(reply)) ?? {};
+  if (line) void quietly(show)(line);
+  return text ?? "";
+}
+
+function run(event, payload, timeout) {
   if (process.env.MB_HOOKS?.toLowerCase() === "off") return Promise.resolve("");
   return new Promise((resolve) => {
     const options = { timeout, windowsHide: true };

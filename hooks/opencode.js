@@ -16,6 +16,7 @@ const VERBS = "__VERBS__";
 const ADDS_MCP = "__MCP__";
 // What was typed before this mark is the user's; the rest of a /mb command is the skill's text.
 const SKILL_START = "# mb: the project's memory";
+const TOAST_MILLISECONDS = 5000;
 
 // Adds our verbs and loosens nothing: a plain value is carried over as "*", and a denial stands.
 function setPermissions(config) {
@@ -44,7 +45,7 @@ function configure(config) {
 }
 
 // What a hook is told of a session. A subagent has one of its own, and goes under the topmost above it.
-function describer(cwd, parentOf) {
+function describer(cwd, parentOf, show) {
   const tops = new Map();
   async function topOf(id) {
     const parent = await quietly(parentOf)(id);
@@ -53,7 +54,8 @@ function describer(cwd, parentOf) {
   return async (id) => {
     if (!tops.has(id)) tops.set(id, topOf(id));
     const session_id = await tops.get(id);
-    return { session_id, cwd, agent_id: session_id === id ? undefined : id };
+    const agent_id = session_id === id ? undefined : id;
+    return { session_id, cwd, agent_id, show };
   };
 }
 
@@ -72,6 +74,20 @@ function guard(about) {
   };
 }
 
+// A toast replaces the one before it, so it repeats the lines that are still due on the screen.
+function toaster(client) {
+  let due = [];
+  return (line) => {
+    const now = Date.now();
+    due = due.filter(({ until }) => until > now);
+    due.push({ line, until: now + TOAST_MILLISECONDS });
+    const message = due.map((toast) => toast.line).join("\n");
+    return client.tui.showToast({
+      body: { message, variant: "info", duration: TOAST_MILLISECONDS },
+    });
+  };
+}
+
 // OpenCode 1 and Kilo.
 async function server({ client, directory }) {
   if (!serves(directory)) return {};
@@ -80,6 +96,7 @@ async function server({ client, directory }) {
   const about = describer(
     directory,
     async (id) => (await client.session.get({ path: { id } })).data.parentID,
+    toaster(client),
   );
   return {
     config: quietly(configure),

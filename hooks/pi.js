@@ -15,11 +15,12 @@ export default function (pi) {
   const on = (name, handler) =>
     pi.on(
       name,
-      quietly((event, { cwd, sessionManager }) => {
+      quietly((event, { cwd, sessionManager, ui }) => {
         const about = {
           cwd,
           session_id: sessionManager.getSessionId(),
           transcript_path: sessionManager.getSessionFile(),
+          show: (line) => ui.notify(line, "info"),
         };
         return serves(cwd) ? handler(event, about) : undefined;
       }),
@@ -28,8 +29,12 @@ export default function (pi) {
   on("session_start", () => widenPath(process.env));
   on("input", (event) => void (typed = event.text));
   on("before_agent_start", async (event, about) => {
-    const text = await brief.get(about);
-    const content = await call("prompt", { ...about, prompt: typed });
+    // A notice replaces one that came just before it, so these two go as one.
+    const lines = [];
+    const gathering = { ...about, show: (line) => lines.push(line) };
+    const text = await brief.get(gathering);
+    const content = await call("prompt", { ...gathering, prompt: typed });
+    if (lines.length) void quietly(about.show)(lines.join("\n"));
     const result = content
       ? { message: { customType: "memory-bank", content, display: false } }
       : {};

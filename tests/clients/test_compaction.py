@@ -5,6 +5,7 @@ import re
 import pytest
 from clients.drivers import KILL, read, run, talk, write_todos
 from clients.offline import SUMMARY
+from clients.watching import assert_only_the_person_saw, watch
 from support import write
 
 TASK = "Make the refund totals add up."
@@ -54,5 +55,6 @@ def test_a_chat_that_a_plugin_meets_again_gets_its_own_work(bank, client):
     bank.mb("install", "--clients", "all")
     talk(bank, client, TASK, run("memory-bank tasks"))
     talk(bank, "claude-code", OTHER_GOAL, read(bank.root / "src/cart.py"), KILL)
-    request = talk(bank, client, "Go on.", flags=["--continue"]).last
-    assert TASK in brief_in(request) and OTHER_GOAL not in request
+    talked = talk(bank, client, "Go on.", flags=["--continue", *watch(bank, client)])
+    assert TASK in brief_in(talked.last) and OTHER_GOAL not in talked.last
+    assert_only_the_person_saw(talked, client, "memory-bank: Gave this conversation its own work back")

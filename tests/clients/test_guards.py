@@ -2,6 +2,7 @@
 
 import pytest
 from clients.drivers import DRIVERS, delegate, in_subagent, read, run, talk
+from clients.watching import assert_only_the_person_saw, watch
 
 MIGRATION = "db/migrations/001.sql"
 APPLIED = "create table walrus;\n"
@@ -104,13 +105,15 @@ def test_a_guard_holds_for_the_agent_and_its_subagent(guarded, client):
     steps = [step for step, _ in tried]
     if client in SUBAGENTS:
         steps += [*delegate(client, SUBAGENTS[client]), *map(in_subagent, steps)]
-    talked = talk(guarded, client, "Work on the shop", *steps, flags=NO_APPROVALS.get(client, []))
+    flags = [*NO_APPROVALS.get(client, []), *watch(guarded, client)]
+    talked = talk(guarded, client, "Work on the shop", *steps, flags=flags)
 
     assert guarded.read(MIGRATION) == APPLIED
     assert not (guarded.root / "src/second").exists()
     assert_each_rule_was_shown(tried, talked.requests)
     if client in SUBAGENTS:
         assert_each_rule_was_shown(tried, talked.subagent_requests)
+    assert_only_the_person_saw(talked, client, f"memory-bank: Denied by the rule “{COMMAND_RULE}”")
     agents = 2 if client in SUBAGENTS else 1
     assert guarded.read("db/migrations/002.sql") == "added\n" * agents
 

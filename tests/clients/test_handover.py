@@ -59,3 +59,4 @@ def test_each_reader_on_its_real_clients_output(installed, client):
         in text
     )
     assert "`sh migrate.sh` failed with `error: cannot reach" in text and "Walrus" not in text
+    assert "Recalled" not in text

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from clients.drivers import DRIVERS, read, run, talk
+from clients.watching import assert_only_the_person_saw, watch
 from support import write
 
 
@@ -20,7 +21,12 @@ def test_a_prompt_a_file_and_an_error_each_bring_their_record(bank, client):
     write(bank.home / ".config/kilo/kilo.json", '{"permission": {"bash": {"sh serve.sh": "allow"}}}')
     bank.mb("install", "--clients", "all")
     cart = bank.root / "src/cart.py"
-    talked = talk(bank, client, "why are stripe webhooks retried", read(cart), run("sh serve.sh"), read(cart))
+    bank.mb("done", "Found the rounding bug", "--next", "Round per line")
+    steps = [read(cart), run("sh serve.sh"), read(cart)]
+    talked = talk(bank, client, "why are stripe webhooks retried", *steps, flags=watch(bank, client))
+    titles = ("Stripe retries webhooks", "Totals are sums", "The driver is missing")
+    recalled = [f"memory-bank: Recalled “{title}”" for title in titles]
+    assert_only_the_person_saw(talked, client, "memory-bank: Handed over", *recalled)
     counts = [[request.count(word) for word in ("walrus", "wombat", "quokka")] for request in talked.requests]
     assert counts == [[1, 0, 0], [1, 1, 0], [1, 1, 1], [1, 1, 1]]
 

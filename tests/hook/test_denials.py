@@ -6,6 +6,7 @@ import pytest
 
 from memory_bank.context.guards import Attempt
 from memory_bank.hook.denials import read_attempt
+from memory_bank.hook.dialects import claude_code, codex
 
 PATCH = """*** Begin Patch
 *** Add File: new.py
@@ -47,7 +48,7 @@ PATCHED = ("new.py", "old name.py", "moved.py", "gone.py")
     ],
 )
 def test_what_a_call_would_do(tool, given, expected):
-    assert read_attempt("claude-code", {"tool_name": tool, "tool_input": given}) == expected
+    assert read_attempt(claude_code.DIALECT, {"tool_name": tool, "tool_input": given}) == expected
 
 
 @pytest.mark.parametrize(
@@ -60,4 +61,4 @@ def test_what_a_call_would_do(tool, given, expected):
 )
 def test_a_patch_in_a_shell_line_counts_only_if_it_is_applied(start, paths):
     payload = {"tool_name": "Bash", "tool_input": {"command": f"{start} <<'EOF'\n{PATCH}\nEOF"}}
-    assert tuple(path.replace("\\", "/") for path in read_attempt("codex", payload).paths) == paths
+    assert tuple(path.replace("\\", "/") for path in read_attempt(codex.DIALECT, payload).paths) == paths

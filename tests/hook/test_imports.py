@@ -9,7 +9,7 @@ import pytest
 STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
 INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
-    hook.payloads search.filters search.sql
+    hook.moments hook.dialects.claude_code hook.payloads search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
     bank.visits bank.private_key bank.siblings search.sibling_files work.claims
     bank.citations bank.layout bank.links bank.local bank.model bank.scopes bank.workspace
@@ -20,6 +20,7 @@ RECALL = """codebase.fingerprints codebase.checking codebase.tree
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
     context.tool_cue context.collisions
     search.passages search.prompts search.common_words context.by_prompt history.speech
+    context.activity bank.settings bank.configfile bank.wording
     search.verdict context.by_file"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 
@@ -61,4 +62,6 @@ def test_the_hook_before_a_tool_loads_no_index_and_no_typing(bank, rules):
     bank.write(".memory-bank/INSTRUCTIONS.md", rules)
     loaded = imported(bank, bank.program, "hook", "pre-tool")
     assert loaded.isdisjoint({"typing", "sqlite3", "subprocess", "memory_bank.base.redact"})
+    assert len([name for name in loaded if name.startswith("memory_bank.hook.dialects.")]) == 1
+    assert "Deny" in rules or "memory_bank.context.moment" not in loaded
     assert ("memory_bank.context.guards" in loaded) == ("Deny" in rules)

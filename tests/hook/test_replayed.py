@@ -113,7 +113,7 @@ def test_cascade(installed):
         in (folder / "memories/global_rules.md" if user else top / "AGENTS.md").read_text()
     )
     assert RULES in project.mb("guide", "rules")
-    assert "The CLI does the bookkeeping" in (folder / f"{'global_' * user}workflows/mb.md").read_text()
+    assert "# mb: the project's memory" in (folder / f"{'global_' * user}workflows/mb.md").read_text()
     project.write(".memory-bank/checklist.md", "- [ ] Added by Cascade\n")
     [command] = commands(folder / "hooks.json", "post_cascade_response_with_transcript")
     if user:  # JetBrains
@@ -161,6 +161,7 @@ def test_cursor_is_denied_in_its_own_shape_and_never_allowed(guarded):
         reply("Shell", command="npm install", cwd=""),
     ):
         assert denial["permission"] == "deny" and RULE in denial["agent_message"]
+        assert denial["user_message"] == f"memory-bank: Denied by the rule “{RULE}”"
     assert reply("Read", file_path=cart) == reply("Shell", command="pnpm install") == {}
 
 

@@ -66,6 +66,15 @@ class Bank(NamedTuple):
         return ".git" not in relative(real, self.limit).split("/")
 
 
+class Activity(NamedTuple):
+    """Something that a hook gave to a model, for the line that the person is shown."""
+
+    kind: Literal["hand-over", "own work", "recall", "cure", "denial"]
+    title: str = ""
+    author: str = ""  # of work that is handed over, if it was saved by `done`
+    client: str = ""  # where that work was done
+
+
 class Workspace(NamedTuple):
     cwd: str
     project: str
@@ -75,6 +84,7 @@ class Workspace(NamedTuple):
     mounted: tuple[Bank, ...]
     env: Environment
     notices: list[Notice]
+    activity: list[Activity]
     # For slow commands, at once: what is happening and, where that is known, how much of it is done.
     announce: Callable[[str, float | None], None] = lambda what, fraction: None
 
@@ -152,6 +162,7 @@ def locate(folder: str, env: Environment) -> Workspace:
         mounted=_mounted(env),
         env=env,
         notices=[],
+        activity=[],
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memory_bank.bank.model import PLAN_AT_REST, Entry
 from memory_bank.bank.settings import Settings
 from memory_bank.bank.wording import Translator
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import content_lines, one_line, shorten, size
@@ -67,6 +67,11 @@ def in_full(db: Index, choice: Choice, branch: str, room: int, _: Translator) ->
     if thread.earlier_session:
         sections.append(_session(db, thread.earlier_session, branch, [], _))
     return sections
+
+
+def as_activity(thread: Thread, is_own: bool = False) -> Activity:
+    author = thread.details.author if thread.is_session else ""
+    return Activity("own work" if is_own else "hand-over", thread.entry.title, author, thread.details.client)
 
 
 def _advice(db: Index, thread: Thread, is_own: bool) -> list[str]:

@@ -9,7 +9,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.budget import fit
 from memory_bank.base.markdown import size
-from memory_bank.context.brief_threads import in_full
+from memory_bank.context.brief_threads import as_activity, in_full
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
 from memory_bank.context.recall import PROMPT_BYTES
@@ -37,4 +37,7 @@ def thread_asked_for(ws: Workspace, moment: Moment, conversation: Conversation, 
             return ""
         room = PROMPT_BYTES - size(block.wrap("")) - 1
         sections = in_full(db, Choice(thread), git.branch(ws.project), room - POINTER_BYTES, _)
-    return block.wrap(fit(sections, room, _("Left out"))) if conversation.mark(f"seen-{thread.id}") else ""
+    if not conversation.mark(f"seen-{thread.id}"):
+        return ""
+    ws.activity.append(as_activity(thread))
+    return block.wrap(fit(sections, room, _("Left out")))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.model import Entry
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.base import error_words
 from memory_bank.base.markdown import one_line, shorten, size
 from memory_bank.search import errors
@@ -41,6 +41,7 @@ def known_cure(ws: Workspace, db: Index, output: str, budget: int, is_new: Calla
     newest = agreed[0].lead
     if not is_new(f"cure {' '.join(_error_of(newest))}"):
         return ""
+    ws.activity.append(Activity("cure"))
     room = budget - size(block.wrap(MARK)) - 1
     return block.wrap(MARK + shorten(one_line(newest.text), room))
 

@@ -1,6 +1,6 @@
 """A tool is about to run."""
 
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.context.guards import Attempt, denials
 
 
@@ -12,4 +12,5 @@ def answer(ws: Workspace, attempt: Attempt, client: str) -> str:
     from memory_bank.context.denial import denial_text, log_denial
 
     log_denial(ws, found[0], client)
+    ws.activity.append(Activity("denial", found[0].rule.title))
     return denial_text(found[0])

@@ -8,7 +8,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.context.about_rules import Listener
 from memory_bank.context.brief import Brief, write_brief
-from memory_bank.context.brief_threads import Asking
+from memory_bank.context.brief_threads import Asking, as_activity
 from memory_bank.context.conversation import conversation_of
 from memory_bank.context.moment import Moment
 from memory_bank.records.pages import refresh_pages
@@ -55,4 +55,5 @@ def open_session(
     Listener(conversation).has_heard(brief.rules)
     if brief.threads:
         conversation.mark(f"seen-{brief.threads[0].id}")
+        ws.activity.append(as_activity(brief.threads[0], is_own=is_returning))
     return brief

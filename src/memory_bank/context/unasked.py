@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from memory_bank.bank.layout import PROSE, files_named
-from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.bank.workspace import Activity, Bank, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
 from memory_bank.base.names import derived_id
@@ -86,6 +86,7 @@ def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: "Cu
 def _log(ws: Workspace, client: str, given: "Sequence[Given]") -> None:
     if not given:
         return
+    ws.activity.extend(Activity("recall", row.title) for row in given)
     from memory_bank.base.dates import now
     from memory_bank.context.recall_log import Recalled, append_log
 

@@ -1,11 +1,10 @@
-"""What a tool is about to do, from each client's payload, and that client's way to refuse it."""
+"""What a tool is about to do, from each client's payload."""
 
-import json
 import os
 import re
 
-from memory_bank.base.light_typing import NamedTuple
 from memory_bank.context.guards import Attempt
+from memory_bank.hook.dialects import Dialect
 from memory_bank.hook.payloads import (
     PATCH_KEYS,
     WORKDIR_KEYS,
@@ -14,7 +13,6 @@ from memory_bank.hook.payloads import (
     decoded,
     named_paths,
     patched_paths,
-    table_at,
     text_at,
 )
 
@@ -41,17 +39,10 @@ FILE_TOOLS = {
     "replaceinfile",
     "prewritecode",
 }
-BLOCKING_EXIT_CODE = 2
 
 
-class Reply(NamedTuple):
-    stdout: str = ""
-    stderr: str = ""
-    exit_code: int = 0
-
-
-def read_attempt(dialect: str, payload: Payload) -> Attempt:
-    name, given = _call(dialect, payload)
+def read_attempt(dialect: Dialect, payload: Payload) -> Attempt:
+    name, given = dialect.tool_call(payload)
     tool = name.replace("_", "").lower()
     bare_key = "commands" if tool == "runcommands" else "command"  # Cline takes an argument without its name
     arguments = given if isinstance(given, dict) else {bare_key: given}
@@ -67,40 +58,6 @@ def read_attempt(dialect: str, payload: Payload) -> Attempt:
         command = _shell_line(arguments)
         return Attempt(paths=_patched_in_shell(command), command=command, workdir=workdir)
     return Attempt()
-
-
-def deny(dialect: str, payload: Payload, text: str) -> Reply:
-    """JSON wherever it is understood, since the command that a team commits hides exit codes."""
-    match dialect:
-        case "plugin":
-            return Reply(text)
-        case "cascade":
-            return Reply(stderr=text, exit_code=BLOCKING_EXIT_CODE)
-        case "cursor":
-            return _as_json({"permission": "deny", "user_message": text, "agent_message": text})
-        case "devin":
-            return _as_json({"decision": "block", "reason": text})
-        case "cline":
-            return _as_json({"cancel": True, "errorMessage": text, "contextModification": text})
-    decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text}
-    return _as_json({"hookSpecificOutput": decision})
-
-
-def _as_json(reply: Payload) -> Reply:
-    return Reply(json.dumps(reply))
-
-
-def _call(dialect: str, payload: Payload) -> tuple[str, object]:
-    """The tool's name, and what it was given."""
-    if dialect == "cascade":
-        return text_at(payload, "agent_action_name"), table_at(payload, "tool_info")
-    if dialect == "cline":
-        # Its CLI runs the extension's script too, whose denial would end the run. There the plugin denies.
-        if payload.get("hookName") == "tool_call":
-            return "", {}
-        call = table_at(payload, "preToolUse")
-        return text_at(call, "toolName"), table_at(call, "parameters")
-    return text_at(payload, "tool_name"), decoded(payload.get("tool_input"))
 
 
 def _shell_line(arguments: Payload) -> str:

@@ -9,6 +9,10 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+TYPE_CHECKING = False  # nothing of ours is imported before `main` can catch its faults
+if TYPE_CHECKING:
+    from memory_bank.bank.workspace import Workspace
+
 MAX_PAYLOAD_BYTES = 32_000_000
 EVENTS = ("session-start", "prompt", "pre-tool", "tool", "stop", "commit", "subagent-start")
 
@@ -38,7 +42,7 @@ def _check_guards(event: str) -> int:
     from memory_bank.bank.layout import may_have
     from memory_bank.bank.workspace import locate_among
     from memory_bank.base.log import start_logging
-    from memory_bank.hook.dialects import client_of, dialect_of, folders_of
+    from memory_bank.hook.dialects import dialect_of, folders_of
 
     start_logging(os.environ)
     payload = _read_payload(event)
@@ -47,15 +51,39 @@ def _check_guards(event: str) -> int:
     if not any(may_have(bank, "deny") for bank in ws.banks):
         return 0
     from memory_bank.context.on_pre_tool import answer
-    from memory_bank.hook.denials import deny, read_attempt
+    from memory_bank.hook.denials import read_attempt
 
-    text = answer(ws, read_attempt(dialect, payload), client_of(dialect, payload))
+    text = answer(ws, read_attempt(dialect, payload), dialect.client(payload))
     if not text:
         return 0
-    reply = deny(dialect, payload, text)
-    _send(reply.stdout)
-    _send(reply.stderr, to_stderr=True)
-    return reply.exit_code
+    is_shown = dialect.shows_line(event, payload) and _is_first_denial(ws, payload)
+    line = _activity_line(event, ws) if is_shown else ""
+    _send(dialect.denial(payload, text, line), to_stderr=dialect.denial_exit_code != 0)
+    return dialect.denial_exit_code
+
+
+def _is_first_denial(ws: "Workspace", payload: dict[str, object]) -> bool:
+    """The user's hook and the project's both deny a call, and only one should say so."""
+    from memory_bank.base.names import derived_id
+    from memory_bank.context.conversation import conversation_of
+    from memory_bank.hook.payloads import text_at
+
+    call = text_at(payload, "tool_use_id", "call_id")
+    conversation = conversation_of(ws, text_at(payload, "session_id"))
+    return not call or conversation.mark(f"echo-denial-{derived_id(call)}")
+
+
+def _activity_line(event: str, ws: "Workspace") -> str:
+    """A fault here must not cost the model its context, or let a denied call through."""
+    if not ws.activity:
+        return ""
+    try:
+        from memory_bank.context.activity import activity_line
+
+        return activity_line(ws)
+    except Exception as error:
+        _record(event, _describe(event, error))
+        return ""
 
 
 def _answer(event: str) -> str:
@@ -63,14 +91,15 @@ def _answer(event: str) -> str:
     from memory_bank.bank.visits import note_visit
     from memory_bank.bank.workspace import locate_among
     from memory_bank.base.log import debug, start_logging
-    from memory_bank.hook.dialects import dialect_of, folders_of, read_moment, reply
+    from memory_bank.hook.dialects import dialect_of, folders_of
+    from memory_bank.hook.moments import read_moment
     from memory_bank.work.claims import renew
 
     start_logging(os.environ)
     handle = _handler(event)
     payload = {} if event == "commit" else _read_payload(event)
     dialect = dialect_of(payload, os.environ)
-    debug("event %s, dialect %s, payload keys %s", event, dialect, sorted(payload))
+    debug("event %s, dialect %s, payload keys %s", event, dialect.name, sorted(payload))
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
     note_visit(ws)
     moment = read_moment(dialect, payload)
@@ -81,7 +110,12 @@ def _answer(event: str) -> str:
     for notice in ws.notices:
         if notice.code in ("index", "edits-waiting"):
             _record(event, notice)
-    answer = reply(dialect, event, payload, text, ws.notices)
+    shows_line = dialect.shows_line(event, payload)
+    answer = ""
+    if text:
+        answer = dialect.context(event, payload, text, _activity_line(event, ws) if shows_line else "")
+    elif event == "stop" and shows_line and ws.notices:
+        answer = dialect.at_stop(f"memory-bank: {' '.join(ws.notices)}")
     debug("answered with %d characters", len(answer))
     return answer
 

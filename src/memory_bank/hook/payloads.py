@@ -33,6 +33,13 @@ def table_at(table: Payload, key: str) -> Payload:
     return value if isinstance(value, dict) else {}
 
 
+def tool_of(payload: Payload) -> Payload:
+    """The table in which some clients nest all that they say of a tool."""
+    return (
+        table_at(payload, "tool_result") or table_at(payload, "postToolUse") or table_at(payload, "tool_info")
+    )
+
+
 def decoded(value: object) -> object:
     """Some clients send a nested value as a string of JSON."""
     if isinstance(value, str) and value.startswith(("{", "[")):
