@@ -20,7 +20,7 @@ RECALL = """codebase.fingerprints codebase.checking codebase.tree
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
     context.tool_cue context.collisions
     search.passages search.prompts search.common_words context.by_prompt history.speech
-    context.activity bank.settings bank.configfile bank.wording
+    context.activity install.record bank.settings bank.configfile bank.wording
     search.verdict context.by_file"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 

@@ -5,6 +5,7 @@ from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import one_line, shorten
+from memory_bank.install.record import chosen_language
 
 TITLE_BYTES = 70
 MOST_TITLES = 3
@@ -17,7 +18,7 @@ def activity_line(ws: Workspace) -> str:
         return ""
     if not settings.show_activity:
         return ""
-    _ = Translator(settings.language)
+    _ = Translator(chosen_language(ws, settings))
     activity = list(dict.fromkeys(ws.activity))
     parts = [_sentence(_, given) for given in activity if given.kind != "recall"]
     if titles := [_quoted(given.title) for given in activity if given.kind == "recall"]:
