@@ -102,14 +102,15 @@ def note_outset(ws: Workspace, *, new_conversation: bool) -> None:
         write_json(_outset_path(ws), Outset(time.time(), git.head_commit(ws.project), True)._asdict())
 
 
-def note_progress(ws: Workspace, states: Mapping[Task, TaskState]) -> None:
+def note_progress(ws: Workspace, states: Mapping[Task, TaskState], *, activates: bool = True) -> None:
     """Keep what was ticked for the next `done`, and which plan that makes the active one."""
     work = load_work(ws)
     undone = {task.id for task, state in states.items() if state != "done"}
     ticked = [task.id for task, state in states.items() if state == "done" and task.state != "done"]
     finished = [task_id for task_id in dict.fromkeys([*work.finished, *ticked]) if task_id not in undone]
     work = work._replace(finished=tuple(finished))
-    if plans := [task.plan for task in states if task.plan]:
+    plans = [task.plan for task in states if task.plan and activates]
+    if plans:
         work = work._replace(plan=plans[-1], touched=time.time())
     changed = dict.fromkeys([*ticked, *plans[-1:]], caller_in(ws.env).session)
     save_work(ws, work._replace(by={**work.by, **changed}))

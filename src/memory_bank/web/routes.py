@@ -27,6 +27,7 @@ ACTIONS: dict[str, Handler] = {
     "confirm": stale.confirm_one,
     "confirm-group": stale.confirm_group,
     "task": plans.tick,
+    "use-plan": plans.use,
     "promote": review.promote_one,
     "dismiss": review.dismiss,
     "setup": settings.set_capture,

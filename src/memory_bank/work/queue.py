@@ -8,6 +8,7 @@ from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.dates import age
 from memory_bank.base.markdown import counted
+from memory_bank.base.names import derived_id
 from memory_bank.records.hits import task_line
 from memory_bank.search import catalog
 from memory_bank.search.store import Index
@@ -31,6 +32,12 @@ class Queued(NamedTuple):
     def is_ready(self) -> bool:
         is_free = self.task.state == "open" or (self.task.state == "doing" and bool(self.lapse))
         return is_free and not self.waits_for and self.task.scope in PROJECT_SCOPES
+
+    @property
+    def version(self) -> str:
+        """It changes with the task's words, its state and its holder."""
+        since = str(self.claim.since) if self.claim else ""
+        return derived_id(self.task.text, self.task.state, since)
 
     @property
     def remark(self) -> str:

@@ -26,6 +26,10 @@ class Outcome(NamedTuple):
     remarks: list[str]
 
 
+class TaskChanged(Refusal):
+    """Someone changed the task after it was shown."""
+
+
 def take_next(ws: Workspace) -> Outcome:
     """Claim the best ready task. Always a new one, since subagents share their parent's conversation."""
     ws.require_bank()
@@ -55,15 +59,23 @@ def take_next(ws: Workspace) -> Outcome:
     return Outcome([taken], [queued for queued in queue if queued is not best], remarks)
 
 
-def change_state(ws: Workspace, ids: Sequence[str], state: TaskState) -> Outcome:
-    """`doing` claims the tasks, whoever held them, and any other state frees them."""
+def change_state(
+    ws: Workspace, ids: Sequence[str], state: TaskState, *, seen: str = "", activates: bool = True
+) -> Outcome:
+    """`doing` claims the tasks, whoever held them, and any other state frees them.
+
+    `seen` is the version that the person was shown. `activates` makes the tasks' plan the active one.
+    """
     claim = _new_claim(ws)
     with locked_ledger(ws) as ledger, writing(ws) as writer:
         tasks = find_tasks(writer.db, ids)
         before = {queued.task.id: queued for queued in read_queue(ws, writer.db, ledger)}
+        if seen:
+            for task in tasks:
+                _require_as_seen(before.get(task.id, Queued(task)), seen, state)
         states = dict.fromkeys(tasks, state)
         save_and_index(writer, state_changes(writer, states))
-        note_progress(ws, states)
+        note_progress(ws, states, activates=activates)
         _note_finishes(ws, ledger, tasks, state)
         for task in tasks:
             ledger.claims.pop(task.id, None)
@@ -82,6 +94,12 @@ def change_state(ws: Workspace, ids: Sequence[str], state: TaskState) -> Outcome
     held = claim if state == "doing" and not fault else None
     changed = [Queued(task._replace(state=state), held) for task in tasks]
     return Outcome(changed, [queued for queued in queue if queued.task.id not in changed_ids], remarks)
+
+
+def _require_as_seen(now: Queued, seen: str, wanted: TaskState) -> None:
+    is_already_so = now.task.state == wanted and not now.claim
+    if now.version != seen and not is_already_so:
+        raise TaskChanged(f"Task {now.task.id} has changed since it was shown.")
 
 
 def _new_claim(ws: Workspace) -> Claim:
