@@ -83,7 +83,7 @@ def test_a_task_is_added_to_an_existing_or_a_new_stage(bank, ask, shown):
 def test_ready_blocked_and_claimed(bank, ask, shown):
     plan = bank.plan("Refunds", more=["--task", "one", "--task", "two", "--after", "1", "--task", "three"])
     bank.mb("task", "doing", plan["ids"][0])
-    author = bank.git("config", "user.name").strip()
+    author = bank.git("var", "GIT_AUTHOR_IDENT").partition(" <")[0]
     page = shown("plans")
     assert f"one claimed Claimed by {author}" in page
     assert "two blocked Waits for one" in page
@@ -131,7 +131,7 @@ def test_a_next_step_of_another_branch_says_so(bank, shown):
     assert "on branch" not in shown()
     bank.commit()
     bank.git("switch", "-qc", "other")
-    author = bank.git("config", "user.name").strip()
+    author = bank.git("var", "GIT_AUTHOR_IDENT").partition(" <")[0]
     for text in (bank.json("start")["text"], shown(), shown("plans")):
         assert "Add the endpoint" in text
         assert "on branch refunds" in text
@@ -145,7 +145,7 @@ def test_the_conversations_are_those_of_the_brief(bank, shown, ask, capture):
     converse(bank, prompts[1])
     bank.mb("capture")
     if capture == "off":
-        ask("setup", {"auto_capture": "off"})
+        ask("setup", {"mode": "off"})
     brief = bank.json("start")["text"]
     assert [prompt in brief for prompt in prompts] == [capture == "on", False]
     for view in ("", "plans"):

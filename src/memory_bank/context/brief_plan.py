@@ -8,6 +8,7 @@ from memory_bank.base.markdown import shorten
 from memory_bank.records.hits import task_line
 from memory_bank.search.catalog import open_plans, tasks_of_plan
 from memory_bank.search.store import Index
+from memory_bank.work.plan_progress import as_they_stand, tally
 from memory_bank.work.queue import Queued
 
 
@@ -24,14 +25,12 @@ def plans_to_choose_from(db: Index, _: Translator) -> Section:
 def plan_section(ws: Workspace, db: Index, plan: Entry, queue: list[Queued], _: Translator) -> Section:
     in_plan = [queued for queued in queue if queued.task.path == plan.path]
     left = [queued for queued in in_plan if queued.task.state in UNFINISHED]
-    states = {task.id: task.state for task in tasks_of_plan(db, plan.path)}
-    states |= {queued.task.id: queued.task.state for queued in in_plan}
-    done = list(states.values()).count("done")
+    done, total = tally(as_they_stand(tasks_of_plan(db, plan.path), in_plan))
     offered = _to_work_on(ws, left)
     stage = offered[0].task.stage if offered else ""
     details = plan.details
 
-    lines = [f"{done} of {done + len(left)} tasks done. File: {ws.shown(plan.path)}"]
+    lines = [f"{done} of {total} tasks done. File: {ws.shown(plan.path)}"]
     if details.goal:
         lines.append(f"Goal: {details.goal}")
     if stage:
@@ -81,8 +80,8 @@ def _not_offered(queue: list[Queued]) -> list[str]:
         "finished on unmerged branches": sum(1 for queued in queue if queued.finished_on),
         "waiting for other tasks": sum(1 for queued in queue if queued.waits_for and not queued.claim),
     }
-    tally = "; ".join(f"{count} {why}" for why, count in counts.items() if count)
-    return [f"Not listed: {tally}. Take a task with `memory-bank task next`."] if tally else []
+    reasons = "; ".join(f"{count} {why}" for why, count in counts.items() if count)
+    return [f"Not listed: {reasons}. Take a task with `memory-bank task next`."] if reasons else []
 
 
 def loose_tasks(ws: Workspace, queue: list[Queued], _: Translator) -> Section:

@@ -9,6 +9,7 @@ from memory_bank.bank.findings import Finding
 from memory_bank.bank.layout import PROSE, files_named
 from memory_bank.bank.model import PLAN_AT_REST, Entry
 from memory_bank.bank.prose import prose_of
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
 from memory_bank.base.budget import Section
@@ -38,13 +39,13 @@ class Overview(NamedTuple):
 
 
 @recovering
-def run(ws: Workspace) -> Overview:
+def run(ws: Workspace, _: Translator) -> Overview:
     with reading(ws) as db:
         threads = threads_in_brief(ws, db)
         return Overview(
             status="\n".join(prose_of(ws, ws.project_bank, "status")),
             status_path=ws.shown(_status_path(ws)),
-            imported=imported_status(ws, db),
+            imported=imported_status(ws, db, _),
             threads=threads,
             plan_at_rest=_plan_at_rest(db, threads.given),
             plans=progress_of_plans(ws, db),
