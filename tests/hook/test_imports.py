@@ -16,12 +16,12 @@ COMMON = """__main__ package hook.main hook.dialects context.moment context.on_s
     base.light_typing base.dates base.encoding
     base.errors base.files base.folders base.git base.globs base.log base.markdown base.names"""
 RECALL = """codebase.fingerprints codebase.checking codebase.tree
-    context.on_prompt context.on_tool context.unasked context.recall context.recall_log
+    context.on_prompt context.on_tool context.unasked context.recall context.recall_log context.deliveries
     records.hits search.memos records.staleness codebase.freshness search.rank search.relevance
     context.tool_cue context.collisions
     search.passages search.prompts search.common_words context.by_prompt history.speech
     context.activity install.record bank.settings bank.configfile bank.wording
-    search.verdict context.by_file"""
+    search.verdict search.reasons context.by_file"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 
 

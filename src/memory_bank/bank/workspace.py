@@ -37,6 +37,15 @@ class Notice(str):
     code: NoticeCode = "note"
 
 
+class Delivered(NamedTuple):
+    """What is on its way to a model, for the counts. Only a record or a rule has more than a kind."""
+
+    kind: Literal["brief", "subagent", "hand-over", "prompt", "file", "error", "rule", "denial"]
+    id: str = ""
+    title: str = ""
+    why: str = ""
+
+
 class Bank(NamedTuple):
     scope: Scope
     root: str
@@ -82,6 +91,7 @@ class Workspace(NamedTuple):
     private: Bank
     everywhere: Bank  # the global scope
     mounted: tuple[Bank, ...]
+    delivered: list[Delivered]
     env: Environment
     notices: list[Notice]
     activity: list[Activity]
@@ -160,6 +170,7 @@ def locate(folder: str, env: Environment) -> Workspace:
         private=Bank("private", private_root, limit=private_root),
         everywhere=Bank("global", global_root, limit=global_root),
         mounted=_mounted(env),
+        delivered=[],
         env=env,
         notices=[],
         activity=[],

@@ -141,6 +141,13 @@ RECORDS = (
         ['recall "why do webhooks arrive twice" --explain', "recall --file src/cart.py", "recall --log"],
     ),
     Verb(
+        "stats",
+        "count the briefs, hand-overs, recalls and denials that agents got",
+        "stats",
+        [option("--since", metavar="WHEN", help="a date, or a span such as 7d; 30d by default")],
+        ["stats", "stats --since 7d"],
+    ),
+    Verb(
         "list",
         "list records, newest first",
         "search:list_entries",

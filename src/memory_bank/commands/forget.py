@@ -6,7 +6,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import shorten
 from memory_bank.commands.result import Result, Saved
-from memory_bank.context.recall_log import drop_from_log
+from memory_bank.context.counts import drop_from_log
 from memory_bank.records.changing import editable
 from memory_bank.records.rules import remove_rule, rule_named
 from memory_bank.records.writer import Writer

@@ -14,6 +14,7 @@ from memory_bank.context.unasked import files_with_about
 from memory_bank.records.hits import NO_MATCH, Hits
 from memory_bank.records.staleness import checker_for
 from memory_bank.search.reading import reading, recovering
+from memory_bank.search.reasons import reason
 
 MOST_LOGGED_IN_TEXT = 40
 
@@ -46,16 +47,19 @@ def run(
     rules = rules_for(ws, files_with_about(ws), cue, Listener(Conversation("")))
     with reading(ws) as db:
         found = recall(ws, db, cue, checker_for(ws, db), taken=rules.bytes_taken)
+        judged = [
+            VerdictRow(
+                id=verdict.entry.id, title=verdict.entry.title, chosen=verdict.chosen, why=reason(db, verdict)
+            )
+            for verdict in found.verdicts
+        ]
     data = Explained(hits=found.hits, text=rules.before(found.text), explain=[], log=[])
     footer = ""
     if explain:
         data["explain"] = [
             VerdictRow(id=rule.id, title=rule.title, chosen=True, why=rule.why) for rule in rules.given
         ]
-        data["explain"] += [
-            VerdictRow(id=verdict.entry.id, title=verdict.entry.title, chosen=verdict.chosen, why=verdict.why)
-            for verdict in found.verdicts
-        ]
+        data["explain"] += judged
         footer = block.defuse(_explanation(data["explain"], only_an_error=bool(error) and not text))
     return Result(data, data["text"] or NO_MATCH, footer=footer)
 

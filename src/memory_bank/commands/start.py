@@ -3,10 +3,12 @@
 from typing import TypedDict
 
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import Workspace, why_no_bank
+from memory_bank.bank.workspace import Delivered, Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
 from memory_bank.commands.result import Result
+from memory_bank.context.deliveries import log_answer
 from memory_bank.context.opening import open_session
+from memory_bank.records.progress import caller_in
 from memory_bank.work.identity import author_of
 from memory_bank.work.threads import Thread
 
@@ -29,6 +31,11 @@ def run(ws: Workspace, topic: str = "") -> Result[Brief]:
         raise Refusal(why_no_bank(ws))
     brief = open_session(ws, load_settings(ws), topic)
     ws.notices.clear()  # the brief has said them
+    if client := caller_in(ws.env).client:  # in a person's own shell, it reaches no model
+        ws.delivered.append(Delivered("brief"))
+        if brief.threads:
+            ws.delivered.append(Delivered("hand-over"))
+        log_answer(ws, client, brief.text)
     return Result({"text": brief.text, "threads": [_row(ws, thread) for thread in brief.threads]}, brief.text)
 
 

@@ -2,12 +2,12 @@
 
 from memory_bank.bank import block
 from memory_bank.bank.guards import LABELS
-from memory_bank.bank.workspace import Bank, Workspace
-from memory_bank.base.dates import now
+from memory_bank.bank.workspace import Bank, Delivered, Workspace
 from memory_bank.base.markdown import shorten, size
+from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
+from memory_bank.context.deliveries import log_answer
 from memory_bank.context.guards import Denial
-from memory_bank.context.recall_log import Recalled, append_log
 
 BUDGET = 400
 PATTERN_BYTES = 60
@@ -24,10 +24,11 @@ def denial_text(denial: Denial) -> str:
     return block.wrap(f"Rule: {shorten(denial.rule.title, room)}\n{cause}", label)
 
 
-def log_denial(ws: Workspace, denial: Denial, client: str) -> None:
+def log_denial(ws: Workspace, denial: Denial, client: str, call: str) -> None:
     """The command itself stays out: it may hold a secret."""
     why = f"denied ({_cause(denial)})"
-    append_log(ws, [Recalled(time=now(), client=client, id=denial.rule.id, title=denial.rule.title, why=why)])
+    ws.delivered.append(Delivered("denial", denial.rule.id, denial.rule.title, why))
+    log_answer(ws, client, denial_text(denial), derived_id(call))
 
 
 def _whose(bank: Bank) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import ECHO_SECONDS, Moment
 from memory_bank.context.on_start import late_start
@@ -29,6 +29,7 @@ def answer(ws: Workspace, moment: Moment) -> str:
         return ""
     if thread := _thread_to_continue(ws, moment, conversation):
         postpone_rules(ws, moment, conversation)
+        ws.delivered.append(Delivered("hand-over"))
         return thread
     return recall_unasked(ws, moment, conversation)
 

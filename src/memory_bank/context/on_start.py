@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation, conversation_of, forget_old_conversations
@@ -37,13 +37,25 @@ def answer(ws: Workspace, moment: Moment) -> str:
         gist += brief.gist
     is_news = conversation.mark(f"told-{gist}")
     if moment.asks_each_time:
+        if is_news:
+            _count(ws, moment, brief)
         return text
     is_echo = not conversation.mark(f"echo-{moment.source}-{gist}", ECHO_SECONDS)
     if is_echo:
         return ""
     if moment.remembers_everything and not is_news:
         return ""
+    _count(ws, moment, brief)
     return text
+
+
+def _count(ws: Workspace, moment: Moment, brief: "Brief | None") -> None:
+    if brief is None:
+        return
+    ws.delivered.append(Delivered("brief"))
+    # A conversation that returns gets its own thread back, which is no hand-over.
+    if brief.threads and moment.source not in ("compact", "resume"):
+        ws.delivered.append(Delivered("hand-over"))
 
 
 def _brief(ws: Workspace, moment: Moment) -> "Brief | None":

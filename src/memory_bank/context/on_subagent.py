@@ -5,13 +5,14 @@ from contextlib import closing
 from memory_bank.bank import block
 from memory_bank.bank.prose import opening_rules
 from memory_bank.bank.settings import load_settings
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.base.names import derived_id
 from memory_bank.context.about_rules import Listener
 from memory_bank.context.conversation import conversation_of
 from memory_bank.context.fitting_rules import MORE_RULES, fit_rules
-from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
+from memory_bank.context.moment import ECHO_SECONDS, INDEX_SECONDS, LOCK_SECONDS, Moment
 from memory_bank.records.active_plan import active_plan
 from memory_bank.review.capture import capture_recent
 from memory_bank.search import timeline
@@ -27,10 +28,16 @@ LABEL = (
 
 
 def answer(ws: Workspace, moment: Moment) -> str:
-    is_new = conversation_of(ws, moment.session).meet(moment.agent)
-    if is_new or moment.asks_each_time or moment.forgot_everything:
-        return subagent_brief(ws, moment)
-    return ""
+    conversation = conversation_of(ws, moment.session)
+    is_new = conversation.meet(moment.agent)
+    if not (is_new or moment.asks_each_time or moment.forgot_everything):
+        return ""
+    text = subagent_brief(ws, moment)
+    if moment.forgot_everything:
+        is_new = conversation.mark(f"echo-subagent-{derived_id(moment.agent)}", ECHO_SECONDS)
+    if text and is_new:
+        ws.delivered.append(Delivered("subagent"))
+    return text
 
 
 def subagent_brief(ws: Workspace, moment: Moment) -> str:

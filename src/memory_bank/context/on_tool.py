@@ -1,6 +1,6 @@
 """A tool has run."""
 
-from memory_bank.bank.workspace import Workspace
+from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import Moment
 from memory_bank.context.on_start import late_start
@@ -30,7 +30,10 @@ def _late_subagent_start(ws: Workspace, moment: Moment, conversation: Conversati
         return ""
     from memory_bank.context.on_subagent import subagent_brief
 
-    return subagent_brief(ws, moment)
+    text = subagent_brief(ws, moment)
+    if text:
+        ws.delivered.append(Delivered("subagent"))
+    return text
 
 
 def _recall(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

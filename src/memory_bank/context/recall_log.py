@@ -1,17 +1,25 @@
-"""A local log of what hooks gave to models. It holds nothing of the prompts."""
+"""A local log of what hooks gave to models. It holds nothing of the prompts.
+
+An answer is one append: a row for each record or rule in it, and a row for the answer as a whole.
+When the log is full, `counts` sums up the one before it, and this one takes that place.
+"""
 
 import json
-import os
 from contextlib import suppress
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from memory_bank.bank.local import state_path
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.dates import seconds
 from memory_bank.base.errors import Refusal
-from memory_bank.base.files import read_optional, save
+from memory_bank.base.files import read_optional
 
 MOST_BYTES = 200_000
-KEPT_ROWS = 200  # when the log has outgrown that
+CURRENT = "recalls.jsonl"
+PREVIOUS = "recalls-before.jsonl"
+SAME_CALL_SECONDS = 5  # two hooks for one call answer within this time
+
+Row = dict[str, Any]
 
 
 class Recalled(TypedDict):
@@ -22,48 +30,38 @@ class Recalled(TypedDict):
     why: str
 
 
-def _path(ws: Workspace) -> str:
-    return state_path(ws, "recalls.jsonl") or ""
-
-
-def _encoded(rows: list[Recalled]) -> bytes:
+def encoded(rows: list[Row]) -> bytes:
     return "".join(json.dumps(row) + "\n" for row in rows).encode()
 
 
-def append_log(ws: Workspace, rows: list[Recalled]) -> None:
-    path = _path(ws)
-    with suppress(OSError):
-        with open(path, "ab") as file:
-            file.write(_encoded(rows))
-        if os.path.getsize(path) > MOST_BYTES:
-            _rewrite(path, read_log(ws)[:KEPT_ROWS])
+def rows_in(ws: Workspace, name: str) -> list[Row]:
+    """Oldest first, without ruined lines, and without the second answer to one call."""
+    rows = []
+    answered: dict[str, float] = {}
+    with suppress(OSError, Refusal):
+        for line in (read_optional(state_path(ws, name) or "") or b"").splitlines():
+            with suppress(ValueError, TypeError, KeyError, RecursionError):
+                row = json.loads(line)
+                if seconds(row["time"]) and not _is_repeat(row, answered):
+                    rows.append(row)
+    return rows
 
 
-def _rewrite(path: str, newest_first: list[Recalled]) -> None:
-    save({path: _encoded(newest_first[::-1])}, durable=False)
+def _is_repeat(row: Row, answered: dict[str, float]) -> bool:
+    if "call" not in row:
+        return False
+    key = f"{row['call']} {row.get('id')} {row.get('bytes')}"
+    moment = seconds(row["time"])
+    if abs(moment - answered.get(key, 0)) < SAME_CALL_SECONDS:
+        return True
+    answered[key] = moment
+    return False
 
 
 def read_log(ws: Workspace) -> list[Recalled]:
     """Newest first."""
-    rows = []
-    with suppress(OSError, Refusal):
-        for line in (read_optional(_path(ws)) or b"").splitlines()[::-1]:
-            with suppress(ValueError, TypeError, KeyError):
-                row = json.loads(line)
-                rows.append(
-                    Recalled(
-                        time=row["time"],
-                        client=row["client"],
-                        id=row["id"],
-                        title=row["title"],
-                        why=row["why"],
-                    )
-                )
-    return rows
-
-
-def drop_from_log(ws: Workspace, record_id: str) -> None:
-    rows = read_log(ws)
-    kept = [row for row in rows if row["id"] != record_id]
-    if len(kept) < len(rows):
-        _rewrite(_path(ws), kept)
+    return [
+        Recalled(time=row["time"], client=row["client"], id=row["id"], title=row["title"], why=row["why"])
+        for row in reversed(rows_in(ws, PREVIOUS) + rows_in(ws, CURRENT))
+        if row.keys() >= Recalled.__required_keys__
+    ]

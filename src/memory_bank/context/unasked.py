@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from memory_bank.bank.layout import PROSE, files_named
-from memory_bank.bank.workspace import Activity, Bank, Workspace
+from memory_bank.bank.workspace import Activity, Bank, Delivered, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
 from memory_bank.base.names import derived_id
@@ -13,7 +13,9 @@ from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
 
 if TYPE_CHECKING:
-    from memory_bank.context.recall import Cue, Given
+    from memory_bank.context.recall import Cue
+    from memory_bank.search.store import Index
+    from memory_bank.search.verdict import Verdict
 
 
 def recall_unasked(
@@ -29,7 +31,8 @@ def recall_unasked(
     from memory_bank.context.about_rules import Listener, rules_for
 
     rules = rules_for(ws, rule_files, cue, Listener(conversation, moment.agent))
-    _log(ws, moment.client, rules.given)
+    ws.delivered.extend(Delivered("rule", rule.id, rule.title, rule.why) for rule in rules.given)
+    ws.activity.extend(Activity("recall", rule.title) for rule in rules.given)
     return rules.before(_records(ws, moment, conversation, cue, rules.bytes_taken))
 
 
@@ -58,7 +61,7 @@ def files_with_about(ws: Workspace) -> list[tuple[Bank, str, str]]:
 
 
 def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: "Cue", taken: int) -> str:
-    from memory_bank.context.recall import Given, Recall, cure_for, recall
+    from memory_bank.context.recall import cure_for, recall
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
 
@@ -69,26 +72,29 @@ def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: "Cu
         return conversation.mark(f"seen-{derived_id(moment.agent, record_id)}")
 
     @recovering
-    def look(ws: Workspace) -> Recall:
+    def look(ws: Workspace) -> str:
         limits = Limits(every_file=False, index_seconds=INDEX_SECONDS, lock_seconds=LOCK_SECONDS)
         with closing(open_index(ws, limits)) as db:
             # `recall` falls back on a cure, but the records of a file must not keep one waiting.
             if cue.paths and (cure := cure_for(ws, db, cue, is_new, taken)):
-                return Recall([], cure, [])
-            return recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new, taken)
+                ws.delivered.append(Delivered("error"))
+                return cure
+            found = recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new, taken)
+            chosen = [_delivered(db, cue, verdict) for verdict in found.verdicts if verdict.chosen]
+        ws.activity.extend(Activity("recall", record.title) for record in chosen)
+        if found.text:
+            ws.delivered.extend(chosen or [Delivered("error")])  # with no record, it is a cure
+        return found.text
 
-    found = look(ws)
-    chosen = [verdict for verdict in found.verdicts if verdict.chosen]
-    _log(ws, moment.client, [Given(verdict.entry.id, verdict.entry.title, verdict.why) for verdict in chosen])
-    return found.text
+    return look(ws)
 
 
-def _log(ws: Workspace, client: str, given: "Sequence[Given]") -> None:
-    if not given:
-        return
-    ws.activity.extend(Activity("recall", row.title) for row in given)
-    from memory_bank.base.dates import now
-    from memory_bank.context.recall_log import Recalled, append_log
+def _delivered(db: "Index", cue: "Cue", verdict: "Verdict") -> Delivered:
+    entry = verdict.entry
+    if verdict.is_by_error:
+        return Delivered("error", entry.id, entry.title, verdict.why)
+    if not cue.prompt:
+        return Delivered("file", entry.id, entry.title, verdict.why)
+    from memory_bank.search.reasons import reason
 
-    rows = [Recalled(time=now(), client=client, id=row.id, title=row.title, why=row.why) for row in given]
-    append_log(ws, rows)
+    return Delivered("prompt", entry.id, entry.title, reason(db, verdict))

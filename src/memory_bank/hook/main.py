@@ -52,8 +52,9 @@ def _check_guards(event: str) -> int:
         return 0
     from memory_bank.context.on_pre_tool import answer
     from memory_bank.hook.denials import read_attempt
+    from memory_bank.hook.payloads import call_of
 
-    text = answer(ws, read_attempt(dialect, payload), dialect.client(payload))
+    text = answer(ws, read_attempt(dialect, payload), dialect.client(payload), call_of(payload))
     if not text:
         return 0
     is_shown = dialect.shows_line(event, payload) and _is_first_denial(ws, payload)
@@ -105,6 +106,11 @@ def _answer(event: str) -> str:
     moment = read_moment(dialect, payload)
     renew(ws, moment.session)
     text = handle(ws, moment)
+    # A start that delivers nothing new is a plugin asking for its system prompt again.
+    if text and moment.can_inject and (ws.delivered or event in ("prompt", "tool")):
+        from memory_bank.context.deliveries import log_answer
+
+        log_answer(ws, moment.client, text)
     if event == "session-start":
         _offer_to_claude_shell()
     for notice in ws.notices:

@@ -64,3 +64,9 @@ def patched_paths(patch: str) -> list[str]:
         return []
     headers = re.findall(r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to):(.+)$", patch)
     return [path.strip() for path in headers]
+
+
+def call_of(payload: Payload) -> str:
+    """The same in each hook that a client fires for one tool call. Not every client gives calls an ID."""
+    session = text_at(payload, "conversation_id", "session_id", "taskId", "trajectory_id")
+    return f"{session} {text_at(payload, 'tool_use_id', 'call_id')}"

@@ -36,6 +36,7 @@ EVERYDAY_VERBS = (
     "done",
     "rules",
     "why",
+    "stats",
 )
 ALIASES = ("adr", "test")
 

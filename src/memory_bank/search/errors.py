@@ -151,7 +151,7 @@ def _verdicts(db: Index, shared: dict[int, list[str]]) -> list[Verdict]:
     found = [(shared[row], Entry._make(fields)) for row, *fields in rows]
     found.sort(key=lambda pair: (-len(pair[0]), pair[1].type != "obstacle", -pair[1].time))
     return [
-        Verdict(entry, chosen=True, why=f"the error says: {' '.join(words[:12])}")
+        Verdict(entry, chosen=True, why=f"the error says: {' '.join(words[:12])}", is_by_error=True)
         for words, entry in found[:MOST_RECORDS]
     ]
 

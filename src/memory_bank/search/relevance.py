@@ -19,6 +19,7 @@ from memory_bank.search.terms import STOP_WORDS, is_unspaced, query_terms, terms
 from memory_bank.search.verdict import Verdict
 
 CONSIDERED = 6
+MOST_NAMED = 8  # shared words, in a reason
 EVERYDAY_WEIGHT = 0.2
 COMMON_WEIGHT = 0.4
 PASTED_WEIGHT = 0.4
@@ -139,10 +140,10 @@ def _verdict(asked: _Asked, match: Match, matches: list[Match]) -> Verdict:
     ]
     if not shared:
         return Verdict(match.entry, False, "shares only everyday words")
-    shares = f"shares {', '.join(shared[:8])}"
+    named = shared[:MOST_NAMED]
     counted = [term for term in asked.query.weights if term in match.found or term not in foreign]
     if len(shared) == 1 and not _one_word_will_do(asked, match, shared[0], counted):
-        return Verdict(match.entry, False, f"{shares}; one word is not enough")
+        return Verdict(match.entry, False, "one word is not enough", shared=named)
 
     others = [other.score for other in matches if other is not match and not _are_rivals(match, other)]
     evidence = _evidence(asked, match, shared, counted, others)
@@ -150,8 +151,8 @@ def _verdict(asked: _Asked, match: Match, matches: list[Match]) -> Verdict:
     if evidence >= needed:
         # The title's words are all over the record. The others say which part of it is asked about.
         weights = {term: asked.weight(term) for term in shared if term not in match.title}
-        return Verdict(match.entry, True, f"{shares}; the prompt names its subject", weights=weights)
-    return Verdict(match.entry, False, f"{shares}; evidence {evidence:.1f}, {needed:.1f} needed")
+        return Verdict(match.entry, True, "the prompt names its subject", weights=weights, shared=named)
+    return Verdict(match.entry, False, "too little to tell that the prompt is about it", shared=named)
 
 
 def _needed_evidence(records: int) -> float:

@@ -1,6 +1,6 @@
 """Whether a record is given to the model, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
@@ -9,6 +9,8 @@ from memory_bank.bank.model import Entry
 class Verdict(NamedTuple):
     entry: Entry
     chosen: bool
-    why: str  # it quotes only terms that the record has too, so a log of it holds nothing of the prompt
+    why: str  # `reasons.reason` adds the shared words
     rival_of: str = ""  # the ID of a chosen record that it comes along with
     weights: Mapping[str, float] = {}  # of the terms by which to find the passage that answers
+    shared: Sequence[str] = ()  # terms of the prompt that the record has too
+    is_by_error: bool = False

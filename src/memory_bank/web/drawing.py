@@ -153,7 +153,7 @@ def _weight(label: str) -> float:
     return min(1 + math.sqrt(int(label[:4])) / 3, 3.5)
 
 
-def bars(days: Mapping[str, Counter[str]]) -> Markup:
+def bars(days: Mapping[str, Counter[str]], label: str = "Sessions by day and client") -> Markup:
     clients = [name for name, _ in sum(days.values(), Counter[str]()).most_common()]
     unit = 96 / max(4, *(counts.total() for counts in days.values()))
     parts = []
@@ -169,7 +169,7 @@ def bars(days: Mapping[str, Counter[str]]) -> Markup:
             parts.append(
                 f'<rect class="c{number % COLOURS}" x="{left}" y="{top:.1f}" width="14" '
                 f'height="{height - 0.8:.1f}" rx="2">'
-                f"<title>{day}: {counts[client]} in {escape(client)}</title></rect>"
+                f"<title>{day}: {escape(client)} {counts[client]}</title></rect>"
             )
     legend = "".join(
         f'<span class="key c{number % COLOURS}">{escape(client)}</span>'
@@ -177,7 +177,7 @@ def bars(days: Mapping[str, Counter[str]]) -> Markup:
     )
     first, *_, last = days
     return Markup(
-        '<svg class="bars" role="img" aria-label="Sessions by day and client" '
+        f'<svg class="bars" role="img" aria-label="{escape(label)}" '
         f'viewBox="0 0 {len(days) * COLUMN_WIDTH} 100" preserveAspectRatio="none">{"".join(parts)}</svg>'
         f'<p class="axis"><span>{first}</span><span>{last}</span></p><p class="legend">{legend}</p>'
     )
