@@ -48,3 +48,8 @@ def test_screens_show_titles_as_written(bank, ask):
         shown = text_of(ask(view)[1].partition("<main")[2])
         assert title in shown, view
         assert "handlerskind" not in shown, view
+
+
+def test_an_entry_of_a_long_file_loses_only_its_bold(bank, ask):
+    bank.write(".memory-bank/backlog.md", "# Backlog\n\n- **Widen** the ids past 2**31\n- Another wish\n")
+    assert "Widen the ids past 2**31" in text_of(ask("records?q=widen")[1])

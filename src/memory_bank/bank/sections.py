@@ -16,6 +16,8 @@ from memory_bank.base.frontmatter import Document
 from memory_bank.base.markdown import heading, next_step_in, one_line, prose_lines, shorten, summary_of
 from memory_bank.base.names import derived_id
 
+BOLD_MARK = r"(?a)(?<!\w)\*\*|\*\*(?!\w)"  # and not the power in 2**31
+
 
 class Collection(NamedTuple):
     """A kind of file that holds many entries."""
@@ -229,7 +231,7 @@ def _entry(whole: Item, part: Part, body: str, kind: EntryType) -> Entry:
         line=whole.text_line + part.numbers[0],
         type=kind,
         status=_status(kind, part.first_line, body),
-        title=shorten(one_line(title.replace("**", "")), 200),
+        title=shorten(one_line(re.sub(BOLD_MARK, "", title)), 200),
         summary=summary_of(body) if part.is_section else "",
         created=part.date,
         time=dates.seconds(part.date),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Index = sqlite3.Connection
 
 # Raise this when the tables, or what a file turns into, change.
-SCHEMA_VERSION = 18
+SCHEMA_VERSION = 19
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
