@@ -95,6 +95,22 @@ def test_init_test_and_map_agree(project, files, stack, command):
     assert re.findall(r"\| test \| `(.*?)`", mapped)[0] == command
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "# Shop",
+        "Shop\n====",
+        "[![CI](a.svg)](b)",
+        "[Docs](a) | [Chat](b)",
+        "> A motto\nof ours",
+        "<p>\nHi</p>",
+    ],
+)
+def test_the_description_is_the_first_whole_paragraph_of_prose(sandbox, above):
+    readme = f"{above}\n\n**Shop** sells. It\nalso [ships](docs/ship.md).\n\nMore.\n"
+    assert described(sandbox / "folder", {"README.md": readme}).about == "**Shop** sells. It also ships."
+
+
 def test_init_and_test_do_not_load_the_map(project):
     script = (
         "import sys, memory_bank.commands.init, memory_bank.commands.test\n"

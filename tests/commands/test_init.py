@@ -121,7 +121,7 @@ def test_a_private_note_outlives_its_worktree_and_a_rename(bank, sandbox):
 def test_init_says_what_it_found_and_the_command_for_each(project):
     project.write("README.md", "# Shop\n\nIt sells things.\n")
     project.write("CONTRIBUTING.md", "# Contributing\n\nAdd a changelog entry.\n")
-    project.write(".github/workflows/ci.yml", "on: push\n")
+    project.write(".github/workflows/ci.yml", "on: push\njobs: {all: {steps: [run: pytest]}}\n")
     project.write("docs/adr/0001-use-cents.md", "# 1. Use cents\n\n## Status\n\nAccepted\n")
     project.write(".serena/memories/style.md", "# Style\n\nTabs.\n")
     project.write("CLAUDE.md", "# Notes\n\n- The cart lives in src/cart.py\n")
@@ -140,7 +140,22 @@ def test_init_says_what_it_found_and_the_command_for_each(project):
         "memory": 1,
         "instructions": 1,
         "conventions": 2,
+        "tests": 1,
     }
     assert "- 2 commits: `memory-bank why PATH`" in project.mb("init")
     for kind in ("docs", "adrs", "conversations", "memory", "instructions"):
         assert project.mb(*shlex.split(found[kind]["command"])[1:]).strip()
+
+
+def test_init_names_rules_by_their_content_and_shows_its_guess(project):
+    project.write("CONTRIBUTING.rst", "Add a changelog entry.\n")
+    project.write("docs/contributing.rst", ".. _contributing:\n\n.. include:: ../CONTRIBUTING.rst\n")
+    project.write(".github/workflows/build-pr.yml", "on: push\nruns-on: ubuntu-latest\nrun: docker push\n")
+    project.write(".github/workflows/gate.yml", "on: [pull_request]\nrun: tox\n")
+    project.write(".github/workflows/test-release.yml", "on: workflow_dispatch\nrun: tox\n")
+    project.commit()
+    said = project.mb("init")
+    assert "to read in CONTRIBUTING.rst, .github/workflows/gate.yml: " in said
+    assert "a guess at the test command, `pytest`" in said
+    project.write(".memory-bank/config.toml", 'test_command = "tox"\n')
+    assert "guess" not in project.mb("init")

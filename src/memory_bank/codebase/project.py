@@ -1,6 +1,7 @@
 """What the files at the top of a project say about it: name, stack and test command. Nothing is run."""
 
 import os
+import re
 from typing import NamedTuple
 
 from memory_bank.base.documents import project_text
@@ -10,6 +11,8 @@ from memory_bank.codebase.manifests import go
 from memory_bank.codebase.manifests.commands import find_commands
 from memory_bank.codebase.manifests.detect import rank, read_manifests
 from memory_bank.codebase.manifests.model import Manifest
+
+LINK = r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])"
 
 
 class Project(NamedTuple):
@@ -52,10 +55,19 @@ def _readme_opening(root: str, file_names: list[str]) -> str:
     readmes = [name for name in file_names if name.lower() in ("readme.md", "readme")]
     if not readmes:
         return ""
-    paragraph: list[str] = []
+    paragraphs: list[list[str]] = [[]]
     for _, line in prose_lines(project_text(root, readmes[0])[:5000]):
-        if line[:1].isalnum() and not heading(line):
-            paragraph.append(line)
-        elif paragraph:
-            break
-    return " ".join(paragraph)
+        if line.strip() and not heading(line):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([])
+    prose = (lines for lines in paragraphs if _is_prose(lines))
+    return re.sub(LINK, r"\1", " ".join(next(prose, [])))
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Not badges, a row of links, a quotation, a list, HTML or an underlined heading."""
+    if not lines or re.fullmatch(r"[=-]+\s*", lines[-1]):
+        return False
+    opens_with_word = re.match(r"[*_`\[]{0,3}[^\W_]", lines[0]) and not re.match(r"\[.*\]: ", lines[0])
+    return bool(opens_with_word and re.search(r"[^\W_]", re.sub(LINK, "", " ".join(lines))))

@@ -18,7 +18,7 @@ from memory_bank.search import catalog, rank
 from memory_bank.search.filters import Filters
 from memory_bank.search.finding import find_entries
 from memory_bank.search.reading import reading, recovering, tell_problems
-from memory_bank.search.related.finding import related_to
+from memory_bank.search.related.finding import only_brushes, related_to
 from memory_bank.search.related.model import Related, related_lines
 
 DEFAULT_HITS = 8
@@ -68,6 +68,8 @@ def run(
         tell_problems(ws, db)
     is_narrowed = offset > 0 or any(wanted.values())
     related = related_to(ws, query) if with_related and not is_narrowed else []
+    if any(source["kind"] == "doc" for source in related):
+        hits = [hit for hit in hits if not _is_status_by_chance(hit, query)]
     data = Found(hits=hits, related=related)
     if not hits and not related:
         return Result(data, NO_MATCH)
@@ -77,6 +79,13 @@ def run(
     table = [*hit_table(hits), *map(_related_row, related)]
     footer = "More match: add words, a filter or --limit." if len(found) > end and not limit else ""
     return Result(data, text, table=table, footer=footer, recalled=True)
+
+
+def _is_status_by_chance(hit: Hit, query: str) -> bool:
+    """STATUS.md is in every brief, so a stray word in it is not worth a place above the docs."""
+    is_status = hit["type"] == "page" and hit["path"].endswith("/STATUS.md")
+    has_command = "`" in hit["snippet"]
+    return is_status and not has_command and only_brushes(query, f"{hit['title']} {hit['snippet']}")
 
 
 def _related_row(related: Related) -> tuple[str, ...]:

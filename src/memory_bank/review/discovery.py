@@ -1,7 +1,6 @@
 """What a project already knows before its bank holds anything."""
 
 import os
-import re
 import shlex
 import time
 from collections.abc import Iterator
@@ -16,24 +15,18 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import counted, shorten
+from memory_bank.codebase.project import describe
 from memory_bank.history.capture import count_ours
 from memory_bank.history.roots import project_roots
 from memory_bank.install.adapters import memory_folders
 from memory_bank.review.capture import search_for, transcripts_of
+from memory_bank.review.contributor_files import contributor_files
 from memory_bank.search.related.doc_files import tracked_docs
 
-Kind = Literal["docs", "history", "adrs", "conversations", "memory", "instructions", "conventions"]
+Kind = Literal["docs", "history", "adrs", "conversations", "memory", "instructions", "conventions", "tests"]
 
 LOOKING_SECONDS = 3
 MOST_NAMED = 4
-# Where a project says what gets a change rejected, the most telling first.
-CONVENTION_FILES = (
-    r"(?i)(?:^|/)(?:contribut\w*|hacking|submitting-?patches|develop(?:ment|ing)|贡献\w*)(?:\.\w+)?$",
-    r"(?i)(?:^|/)(?:pull_request_template|merge_request_templates/)",
-    r"(?i)^(?:\.github/workflows/.*(?:ci|test|lint|check|build|main|pr)[^/]*|\.gitlab-ci\.yml|\.circleci/config\.yml"
-    r"|\.travis\.yml|azure-pipelines\.yml|Jenkinsfile|\.pre-commit-config\.yaml)$",
-)
-MOST_OF_A_CONVENTION = 2
 
 
 class Discovery(TypedDict):
@@ -46,7 +39,7 @@ class Discovery(TypedDict):
 def discover(ws: Workspace) -> list[Discovery]:
     """It reads names and counts, and keeps nothing."""
     found: list[Discovery] = []
-    for look in (_docs, _history, _adrs, _conversations, _memory, _instructions, _conventions):
+    for look in (_docs, _history, _adrs, _conversations, _memory, _instructions, _conventions, _tests):
         with suppress(OSError, Refusal):  # the bank is set up all the same, and `doctor` names the cause
             found += look(ws)
     return found
@@ -112,14 +105,17 @@ def _instructions(ws: Workspace) -> Iterator[Discovery]:
 
 
 def _conventions(ws: Workspace) -> Iterator[Discovery]:
-    tracked = sorted(git.paths(ws.project, "ls-files"), key=lambda path: (path.count("/"), path))
-    shallow = [path for path in tracked if path.count("/") <= 2]
-    files = []
-    for pattern in CONVENTION_FILES:
-        files += [path for path in shallow if re.search(pattern, path)][:MOST_OF_A_CONVENTION]
-    if files:
-        text = f"rules for contributors ({', '.join(shorten(file, 80) for file in files)})"
-        yield Discovery(kind="conventions", count=len(files), text=text, command="/mb init")
+    if files := contributor_files(ws.project):
+        text = f"rules for contributors, to read in {', '.join(shorten(file, 80) for file in files)}"
+        yield Discovery(
+            kind="conventions", count=len(files), text=text, command='memory-bank remember "RULE"'
+        )
+
+
+def _tests(ws: Workspace) -> Iterator[Discovery]:
+    if not load_settings(ws).test_command and (guess := describe(ws.project).test_command):
+        text = f"a guess at the test command, `{guess}`; if CI runs another, set test_command"
+        yield Discovery(kind="tests", count=1, text=text, command="memory-bank guide settings")
 
 
 def _named(names: list[str]) -> str:

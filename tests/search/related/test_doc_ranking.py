@@ -67,3 +67,28 @@ def test_a_commit_keeps_a_place_beside_the_docs(bank):
         bank.write(f"docs/{name}.md", f"# Bandwidth limit\n\n{text}\n")
     bank.commit("Revert the bandwidth limit for uploads")
     assert [found["kind"] for found in related(bank, "bandwidth limit")] == ["doc", "doc", "commit"]
+
+
+@pytest.mark.parametrize("query", ["pull request requirements", "PR checklist", "merge request"])
+def test_the_template_and_the_guide_say_what_a_pull_request_needs(bank, query):
+    bank.write("CONTRIBUTING.md", "# Contributing\n\n## Sending a fix\n\nOpen a PR against `next`.\n")
+    checklist = "Replace this text.\n\n- [ ] Signed off.\n- [ ] This pull request is ready.\n"
+    bank.write(".github/PULL_REQUEST_TEMPLATE.md", checklist)
+    bank.commit()
+    assert {found["snippet"] for found in related(bank, query)} == {
+        "Signed off. This pull request is ready.",
+        "Open a PR against `next`.",
+    }
+
+
+@pytest.mark.parametrize("query", ["run a single test", "run one test", "run an individual test"])
+def test_one_test_is_found_in_any_wording(documented, query):
+    documented.write("docs/usage.md", "# Usage\n\nTo run a specific test:\n\n    make check T=name\n")
+    documented.commit()
+    assert "docs/usage.md" in paths(documented, query)
+
+
+def test_a_stray_word_in_the_status_does_not_top_the_docs(documented):
+    documented.write(".memory-bank/STATUS.md", "# Shop\n\nSimple testing for everyone.\n")
+    assert documented.json("search", "how to run the tests")["hits"] == []
+    assert documented.json("search", "testing")["hits"]

@@ -15,7 +15,7 @@ from memory_bank.search.terms import terms
 Table = Literal["commits", "sections"]
 
 # Raise this when the tables, or what a doc or a commit turns into, change.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 PREFIX = "related-"
 WAIT_SECONDS = 10
 SCHEMA = f"""

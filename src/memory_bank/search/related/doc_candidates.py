@@ -15,7 +15,7 @@ from memory_bank.search.terms import is_unspaced, query_terms, terms, terms_of
 from memory_bank.search.vocabulary import EVERYDAY
 
 CANDIDATES = 20
-CANDIDATES_OF_GUIDES = 10
+CANDIDATES_OF_GUIDES = 20
 CANDIDATES_OF_A_FILE = 8
 LEAST_SHARE_IN_A_GUIDE = 0.65
 MINOR_WORD = 0.25
@@ -59,7 +59,7 @@ def _without_seams(query: Query) -> Query:
 
 
 def question_of(db: Index, text: str) -> Question:
-    spelt_out = re.sub(r"(?i)\bdev(?= env| setup)", "development", text)
+    spelt_out = re.sub(r"(?i)\bdev(?= env| setup)", "development", doc_roles.in_usual_words(text))
     query = _without_seams(weigh(db, "sections", query_terms(spelt_out, keep_empty_words=False)))
     topic = topic_of(list(query.weights))
     is_contributors = doc_roles.is_about_contributing(topic)

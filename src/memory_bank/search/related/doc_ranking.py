@@ -15,7 +15,7 @@ from memory_bank.search.related.doc_candidates import (
     sections_for,
     topic_of,
 )
-from memory_bank.search.related.doc_roles import Role, role_of
+from memory_bank.search.related.doc_roles import Role, in_usual_words, is_contributing_guide, role_of
 from memory_bank.search.related.doc_snippets import MOST_BYTES, snippet_of
 from memory_bank.search.related.model import MOST_RELATED, TITLE_BYTES, Related
 from memory_bank.search.related.sections import TITLE_JOINT
@@ -27,23 +27,36 @@ LEAST_SHARE = 0.75  # of the query, in a section's title and one passage of it
 LEAST_OF_BEST = 0.7
 PASSAGE_TERMS = 25
 SAME_TEXT = 0.7
+FOR_MAINTAINERS = 0.7
 WORTH_TO_A_CONTRIBUTOR: dict[Role, float] = {"guide": 2.0, "readme": 1.2, "changes": 0.5, "other": 1.0}
 WORTH_TO_A_USER: dict[Role, float] = {"guide": 1.15, "readme": 1.0, "changes": 0.6, "other": 1.0}
 
 
 def related_docs(db: Index, text: str) -> list[Related]:
     question = question_of(db, text)
-    found = [section for section in sections_for(db, question) if _answers(section, question)]
+    found = []
+    shares = []
+    for section in sections_for(db, question):
+        covered = _passage_share(section, question.query)
+        if _answers(section, covered, question):
+            found.append(section)
+            shares.append(covered)
     if not found:
         return []
-    scored = sorted(zip(_scores(found, question), found, strict=True), key=lambda pair: -pair[0])
+    scored = sorted(zip(_scores(found, shares, question), found, strict=True), key=lambda pair: -pair[0])
     good = [section for score, section in scored if score >= scored[0][0] * LEAST_OF_BEST]
-    return [_related(db, section, question) for section in _varied(good)]
+    chosen = _varied(good)
+    if question.is_contributors and not any(is_contributing_guide(section.path) for section in chosen):
+        # However well a template or a maintainers' page fits, the guide has the last word.
+        in_guide = [section for _, section in scored if is_contributing_guide(section.path)]
+        if in_guide:
+            chosen = [*chosen[: MOST_RELATED - 1], in_guide[0]]
+    return [_related(db, section, question) for section in chosen]
 
 
 def share_places(query: str, docs: list[Related], commits: list[Related]) -> list[Related]:
     """Docs first, with a place kept for a commit. A changelog says less than the commit, so it comes last."""
-    topic = topic_of(query_terms(query))
+    topic = topic_of(query_terms(in_usual_words(query)))
     paths = [doc["ref"].rpartition(":")[0] for doc in docs]
     is_contributors = doc_roles.is_about_contributing(topic)
     has_guide = is_contributors and "guide" in map(role_of, paths)
@@ -59,7 +72,8 @@ def share_places(query: str, docs: list[Related], commits: list[Related]) -> lis
 
 
 def _shows(related: Related, topic: set[str]) -> bool:
-    return len(topic.intersection(terms(f"{related['title']} {related['snippet']}"))) * 2 > len(topic)
+    said = in_usual_words(f"{related['title']} {related['snippet']}")
+    return len(topic.intersection(terms(said))) * 2 > len(topic)
 
 
 def _held(text: list[str], query: Query) -> set[str]:
@@ -72,12 +86,16 @@ def _passage_share(section: Found, query: Query) -> float:
     in_title = _held(section.title_terms, query)
     body = section.body_terms
     starts = range(0, len(body) + 1, PASSAGE_TERMS // 3)
-    return max(share(query, in_title | _held(body[start : start + PASSAGE_TERMS], query)) for start in starts)
+    if "".join(query.weights).isascii():
+        wanted = set(query.weights)
+        passages = {frozenset(wanted.intersection(body[start : start + PASSAGE_TERMS])) for start in starts}
+    else:
+        passages = {frozenset(_held(body[start : start + PASSAGE_TERMS], query)) for start in starts}
+    return max(share(query, in_title | passage) for passage in passages)
 
 
-def _answers(section: Found, question: Question) -> bool:
+def _answers(section: Found, covered: float, question: Question) -> bool:
     query = question.query
-    covered = _passage_share(section, query)
     if question.is_contributors and role_of(section.path) == "guide":
         return covered >= LEAST_SHARE_IN_A_GUIDE
     if covered < LEAST_SHARE:
@@ -91,27 +109,43 @@ def _answers(section: Found, question: Question) -> bool:
     return True
 
 
-def _scores(sections: list[Found], question: Question) -> list[float]:
+def _scores(sections: list[Found], shares: list[float], question: Question) -> list[float]:
     query = question.query
     usual_length = 1 + sum(len(section.body_terms) for section in sections) / len(sections)
     fits = [rank.fit_of(found.title_terms, found.body_terms, query, usual_length).score for found in sections]
     worth = WORTH_TO_A_CONTRIBUTOR if question.is_contributors else WORTH_TO_A_USER
+    minor = query.weights.keys() - question.topic
     scores = []
-    for section, fit in zip(sections, fits, strict=True):
+    for section, fit, covered in zip(sections, fits, shares, strict=True):
         heading_fit = _heading_fit(section, query)
         factor = worth[role_of(section.path)]
         if section.is_first and is_named(section.path, question.topic):
             heading_fit = 1 + 1 / (1 + section.path.count("/"))
             factor = max(factor, 1.5)
+        elif question.is_contributors:
+            heading_fit = max(heading_fit, _place_fit(section, question))
         if doc_roles.is_edition(section.path):
             factor *= 0.8
-        scores.append((fit / max(fits) + _passage_share(section, query) + heading_fit) * factor)
+        if question.is_contributors:  # a guide that lacks a word must not bury the page that has them all
+            factor *= share(query, _held(section.title_terms + section.body_terms, query) | minor) ** 2
+            if terms_of(doc_roles.UPKEEP).intersection(section.title_terms) - question.topic:
+                factor *= FOR_MAINTAINERS
+        scores.append((fit / max(fits) + covered + heading_fit) * factor)
     return scores
+
+
+def _place_fit(section: Found, question: Question) -> float:
+    """For a section whose own heading, such as "Checklist" or "Short version", leans on those above it."""
+    if not question.topic <= set(section.title_terms):
+        return 0
+    if doc_roles.is_template(section.path):
+        return 1.5 if "[ ]" in section.text else 0.5
+    return 0.25 if section.is_later_piece else 0.5
 
 
 def _heading_fit(section: Found, query: Query) -> float:
     """1 if its own heading says the query and nothing else."""
-    heading = query_terms(section.title.rpartition(TITLE_JOINT)[2])
+    heading = query_terms(in_usual_words(section.title.rpartition(TITLE_JOINT)[2]))
     held = _held(heading, query)
     if not held:
         return 0
@@ -145,7 +179,12 @@ def _related(db: Index, section: Found, question: Question) -> Related:
     snippet = snippet_of(section.text, question.query.weights, _held(section.title_terms, question.query))
     is_top = section.is_first and TITLE_JOINT not in section.title
     is_greeting = is_top and size(section.text) < 2 * MOST_BYTES and "`" not in snippet
-    if is_greeting and role_of(section.path) == "guide" and is_named(section.path, question.topic):
+    if (
+        is_greeting
+        and "[ ]" not in section.text
+        and role_of(section.path) == "guide"
+        and is_named(section.path, question.topic)
+    ):
         snippet = _outline(db, section) or snippet
     return Related(
         kind="doc",

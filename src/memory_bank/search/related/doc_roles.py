@@ -31,13 +31,28 @@ WORK = """
 """
 AROUND_WORK = """
     bug code coding entry environment format formatting integration local locally message new open report
-    request run single suite unit write 代码 运行
+    request run single singletest suite unit write 代码 运行
 """
 # They say what kind of answer is wanted, and the answer need not repeat them.
 ASKING = """
-    checklist command convention cut guide guideline instruction policy procedure process repo repository rule
-    send set setup step submit workflow
+    checklist command convention criteria cut expectation guide guideline instruction policy procedure process
+    repo repository requirement rule send set setup step submit template workflow
 """
+# A guide also tells maintainers what to do with other people's changes.
+UPKEEP = "backport close maintainer stale team triage"
+PULL_REQUEST = r"(?i)\b(?:prs?|merge requests?)\b"
+ONE_TEST = (
+    r"(?i)\b(?:single|specific|individual|particular|(?:only|just) one|(?<=run )one)"
+    r"(?= (?:\w+ )?(?:test|spec)s?\b)"
+)
+
+
+def in_usual_words(text: str) -> str:
+    """For docs and queries alike, so that one wording finds the others."""
+    text = re.sub(PULL_REQUEST, "pull request", text)
+    if "test" in text.lower() or "spec" in text.lower():  # most searches need not compile the pattern
+        return re.sub(ONE_TEST, "singletest", text)  # a term of its own, since "single" is anywhere
+    return text
 
 
 @cache
@@ -48,6 +63,14 @@ def role_of(path: str) -> Role:
     if re.search(GUIDE, lowered):
         return "guide"
     return "readme" if re.match(r"(?:readme|install)[^/]*$", lowered) else "other"
+
+
+def is_contributing_guide(path: str) -> bool:
+    return "contributing" in os.path.basename(path).lower()
+
+
+def is_template(path: str) -> bool:
+    return "pull_request_template" in path.lower()
 
 
 def name_of(path: str) -> str:

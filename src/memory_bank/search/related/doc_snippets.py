@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memory_bank.base.markdown import indent_of, one_line, shorten, size
+from memory_bank.search.related.doc_roles import in_usual_words
 from memory_bank.search.terms import terms
 
 MOST_BYTES = 240
@@ -14,6 +15,8 @@ MOST_LEAD_BYTES = 150  # so that a command fits after it
 FENCE = r"\s*(?:```|~~~)"
 BULLET = r"\s*(?:[-*+]|\d+\.|#?\.)\s+(?:\[[ x]\]\s+)?"
 SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])"
+# Thanks, and what a template tells its user to overwrite.
+SAYS_NOTHING = ("thanks", "thank you", "replace this", "please replace", "delete this", "remove this line")
 POINTS_BACK = r"(?:It|This (?:will|command)|These will) "
 COMMAND_BONUS = 0.35
 OPENING_BONUS = 0.2
@@ -24,10 +27,13 @@ IN_TITLE = 0.3
 class _Piece(NamedTuple):
     text: str  # a sentence, or a line of code
     is_code: bool
+    is_to_tick: bool = False  # of an item in a checklist
 
 
 def snippet_of(text: str, weights: Mapping[str, float], in_title: set[str]) -> str:
-    pieces = list(_pieces(text))
+    pieces = [
+        piece for piece in _pieces(text) if not piece.text.lower().lstrip("*_").startswith(SAYS_NOTHING)
+    ]
     if not pieces:
         return ""
     terms(text)  # stems them all at once
@@ -37,13 +43,17 @@ def snippet_of(text: str, weights: Mapping[str, float], in_title: set[str]) -> s
         piece, *after = pieces[index : index + 2]
         has_command = not piece.is_code and bool(after) and after[0].is_code
         said = f"{piece.text} {after[0].text}" if has_command else piece.text
-        found = weights.keys() & terms(said)
+        found = weights.keys() & terms(in_usual_words(said))
         score = math.fsum(weights[term] * (IN_TITLE if term in in_title else 1) for term in found) / total
         if found and (has_command or "`" in said):
             score += COMMAND_BONUS if has_command else COMMAND_BONUS / 3
         return score + OPENING_BONUS if index == 0 and in_title else score
 
     best = max(range(len(pieces)), key=worth)
+    checklist = [piece for piece in pieces if piece.is_to_tick]
+    beyond_title = (weights.keys() - in_title).intersection(terms(in_usual_words(pieces[best].text)))
+    if checklist and in_title and not beyond_title:
+        return _joined(checklist, {})  # asked for as a whole, a checklist is read from its top
     if best > 0 and re.match(POINTS_BACK, pieces[best].text):
         best -= 1
     return _joined(pieces[best:], weights)
@@ -80,6 +90,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
     """Prose is wrapped by hand, so its lines are joined and then cut into sentences."""
     paragraph: list[str] = []
     in_fence = False
+    is_to_tick = False
     code_indent = 2
     for line in [*text.split("\n"), ""]:
         is_fence = bool(re.match(FENCE, line))
@@ -88,8 +99,11 @@ def _pieces(text: str) -> Iterator[_Piece]:
         is_code = in_fence or is_indented or line.lstrip().startswith("$ ")
         if is_fence or is_code or bullet or not line.strip():
             sentences = re.split(SENTENCE_END, one_line(" ".join(paragraph)))
-            yield from (_Piece(re.sub("::$", ":", sentence), False) for sentence in sentences if sentence)
+            yield from (
+                _Piece(re.sub("::$", ":", sentence), False, is_to_tick) for sentence in sentences if sentence
+            )
             paragraph = []
+            is_to_tick = bullet is not None and "[" in bullet[0]
         if is_fence:
             in_fence = not in_fence
         elif is_code and line.strip():

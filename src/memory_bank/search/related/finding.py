@@ -11,6 +11,7 @@ from memory_bank.search import store
 from memory_bank.search.related import database
 from memory_bank.search.related.model import Related
 from memory_bank.search.related.stamps import is_behind, stamps_of
+from memory_bank.search.terms import query_terms, terms
 
 LOCK_SECONDS = 20
 
@@ -30,6 +31,12 @@ def related_to(ws: Workspace, query: str) -> list[Related]:
             raise
         ws.tell(f"Docs and commits were not searched: {error}")
         return []
+
+
+def only_brushes(query: str, line: str) -> bool:
+    """Whether the line has at most half of the query's words."""
+    asked = set(query_terms(query))
+    return len(asked.intersection(terms(line))) * 2 <= len(asked)
 
 
 def _recovering(ws: Workspace, checkout: git.Checkout, path: str, query: str) -> list[Related]:

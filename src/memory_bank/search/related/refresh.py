@@ -9,7 +9,7 @@ from memory_bank.base import git
 from memory_bank.base.redact import clean
 from memory_bank.search.related import commits, database
 from memory_bank.search.related.doc_files import read_doc, tracked_docs
-from memory_bank.search.related.doc_roles import name_of
+from memory_bank.search.related.doc_roles import in_usual_words, name_of
 from memory_bank.search.related.sections import Section, sections_of
 from memory_bank.search.related.stamps import Stamps, changed_docs
 from memory_bank.search.store import Index, fact, set_fact
@@ -62,7 +62,9 @@ def _index_docs(ws: Workspace, db: Index) -> None:
 def _put_section(db: Index, path: str, section: Section) -> None:
     row = (path, section.line, section.title, section.text)
     n = db.execute("INSERT INTO sections VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-    database.put_terms(db, "sections", n, f"{name_of(path)} {section.title}", section.text)
+    database.put_terms(
+        db, "sections", n, in_usual_words(f"{name_of(path)} {section.title}"), in_usual_words(section.text)
+    )
 
 
 def _remove_sections(db: Index, path: str) -> None:
