@@ -9,6 +9,7 @@ from memory_bank.search.related.database import Table
 from memory_bank.search.store import Index
 
 CANDIDATES = 20
+MOST_TITLE_WORDS = 5
 LATEST_FIRST = "rowid DESC"
 
 
@@ -37,9 +38,9 @@ def candidates(db: Index, table: Table, query: Query) -> list[Candidate]:
     else:
         # Scoring thousands takes too long, so the latest that have every word will do.
         every_word = rank.match_expression(present, "AND")
-        rows = _rows(db, table, f"title: ({every_word})", LATEST_FIRST) or _rows(
-            db, table, every_word, LATEST_FIRST
-        )
+        fits_a_title = len(present) <= MOST_TITLE_WORDS
+        rows = _rows(db, table, f"title: ({every_word})", LATEST_FIRST) if fits_a_title else []
+        rows = rows or _rows(db, table, every_word, LATEST_FIRST)
     texts = [(n, title.split(), body.split()) for n, title, body in rows]
     usual_length = 1 + sum(len(body) for _, _, body in texts) / max(len(texts), 1)
     found = [

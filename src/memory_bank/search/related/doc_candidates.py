@@ -5,13 +5,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from memory_bank.search import rank
+from memory_bank.search.common_words import COMMON
 from memory_bank.search.rank import Query
 from memory_bank.search.related import doc_roles
 from memory_bank.search.related.candidates import share, weigh
-from memory_bank.search.related.doc_roles import role_of
+from memory_bank.search.related.doc_roles import among, role_of
 from memory_bank.search.related.model import MOST_RELATED
 from memory_bank.search.store import Index
-from memory_bank.search.terms import is_unspaced, query_terms, terms, terms_of
+from memory_bank.search.terms import is_unspaced, query_terms, terms
 from memory_bank.search.vocabulary import EVERYDAY
 
 CANDIDATES = 20
@@ -26,6 +27,7 @@ class Question(NamedTuple):
     query: Query
     topic: set[str]  # its terms, without the minor ones
     is_contributors: bool
+    is_everyday: bool  # its topic has only words that any text is full of
 
 
 class Found(NamedTuple):
@@ -40,7 +42,7 @@ class Found(NamedTuple):
 
 
 def topic_of(asked: list[str]) -> set[str]:
-    topic = set(asked) - terms_of(EVERYDAY) - terms_of(doc_roles.ASKING)
+    topic = set(asked) - among(asked, EVERYDAY + doc_roles.ASKING)
     if "code" in asked and doc_roles.is_about_contributing(topic):
         topic.add("code")  # an everyday word, but it tells code style from any other style
     return topic or set(asked)
@@ -70,11 +72,12 @@ def question_of(db: Index, text: str) -> Question:
         if term not in topic:
             return min(query.weights[term], most) * MINOR_WORD
         if is_contributors:
-            return most * WORD_AROUND_WORK if term in terms_of(doc_roles.AROUND_WORK) else most
+            return most * WORD_AROUND_WORK if among([term], doc_roles.AROUND_WORK) else most
         return max(query.weights[term], most / 2)
 
     weights = {term: weight(term) for term in query.weights}
-    return Question(query._replace(weights=weights), topic, is_contributors)
+    is_everyday = among(topic, COMMON + EVERYDAY) == topic
+    return Question(query._replace(weights=weights), topic, is_contributors, is_everyday)
 
 
 def sections_for(db: Index, question: Question) -> list[Found]:
@@ -116,7 +119,7 @@ def _openings(db: Index, question: Question) -> list[int]:
 
 def is_named(path: str, topic: set[str]) -> bool:
     name = set(terms(doc_roles.name_of(path)))
-    return topic == name - terms_of(doc_roles.ASKING)
+    return topic <= name and topic == name - among(name, doc_roles.ASKING)
 
 
 def _section(db: Index, n: int) -> Found:

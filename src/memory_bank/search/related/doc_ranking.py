@@ -2,7 +2,6 @@
 
 from memory_bank.base.markdown import shorten, size
 from memory_bank.search import rank
-from memory_bank.search.common_words import COMMON
 from memory_bank.search.rank import Query
 from memory_bank.search.related import doc_roles
 from memory_bank.search.related.candidates import share
@@ -17,11 +16,9 @@ from memory_bank.search.related.doc_candidates import (
 )
 from memory_bank.search.related.doc_roles import Role, in_usual_words, is_contributing_guide, role_of
 from memory_bank.search.related.doc_snippets import MOST_BYTES, snippet_of
-from memory_bank.search.related.model import MOST_RELATED, TITLE_BYTES, Related
-from memory_bank.search.related.sections import TITLE_JOINT
+from memory_bank.search.related.model import MOST_RELATED, TITLE_BYTES, TITLE_JOINT, Related
 from memory_bank.search.store import Index
 from memory_bank.search.terms import query_terms, terms, terms_of
-from memory_bank.search.vocabulary import EVERYDAY
 
 LEAST_SHARE = 0.75  # of the query, in a section's title and one passage of it
 LEAST_OF_BEST = 0.7
@@ -72,8 +69,9 @@ def share_places(query: str, docs: list[Related], commits: list[Related]) -> lis
 
 
 def _shows(related: Related, topic: set[str]) -> bool:
+    # Without our own ellipsis the text is usually ASCII, which is much quicker to split.
     said = in_usual_words(f"{related['title']} {related['snippet']}")
-    return len(topic.intersection(terms(said))) * 2 > len(topic)
+    return len(topic.intersection(terms(said.replace("…", " ")))) * 2 > len(topic)
 
 
 def _held(text: list[str], query: Query) -> set[str]:
@@ -104,7 +102,7 @@ def _answers(section: Found, covered: float, question: Question) -> bool:
     if in_title >= question.topic:
         return True
     # Everyday words are anywhere: they count in a title, or side by side.
-    if question.is_contributors or question.topic <= terms_of(COMMON) | terms_of(EVERYDAY):
+    if question.is_contributors or question.is_everyday:
         return bool(rank.fit_of(section.title_terms, section.body_terms, query, 1).phrases)
     return True
 

@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Collection
 from functools import cache
 from typing import Literal
 
-from memory_bank.search.terms import terms_of
+from memory_bank.search.terms import REGULAR, stemmed
 
 Role = Literal["guide", "readme", "changes", "other"]
 
@@ -91,6 +92,13 @@ def is_edition(path: str) -> bool:
 
 
 def is_about_contributing(topic: set[str]) -> bool:
-    work = terms_of(WORK)
-    known = topic & (work | terms_of(AROUND_WORK) | terms_of(ASKING))
-    return bool(topic & work) and len(known) * 3 >= len(topic) * 2
+    if not among(topic, WORK):
+        return False
+    return len(among(topic, WORK + AROUND_WORK + ASKING)) * 3 >= len(topic) * 2
+
+
+def among(terms: Collection[str], word_list: str) -> set[str]:
+    """Those of the terms that the list has. A stem starts like its word, which spares stemming the rest."""
+    starts = {term[:2] for term in terms}
+    alike = [word for word in word_list.split() if word[:2] in starts or word in REGULAR]
+    return set(stemmed(alike)).intersection(terms)

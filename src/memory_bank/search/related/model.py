@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 
 MOST_RELATED = 3
 TITLE_BYTES = 120
+TITLE_JOINT = " > "
 
 
 class Related(TypedDict):

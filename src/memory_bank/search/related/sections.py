@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from memory_bank.base import markdown
 from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.search.related.model import TITLE_JOINT
 
 MOST_SECTION_BYTES = 2000
 MOST_TITLE_BYTES = 120
 MOST_HEADING_CHARACTERS = 200
 MOST_LINE_CHARACTERS = 10_000  # a longer line is data, such as an embedded image
-TITLE_JOINT = " > "
 GENERATED = (
     r"(?im)^\W{0,6}(?:(?:code |this \w+ (?:is|was) )?(?:auto-?|automatically )generated\b"
     r"|.{0,40}generated (?:by|from|with).{0,200}do not (?:edit|modify)|@generated"
