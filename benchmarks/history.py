@@ -86,10 +86,10 @@ def main():
             )
         )
         whole_feature = max(ratio(long, no_git, query) for query in QUERIES)
+        rows.append(("… times their cost with neither docs nor commits", whole_feature, MOST_RATIO))
     print("| | Measured | At most |\n|---|--:|--:|")
     for title, measured, most in rows:
         print(f"| {title} | {measured:.2f} | {most} |")
-    print(f"| … times their cost with neither docs nor commits | {whole_feature:.2f} | |")
     sys.exit(any(measured > most for _, measured, most in rows))
 
 

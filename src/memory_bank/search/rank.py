@@ -63,8 +63,14 @@ class _Candidate(NamedTuple):
 Places = list[tuple[int, str]]  # where the query's terms stand in a text, in order
 
 
-def weigh(db: Index, wanted: Sequence[str], table: str = "terms", vocabulary: str = "vocabulary") -> Query:
-    total = db.execute(f"SELECT count(*) FROM {table}_docsize").fetchone()[0] + IMAGINED_RECORDS
+def weigh(
+    db: Index,
+    wanted: Sequence[str],
+    table: str = "terms",
+    vocabulary: str = "vocabulary",
+    size: str = "count(*)",
+) -> Query:
+    total = (db.execute(f"SELECT {size} FROM {table}_docsize").fetchone()[0] or 0) + IMAGINED_RECORDS
     holders = {}
     for term in wanted[: MAX_TERMS * 4]:
         last = term + "\U0010ffff" if _is_prefix(term) else term

@@ -45,16 +45,16 @@ MOST_RIVAL_TERMS = 200  # longer records with like titles are a series, and stat
 
 def telling_terms(terms: Iterable[str]) -> set[str]:
     kept = {term for term in terms if len(term) > 1} - STOP_WORDS
-    return kept - _listed(kept, vocabulary.EVERYDAY) - _listed(kept, vocabulary.SMALL_TALK)
+    return kept - among(kept, vocabulary.EVERYDAY) - among(kept, vocabulary.SMALL_TALK)
 
 
 def topical_terms(terms: Iterable[str]) -> set[str]:
     """Those that can name a subject: not the words of every chore, and no small numbers."""
     telling = {term for term in telling_terms(terms) if not _is_count(term)}
-    return telling - _listed(telling, vocabulary.CHORES)
+    return telling - among(telling, vocabulary.CHORES)
 
 
-def _listed(terms: set[str], word_list: str) -> set[str]:
+def among(terms: set[str], word_list: str) -> set[str]:
     """Stemming a whole list would cost every hook more than its search. A stem starts as its word does."""
     by_start = _by_start(word_list)
     likely = [word for start in {term[:2] for term in terms} for word in by_start.get(start, ())]
@@ -108,7 +108,7 @@ def judge_prompt(db: Index, prompt: Prompt) -> list[Verdict]:
         rank.weigh(db, wanted),
         typed=frozenset(typed),
         topical=frozenset(topical),
-        common=frozenset(_listed(topical, COMMON)),
+        common=frozenset(among(topical, COMMON)),
         names=frozenset(query_terms(" ".join(names_of_code(prompt.typed)))),
     )
     matches = rank.ranked(db, asked.query, FOR_A_PROMPT, CONSIDERED)

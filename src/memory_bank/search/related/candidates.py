@@ -1,8 +1,8 @@
 """The sections or the commits that have a query's words, best first."""
 
 import math
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search import rank
 from memory_bank.search.rank import Fit, Query
 from memory_bank.search.related.database import Table
@@ -25,7 +25,9 @@ class Candidate(NamedTuple):
 
 
 def weigh(db: Index, table: Table, wanted: list[str]) -> Query:
-    return rank.weigh(db, wanted, f"{table}_terms", f"{table}_vocabulary")
+    # Counting reads every row. Commits come and go at the end, so the last number is close enough.
+    size = "max(id)" if table == "commits" else "count(*)"
+    return rank.weigh(db, wanted, f"{table}_terms", f"{table}_vocabulary", size)
 
 
 def candidates(db: Index, table: Table, query: Query) -> list[Candidate]:

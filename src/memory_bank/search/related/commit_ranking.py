@@ -6,8 +6,8 @@ some commit of thousands always has several of its words: only one that stands o
 
 import math
 import re
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.search import rank
 from memory_bank.search.rank import Query

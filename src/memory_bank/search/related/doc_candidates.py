@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search import rank
 from memory_bank.search.common_words import COMMON
 from memory_bank.search.rank import Query
 from memory_bank.search.related import doc_roles
 from memory_bank.search.related.candidates import share, weigh
-from memory_bank.search.related.doc_roles import among, role_of
+from memory_bank.search.related.doc_roles import role_of
 from memory_bank.search.related.model import MOST_RELATED
+from memory_bank.search.relevance import among
 from memory_bank.search.store import Index
 from memory_bank.search.terms import is_unspaced, query_terms, terms
 from memory_bank.search.vocabulary import EVERYDAY
@@ -42,7 +43,8 @@ class Found(NamedTuple):
 
 
 def topic_of(asked: list[str]) -> set[str]:
-    topic = set(asked) - among(asked, EVERYDAY + doc_roles.ASKING)
+    topic = set(asked)
+    topic -= among(topic, EVERYDAY) | among(topic, doc_roles.ASKING)
     if "code" in asked and doc_roles.is_about_contributing(topic):
         topic.add("code")  # an everyday word, but it tells code style from any other style
     return topic or set(asked)
@@ -72,11 +74,11 @@ def question_of(db: Index, text: str) -> Question:
         if term not in topic:
             return min(query.weights[term], most) * MINOR_WORD
         if is_contributors:
-            return most * WORD_AROUND_WORK if among([term], doc_roles.AROUND_WORK) else most
+            return most * WORD_AROUND_WORK if among({term}, doc_roles.AROUND_WORK) else most
         return max(query.weights[term], most / 2)
 
     weights = {term: weight(term) for term in query.weights}
-    is_everyday = among(topic, COMMON + EVERYDAY) == topic
+    is_everyday = among(topic, COMMON) | among(topic, EVERYDAY) == topic
     return Question(query._replace(weights=weights), topic, is_contributors, is_everyday)
 
 

@@ -112,6 +112,7 @@ def _scores(sections: list[Found], shares: list[float], question: Question) -> l
     usual_length = 1 + sum(len(section.body_terms) for section in sections) / len(sections)
     fits = [rank.fit_of(found.title_terms, found.body_terms, query, usual_length).score for found in sections]
     worth = WORTH_TO_A_CONTRIBUTOR if question.is_contributors else WORTH_TO_A_USER
+    terms(" ".join(section.title for section in sections))  # stems them all at once
     minor = query.weights.keys() - question.topic
     scores = []
     for section, fit, covered in zip(sections, fits, shares, strict=True):

@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Collection
 from functools import cache
 from typing import Literal
 
-from memory_bank.search.terms import REGULAR, stemmed
+from memory_bank.search.relevance import among
 
 Role = Literal["guide", "readme", "changes", "other"]
 
@@ -50,8 +49,10 @@ ONE_TEST = (
 
 def in_usual_words(text: str) -> str:
     """For docs and queries alike, so that one wording finds the others."""
-    text = re.sub(PULL_REQUEST, "pull request", text)
-    if "test" in text.lower() or "spec" in text.lower():  # most searches need not compile the pattern
+    lowered = text.lower()  # looked at first, since most searches need not compile the patterns
+    if "pr" in lowered or "merge" in lowered:
+        text = re.sub(PULL_REQUEST, "pull request", text)
+    if "test" in lowered or "spec" in lowered:
         return re.sub(ONE_TEST, "singletest", text)  # a term of its own, since "single" is anywhere
     return text
 
@@ -95,10 +96,3 @@ def is_about_contributing(topic: set[str]) -> bool:
     if not among(topic, WORK):
         return False
     return len(among(topic, WORK + AROUND_WORK + ASKING)) * 3 >= len(topic) * 2
-
-
-def among(terms: Collection[str], word_list: str) -> set[str]:
-    """Those of the terms that the list has. A stem starts like its word, which spares stemming the rest."""
-    starts = {term[:2] for term in terms}
-    alike = [word for word in word_list.split() if word[:2] in starts or word in REGULAR]
-    return set(stemmed(alike)).intersection(terms)

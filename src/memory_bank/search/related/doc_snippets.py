@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import indent_of, one_line, shorten, size
 from memory_bank.search.related.doc_roles import in_usual_words
 from memory_bank.search.terms import terms
@@ -51,8 +51,8 @@ def snippet_of(text: str, weights: Mapping[str, float], in_title: set[str]) -> s
 
     best = max(range(len(pieces)), key=worth)
     checklist = [piece for piece in pieces if piece.is_to_tick]
-    beyond_title = (weights.keys() - in_title).intersection(terms(in_usual_words(pieces[best].text)))
-    if checklist and in_title and not beyond_title:
+    beyond_title = weights.keys() - in_title
+    if checklist and in_title and beyond_title.isdisjoint(terms(in_usual_words(pieces[best].text))):
         return _joined(checklist, {})  # asked for as a whole, a checklist is read from its top
     if best > 0 and re.match(POINTS_BACK, pieces[best].text):
         best -= 1

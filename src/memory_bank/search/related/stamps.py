@@ -1,10 +1,10 @@
 """Telling from files alone whether the index is behind, since starting git would slow every search."""
 
 import os
-from typing import NamedTuple
 
 from memory_bank.bank.workspace import CONFIG, Workspace
 from memory_bank.base import git
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search.related.database import stamp_of
 from memory_bank.search.store import Index, fact
 
