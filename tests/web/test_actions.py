@@ -275,7 +275,7 @@ def test_every_view_of_a_full_bank(bank, view):
         "": ["Add the refund endpoint", "2 of 4", "In beta", "stale"],
         "records?q=webhooks": ["Payment webhooks are retried"],
         "record?id=ADR-001": ["Floats drifted", "return sum(prices)", "Linked from api Payment webhooks"],
-        "edit?id=ADR-001": ["type: decision", "Floats drifted"],
+        "edit?id=ADR-001": ["Type decision", "Floats drifted"],
         "plans": ["Partial refunds", "Send the refund receipt", "Upgrade the payment SDK"],
         "timeline": ["Refunds are modelled and stored", "Checkout work"],
         "map?id=.memory-bank/codebase/architecture.md": ["orders"],

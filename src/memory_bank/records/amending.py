@@ -16,7 +16,7 @@ from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.redact import hide_private
 from memory_bank.records.changing import changed
 from memory_bank.records.progress import note_progress
-from memory_bank.records.rewriting import rewritten
+from memory_bank.records.rewriting import rewritten, with_body
 from memory_bank.records.saving import Draft, given_or_inherited, inherited_from, inherited_type
 from memory_bank.records.superseding import Successor, ids_to_name, live_successors, marked, with_successors
 from memory_bank.records.tasks import find_tasks
@@ -34,6 +34,7 @@ class Amendment(NamedTuple):
     supersedes: Sequence[str] = ()  # IDs, labels or paths
     title: str = ""
     text: str = ""
+    body: str | None = None  # all that follows the title, private parts included
 
 
 class Amended(NamedTuple):
@@ -52,6 +53,7 @@ def amend(writer: Writer, entry: Entry, amendment: Amendment) -> Amended:
         already_named = catalog.link_targets(writer.db, entry, "supersedes")
         fields["supersedes"] = list(dict.fromkeys(already_named + ids_to_name(writer, old, entry.scope)))
     had = {"tags": entry.tags, "keys": entry.details.keys, "expires": entry.expires}
+    had["about"] = entry.details.about
     fields |= {name: value for name, value in amendment.fields.items() if value or had.get(name)}
     if amendment.type:
         if entry.type not in PLAIN_TYPES:
@@ -68,6 +70,8 @@ def amend(writer: Writer, entry: Entry, amendment: Amendment) -> Amended:
     addition = amendment.addition or ("" if outcome == entry.details.outcome else outcome)
     goal_heading = wording.words(writer.settings.language)["goal"]
     rewrite = partial(rewritten, entry, title=amendment.title, text=amendment.text, goal_heading=goal_heading)
+    if amendment.body is not None:
+        rewrite = partial(with_body, entry, title=amendment.title, body=amendment.body)
     changes = changed(entry, fields, addition, rewrite)
     changes |= marked(ws, old, Successor(entry.scope, entry.path, entry.label or entry.title))
     if all(data == read_bytes(path) for path, data in changes.items()):

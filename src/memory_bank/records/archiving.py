@@ -48,6 +48,23 @@ def archive(writer: Writer, moves: list[Move]) -> None:
     writer.save(moved(writer, {move.entry.path: move.target for move in moves}))
 
 
+def can_move(entry: Entry) -> bool:
+    """Whether a person may archive it, or bring it back. Plans have verbs of their own."""
+    if entry.scope not in ("team", "private", "global") or not entry.is_whole_file:
+        return False
+    is_prose = entry.type in ("plan", "page", "map") or bool(entry.details.role)
+    return not is_prose and not entry.details.own_style and not os.path.islink(entry.path)
+
+
+def other_place(ws: Workspace, entry: Entry) -> str:
+    """Its path in the archive or, if it is there, the one that it came from."""
+    bank = ws.bank(entry.scope)
+    parts = os.path.relpath(entry.path, bank.root).split(os.sep)
+    if entry.archived:
+        return bank.path(*(part for part in parts if part.lower() != "archive"))
+    return bank.path("archive", *parts)
+
+
 def _is_copy(path: str, target: str) -> bool:
     """Whether an interrupted run left it. Links are left out, since a move rewrites them."""
     if os.path.islink(target) or not os.path.isfile(target):

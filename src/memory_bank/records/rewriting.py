@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from memory_bank.bank.links import inline_tags
 from memory_bank.bank.model import Entry, record_type
 from memory_bank.bank.plans import GOAL, parse_plan
 from memory_bank.bank.tasks import item_text
@@ -30,6 +31,28 @@ def rewritten(entry: Entry, old: str, *, title: str, text: str, goal_heading: st
     if title:
         new = _with_title(entry, new, title)
     return new
+
+
+def head_and_body(entry: Entry, text: str) -> tuple[str, str]:
+    """The file as far as its title, and the rest."""
+    start = _end_of_title(entry, text)
+    return text[:start], text[start:]
+
+
+def with_body(entry: Entry, old: str, *, title: str, body: str) -> str:
+    """What the old body decided becomes a field, so that the new one cannot be taken for a header."""
+    old_body = head_and_body(entry, old)[1]
+    head = (_with_title(entry, old, title) if title else old).removesuffix(old_body)
+    pinned: dict[str, str | list[str]] = {}
+    if not _has_heading(entry, old):
+        pinned |= {"title": title or entry.title, "type": entry.type}
+    if inline_tags(old_body) != inline_tags(body):
+        pinned["tags"] = entry.tags.split()
+    newline = newline_of(old)
+    if pinned:
+        head = frontmatter.update(head or newline, pinned)
+    parts = [head.rstrip("\r\n"), body.replace("\n", newline)]
+    return (newline * 2).join(filter(None, parts)) + newline
 
 
 def below_title(entry: Entry, old: str, paragraph: str) -> str:

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from memory_bank.bank.workspace import Workspace
-from memory_bank.web.screens import agent, front, map, plans, records, review, settings, stale, timeline
+from memory_bank.web.screens import (
+    agent,
+    editor,
+    front,
+    map,
+    plans,
+    records,
+    review,
+    settings,
+    stale,
+    timeline,
+)
 from memory_bank.web.screens.screen import Done, Fields, Screen
 
 Handler = Callable[[Workspace, Fields], Screen | Done]
@@ -12,8 +23,10 @@ VIEWS: dict[str, Handler] = {
     "": front.front,
     "records": records.records,
     "record": records.record,
-    "edit": records.editor,
     "stale": stale.stale,
+    "edit": editor.editor,
+    "add": records.add_form,
+    "delete": records.ask_to_delete,
     "plans": plans.plans,
     "timeline": timeline.timeline,
     "map": map.map_pages,
@@ -22,7 +35,11 @@ VIEWS: dict[str, Handler] = {
     "setup": settings.set_up,
 }
 ACTIONS: dict[str, Handler] = {
-    "edit": records.save,
+    "edit": editor.save,
+    "add": records.add,
+    "archive": records.archive_one,
+    "restore": records.restore,
+    "delete": records.delete,
     "supersede": records.supersede,
     "confirm": stale.confirm_one,
     "confirm-group": stale.confirm_group,
