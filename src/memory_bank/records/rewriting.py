@@ -46,7 +46,7 @@ def with_body(entry: Entry, old: str, *, title: str, body: str) -> str:
     pinned: dict[str, str | list[str]] = {}
     if not _has_heading(entry, old):
         pinned |= {"title": title or entry.title, "type": entry.type}
-    if inline_tags(old_body) != inline_tags(body):
+    if set(inline_tags(old_body)) != set(inline_tags(body)):
         pinned["tags"] = entry.tags.split()
     newline = newline_of(old)
     if pinned:
