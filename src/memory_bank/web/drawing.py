@@ -168,7 +168,7 @@ def bars(days: Mapping[str, Counter[str]], label: str = "Sessions by day and cli
             top -= height
             parts.append(
                 f'<rect class="c{number % COLOURS}" x="{left}" y="{top:.1f}" width="14" '
-                f'height="{height - 0.8:.1f}" rx="2">'
+                f'height="{max(height - 0.8, height / 2):.1f}" rx="2">'
                 f"<title>{day}: {escape(client)} {counts[client]}</title></rect>"
             )
     legend = "".join(
