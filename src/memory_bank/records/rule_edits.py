@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from memory_bank.bank.guards import Guard, guard_in, guard_line
 from memory_bank.bank.rules import STAMP_OPEN, Rule, unlisted
 from memory_bank.base.markdown import indent_of, newline_of, one_line, split_lines
-from memory_bank.base.redact import private_spans
+from memory_bank.base.redact import hide_private, private_spans
 
 LINE_START = r"\s*(?:(?:[-*+•]|\d{1,3}[.)])\s+)?"
 COMMENT = r"(?<!`)<!--.*?-->"
@@ -63,7 +63,10 @@ def with_words(text: str, rule: Rule, words: str) -> str:
     old = "".join(lines[rule.line - 1 : last])
     comments = [comment for comment in re.findall(COMMENT, old) if not comment.startswith(STAMP_OPEN)]
     private_parts = [one_line(old[start:end]) for start, end in private_spans(old)]
-    new = _line_start(old) + " ".join([words, *private_parts, *comments, stamp(rule.id)]) + _ending(old)
+    pieces = [words, *private_parts, *comments, stamp(rule.id)]
+    if stamp(rule.id) not in hide_private(" ".join(pieces)):  # a private part closes on a later line
+        pieces = [words, stamp(rule.id), *private_parts, *comments]
+    new = _line_start(old) + " ".join(pieces) + _ending(old)
     return "".join([*lines[: rule.line - 1], new, *lines[last:]])
 
 
