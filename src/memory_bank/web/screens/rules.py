@@ -11,7 +11,7 @@ from memory_bank.base.redact import redact
 from memory_bank.commands import remember
 from memory_bank.commands import rules as rules_command
 from memory_bank.commands.rules import RuleRow, Rules
-from memory_bank.context.recall_log import drop_from_log
+from memory_bank.context.counts import drop_from_log
 from memory_bank.records.rule_versions import RuleVersion, rule_version
 from memory_bank.records.rules import remove_rule, reword_rule, set_guards
 from memory_bank.records.typed_guards import FLAGS, accept_guards
