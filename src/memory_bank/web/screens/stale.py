@@ -90,9 +90,11 @@ def confirm_group(ws: Workspace, fields: Fields) -> Screen | Done:
 
 def _tell_of_change(ws: Workspace) -> None:
     _ = translator_for(ws)
-    ws.tell(
-        _("Nothing was confirmed: the code or the record changed after the page loaded. Here it is as it is now.")  # noqa: E501
-    )  # fmt: skip
+    warning = _(
+        "Nothing was confirmed: the code or the record changed after the page loaded. "
+        "Here it is as it is now."
+    )
+    ws.tell(warning)
 
 
 @recovering
