@@ -24,6 +24,7 @@ PINNED = {
     "pi-old": ("@earendil-works/pi-coding-agent@0.74.2", ".bin/pi"),
     "cline": ("@cline/cli-linux-x64@3.0.76", "@cline/cli-linux-x64/bin/cline"),
     "codebuddy": ("@tencent-ai/agent-sdk@0.3.201", "@tencent-ai/agent-sdk/cli/bin/codebuddy"),
+    "qwen-code": ("@qwen-code/qwen-code@0.24.4", ".bin/qwen"),
     "skills": ("skills@1.7.4", ".bin/skills"),  # not a client: the installer behind `npx skills add`
     "prettier": ("prettier@3.10.3", "prettier/bin/prettier.cjs"),  # nor is this
 }
