@@ -148,6 +148,21 @@ def cline(project, prompt):
     return ["--act", prompt], env
 
 
+def qwen_code(project, prompt):
+    settings = {
+        "security": {"auth": {"selectedType": "openai"}},
+        "privacy": {"usageStatisticsEnabled": False},
+        "general": {"enableAutoUpdate": False},
+        "memory": {"enableManagedAutoMemory": False},  # its requests would take the script's steps
+        # As it comes, a model judges each call.
+        "tools": {"approvalMode": "default", "todoWrite": {"enabled": True}},
+    }
+    merge_json(project.home / ".qwen/settings.json", settings)
+    env = {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "m"}
+    # Without a terminal it has a shell only if a flag allows some command. The settings then decide the rest.
+    return ["--allowed-tools", "run_shell_command(true),agent", "-p", prompt], env
+
+
 def codebuddy(project, prompt):
     off = (
         "DISABLE_TELEMETRY",
@@ -194,6 +209,7 @@ DRIVERS = {
         lambda command: {"tool": "run_commands", "input": {"commands": [command]}},
         lambda path: {"tool": "read_files", "input": {"files": [{"path": path}]}},
     ),
+    "qwen-code": (qwen_code, shell_tool("run_shell_command"), read_tool("read_file", "file_path")),
     "codebuddy": (codebuddy, shell_tool("Bash"), read_tool("Read", "file_path")),
 }
 
@@ -211,6 +227,8 @@ def delegate(client, kind):
         return [{"tool": "spawn_agent", "input": {"systemPrompt": "You read code.", "task": ERRAND}}]
     if client == "opencode-2":
         return [{"tool": "subagent", "input": errand | {"agent": kind}}]
+    if client == "qwen-code":
+        return [{"tool": "agent", "input": errand | {"subagent_type": kind, "run_in_background": False}}]
     tool = "task" if client in ("opencode-1", "kilo") else "Agent"
     return [{"tool": tool, "input": errand | {"subagent_type": kind}}]
 
