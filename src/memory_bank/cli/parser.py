@@ -11,8 +11,12 @@ from memory_bank.cli.verbs_setup import SETUP
 from memory_bank.cli.verbs_upkeep import UPKEEP
 
 PROGRAM = "memory-bank"
-GROUPS = {"Every day": DAILY, "Records": RECORDS, "Upkeep": UPKEEP, "Set-up": SETUP}
-VERBS = {verb.name: verb for group in GROUPS.values() for verb in group}
+BY_TOPIC = {"Work, which agents run for you": DAILY, "Records": RECORDS, "Upkeep": UPKEEP, "Set-up": SETUP}
+VERBS = {verb.name: verb for group in BY_TOPIC.values() for verb in group}
+FOR_A_PERSON = ("install", "init", "remember", "search", "ui", "doctor")
+GROUPS = {"Start here": [VERBS[name] for name in FOR_A_PERSON]} | {
+    title: [verb for verb in group if verb.name not in FOR_A_PERSON] for title, group in BY_TOPIC.items()
+}
 ALIASES = {"context": "start", "--version": "version", "-V": "version"}
 # These positionals take several words, so that a forgotten pair of quotes does no harm.
 JOINED = ("topic", "query", "text")
@@ -31,7 +35,7 @@ def overview() -> str:
     ]
     for title, group in GROUPS.items():
         lines += ["", f"{title}:", *(f"  {verb.name:<11} {verb.summary}" for verb in group)]
-    examples = ("install", "init", "start", *VERBS["done"].examples)
+    examples = ("install", "init", 'remember "Use pnpm" --deny-command "npm install"', "search refunds")
     lines += ["", "examples:", *(f"  {PROGRAM} {example}" for example in examples)]
     lines += ["", f"`{PROGRAM} VERB --help` has each verb's options."]
     return "\n".join(lines)
