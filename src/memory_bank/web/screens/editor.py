@@ -19,7 +19,8 @@ def save(ws: Workspace, fields: Fields) -> Screen | Done:
     _ = translator_for(ws)
     name = fields.get("id", "")
     # An emptied field is not posted. A script that sends only the text leaves them all as they are.
-    typed = {key: fields.get(key, "") for key in edit.FIELD_NAMES} if "title" in fields else {}
+    is_by_fields = any(key in fields for key in edit.FIELD_NAMES)
+    typed = {key: fields.get(key, "") for key in edit.FIELD_NAMES} if is_by_fields else {}
     sent = edit.Edit(
         words=edit.Words(fields.get("text", ""), typed),
         version=fields.get("version", ""),
