@@ -8,7 +8,7 @@ import pytest
 from clients.drivers import run, say, talk
 from support import ROOT, fill
 
-SKILL = "The CLI does the bookkeeping"
+SKILL = "Write for a capable stranger"
 
 
 def close(step):

@@ -8,7 +8,7 @@ from clients.pinned import program
 from support import write
 
 RULES = "# Memory bank rules"
-SKILL = "The CLI does the bookkeeping"
+SKILL = "Write for a capable stranger"
 CLOSE = run('memory-bank done "Rounded" --next "Tag the release"')
 
 
