@@ -25,6 +25,7 @@ PINNED = {
     "cline": ("@cline/cli-linux-x64@3.0.76", "@cline/cli-linux-x64/bin/cline"),
     "codebuddy": ("@tencent-ai/agent-sdk@0.3.201", "@tencent-ai/agent-sdk/cli/bin/codebuddy"),
     "qwen-code": ("@qwen-code/qwen-code@0.24.4", ".bin/qwen"),
+    "copilot": ("@github/copilot-linux-x64@1.0.102", "@github/copilot-linux-x64/copilot"),
     "skills": ("skills@1.7.4", ".bin/skills"),  # not a client: the installer behind `npx skills add`
     "prettier": ("prettier@3.10.3", "prettier/bin/prettier.cjs"),  # nor is this
 }
