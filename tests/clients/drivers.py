@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clients.offline import ERRAND, PORT
-from clients.pinned import program
+from clients.pinned import FOLDER, program
 from support import write
 
 URL = f"http://127.0.0.1:{PORT}"
@@ -175,6 +175,20 @@ def codebuddy(project, prompt):
     return ["-p", "--model", "fake", prompt], env
 
 
+def copilot(project, prompt):
+    write(project.home / ".copilot/config.json", json.dumps({"trustedFolders": [top(project)]}))
+    env = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+        "COPILOT_MODEL": "m",
+        "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+        "COPILOT_PROVIDER_API_KEY": "dummy",
+        "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "128000",
+        "XDG_CACHE_HOME": FOLDER / "copilot/cache",  # it unpacks itself there, which takes seconds
+    }
+    return ["-p", prompt], env
+
+
 def shell_tool(name, key="command", **more):
     return lambda command: {"tool": name, "input": {key: command, **more}}
 
@@ -210,6 +224,7 @@ DRIVERS = {
         lambda path: {"tool": "read_files", "input": {"files": [{"path": path}]}},
     ),
     "qwen-code": (qwen_code, shell_tool("run_shell_command"), read_tool("read_file", "file_path")),
+    "copilot": (copilot, shell_tool("bash", description="run"), read_tool("view", "path")),
     "codebuddy": (codebuddy, shell_tool("Bash"), read_tool("Read", "file_path")),
 }
 
@@ -225,6 +240,8 @@ def delegate(client, kind):
         ]
     if client == "cline":
         return [{"tool": "spawn_agent", "input": {"systemPrompt": "You read code.", "task": ERRAND}}]
+    if client == "copilot":
+        return [{"tool": "task", "input": errand | {"agent_type": kind, "name": "look", "mode": "sync"}}]
     if client == "opencode-2":
         return [{"tool": "subagent", "input": errand | {"agent": kind}}]
     if client == "qwen-code":
