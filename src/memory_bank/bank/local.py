@@ -4,8 +4,7 @@ import errno
 import json
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from memory_bank.bank.workspace import Bank, Workspace
@@ -81,20 +80,7 @@ def locked(bank: Bank, seconds: float = LOCK_SECONDS) -> AbstractContextManager[
     return locked_file(os.path.join(local_folder(bank), "lock"), seconds)
 
 
-@contextmanager
-def locked_file(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
-    from filelock import FileLock, Timeout
+def locked_file(path: str, seconds: float = LOCK_SECONDS) -> AbstractContextManager[None]:
+    from memory_bank.base.locks import held
 
-    if os.path.islink(path):
-        os.unlink(path)
-    lock = FileLock(path)
-    try:
-        lock.acquire(timeout=seconds, poll_interval=0.02)
-    except Timeout:
-        raise Refusal(
-            f"Another memory-bank process holds the lock {path}. Try again when it has ended."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+    return held(path, seconds)
