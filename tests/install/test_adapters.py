@@ -13,9 +13,9 @@ from memory_bank.install.adapter_reader import read_adapter
 from memory_bank.install.adapters import (
     adapter_named,
     all_adapters,
-    client_in,
     memory_folders,
 )
+from memory_bank.install.shells import all_shells, client_in
 from memory_bank.package import data_text
 
 BY_PRECEDENCE = {
@@ -131,3 +131,9 @@ def test_a_mistake_is_named_with_its_file_and_key(keys, value, said):
 def test_broken_toml_is_named_with_its_line():
     with pytest.raises(Refusal, match=r"adapters/new\.toml: .*line 2"):
         read_adapter("new", 'title = "New"\norder = \n')
+
+
+def test_the_shell_lines_alone_say_what_the_whole_files_say():
+    """Write `shell` on one line, as the other adapters do."""
+    adapters = [adapter for adapter in all_adapters().values() if adapter.shell]
+    assert all_shells() == [(adapter.name, adapter.order, *adapter.shell) for adapter in adapters]

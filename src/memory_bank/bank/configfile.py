@@ -13,10 +13,10 @@ def read_toml(path: str) -> dict[str, object]:
     text = plain_newlines(read_text(path))
     if not text:
         return {}
-    import tomllib
+    from memory_bank.base.plain_toml import parse_toml
 
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except (ValueError, RecursionError) as error:
         raise _not_toml(path, error) from None
 

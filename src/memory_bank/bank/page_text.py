@@ -28,13 +28,22 @@ def checksum(text: str) -> str:
 
 def bare_words(text: str) -> str:
     """The text without what a formatter may change: white space, escapes and emphasis."""
-    import html
-    from urllib.parse import unquote
+    plain = text
+    if "\\" in plain:
+        plain = re.sub(r"\\+(?=[!-/:-@[-`{-~])", "", plain)
+    if "&" in plain:
+        import html
 
-    plain = html.unescape(re.sub(r"\\+(?=[!-/:-@[-`{-~])", "", text)).replace("*", "")
-    plain = re.sub(r"\\+", r"\\", plain)
-    if "](" in plain:
-        plain = re.sub(r"\]\(<([^<>]*)>\)", r"](\1)", unquote(plain))
+        plain = html.unescape(plain)
+    plain = plain.replace("*", "")
+    if "\\" in plain:
+        plain = re.sub(r"\\+", r"\\", plain)
+    if "](" in plain and "%" in plain:
+        from urllib.parse import unquote
+
+        plain = unquote(plain)
+    if "](<" in plain:
+        plain = re.sub(r"\]\(<([^<>]*)>\)", r"](\1)", plain)
     if "_" in plain:
         plain = re.sub(r"\b_+|(?<!_)_+\b", "", plain)
     return "".join(plain.split())

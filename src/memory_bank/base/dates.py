@@ -62,6 +62,8 @@ def why_unread(text: str) -> str:
 
 def _readings(text: str) -> list[str]:
     """Each date that the text may mean."""
+    if not text:  # as for most fields, so the patterns are not compiled
+        return []
     if year_first := find_date(text):
         return [year_first]
     candidates = []

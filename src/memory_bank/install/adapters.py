@@ -59,16 +59,6 @@ def parse_clients(text: str) -> list[str]:
     return [name for name in known if name in names]
 
 
-def client_in(env: Environment) -> str:
-    """The client whose agent's shell this is, or nothing."""
-    ranks = {
-        adapter.name: adapter.shell.rank
-        for adapter in all_adapters().values()
-        if adapter.shell and env.get(adapter.shell.variable)
-    }
-    return min(ranks, key=lambda name: ranks[name], default="")
-
-
 def memory_folders(
     env: Environment, project_top: str, recorded: Mapping[str, Sequence[str]]
 ) -> list[tuple[str, str]]:

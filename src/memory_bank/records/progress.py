@@ -23,13 +23,13 @@ class Caller(NamedTuple):
 
 def caller_in(env: Environment) -> Caller:
     """A client that another one started inherits its variables, so only the innermost one's count."""
-    from memory_bank.install.adapters import all_adapters, client_in
+    from memory_bank.install.shells import all_shells, client_in
 
     client = client_in(env)
-    for adapter in all_adapters().values():
-        session = env.get(adapter.shell.session_variable, "") if adapter.shell else ""
-        if session and client in ("", adapter.name):
-            return Caller(adapter.name, session)
+    for shell in all_shells():
+        session = env.get(shell.session_variable, "")
+        if session and client in ("", shell.client):
+            return Caller(shell.client, session)
     return Caller(client)
 
 

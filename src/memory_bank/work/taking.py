@@ -33,7 +33,7 @@ class TaskChanged(Refusal):
 def take_next(ws: Workspace) -> Outcome:
     """Claim the best ready task. Always a new one, since subagents share their parent's conversation."""
     ws.require_bank()
-    claim = _new_claim(ws)
+    claim = _new_claim(ws, author_of(ws))
     with locked_ledger(ws) as ledger, writing(ws) as writer:
         queue = read_queue(ws, writer.db, ledger)
         best = next(iter(ready(queue, active_plan(ws, writer.db))), None)
@@ -66,7 +66,8 @@ def change_state(
 
     `seen` is the version that the person was shown. `activates` makes the tasks' plan the active one.
     """
-    claim = _new_claim(ws)
+    # Git is asked for the name only if the claim will be kept.
+    claim = _new_claim(ws, author_of(ws) if state == "doing" else "")
     with locked_ledger(ws) as ledger, writing(ws) as writer:
         tasks = find_tasks(writer.db, ids)
         before = {queued.task.id: queued for queued in read_queue(ws, writer.db, ledger)}
@@ -102,10 +103,10 @@ def _require_as_seen(now: Queued, seen: str, wanted: TaskState) -> None:
         raise TaskChanged(f"Task {now.task.id} has changed since it was shown.")
 
 
-def _new_claim(ws: Workspace) -> Claim:
+def _new_claim(ws: Workspace, author: str) -> Claim:
     caller = caller_in(ws.env)
     return Claim(
-        author=author_of(ws),
+        author=author,
         client=caller.client,
         session=caller.session,
         project=ws.project,
