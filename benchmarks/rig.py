@@ -7,6 +7,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from datetime import datetime, timedelta
@@ -34,18 +35,37 @@ def new_environment(folder, package):
     return folder / "bin"
 
 
+def linked_environment(folder, checkout):
+    """The same, but it runs a checkout's source as it is edited, with this Python's libraries."""
+    if not folder.exists():
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "checkout.pth").write_text(f"{checkout / 'src'}\n{sysconfig.get_path('purelib')}\n")
+    program = folder / "bin/memory-bank"
+    program.write_text(
+        f"#!{folder}/bin/python\nimport sys\nfrom memory_bank.__main__ import main\nsys.exit(main())\n"
+    )
+    program.chmod(0o755)
+    return folder / "bin"
+
+
 class Rig:
     def __init__(self, folder, programs):
         self.programs, self.home, self.project = programs, folder / "home", folder / "project"
         self.bank = self.project / ".memory-bank"
         self.prefix = []
-        for each in (self.home, self.project):
-            each.mkdir(parents=True)
         self.env = {
             "HOME": str(self.home),
             "PATH": f"{programs}:/usr/bin:/bin:{os.path.dirname(shutil.which('git'))}",
             "LANG": "C.UTF-8",
         }
+        self.is_new = not self.project.exists()
+        if self.is_new:
+            self._start_project()
+
+    def _start_project(self):
+        self.home.mkdir(parents=True)
+        self.project.mkdir()
         (self.home / ".gitconfig").write_text("[user]\nname = dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
         (self.project / "cart.py").write_text("def total(prices):\n    return sum(prices)\n")
         for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]):
@@ -105,14 +125,17 @@ def sentences(seed):
     return lambda count: " ".join(choose.choices(words, cum_weights=weights, k=count))
 
 
-def write_notes(bank, count):
+def write_notes(bank, count, fields=None):
+    """`fields` has more for the headers, by the number of the note."""
+    fields = fields or {}
     say, kinds = sentences(1), ("decision", "obstacle", "lesson", "note")
     (bank / "notes").mkdir(parents=True, exist_ok=True)
     for number in range(count):
         day = f"2026-{number % 12 + 1:02}-{number % 28 + 1:02}"
-        header = f"---\nid: n{number:07}\ntype: {kinds[number % 4]}\ntags: [{say(1)}]\ncreated: {day}\n---"
+        header = f"---\nid: n{number:07}\ntype: {kinds[number % 4]}\ntags: [{say(1)}]\ncreated: {day}\n"
+        header += "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.get(number, {}).items())
         (bank / "notes" / f"{day}_10-00_note-{number}.md").write_text(
-            f"{header}\n\n# {say(7)}\n\n{say(15)}.\n\n{say(70)}.\n"
+            f"{header}---\n\n# {say(7)}\n\n{say(15)}.\n\n{say(70)}.\n"
         )
 
 
@@ -145,7 +168,7 @@ def markdown_table(columns):
     return "\n".join(
         lines
         + [
-            f"| {row} | {' | '.join(str(each[row]) for each in columns.values())} |"
+            f"| {row} | {' | '.join(str(column.get(row, '')) for column in columns.values())} |"
             for row in next(iter(columns.values()))
         ]
     )

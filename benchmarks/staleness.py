@@ -10,15 +10,13 @@ import ast
 import json
 import random
 import re
-import shutil
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
 from rig import Rig, markdown_table
+from setting import copy_library
 
-LEFT_OUT = ("test", "tests", "idlelib", "lib2to3", "site-packages", "__pycache__", "config-*", "*.so")
 RECORDS = 170  # each cites one file's functions, at a commit of its own
 CITATIONS_EACH = 10
 FILES_EACH_WAY = 8  # renamed, deleted, and with a function renamed
@@ -44,9 +42,7 @@ def functions_of(path):
 
 def cite_the_library(rig, choose):
     """The cited functions, by file."""
-    shutil.copytree(
-        sysconfig.get_path("stdlib"), rig.project / "lib", ignore=shutil.ignore_patterns(*LEFT_OUT)
-    )
+    copy_library(rig)
     rig.mb("init")
     rig.run("git", "add", "-A")
     paths = sorted((rig.project / "lib").rglob("*.py"))

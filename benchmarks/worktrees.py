@@ -9,27 +9,11 @@ import tempfile
 from pathlib import Path
 
 from rig import Rig, markdown_table, new_environment, write_notes
+from setting import add_worktree
 from speed import PROMPT, ROOT
 
 WORKTREES = 20
 ROUNDS = 20
-
-
-def add_worktree(rig, number):
-    top = rig.project.parent / f"worktree-{number}"
-    rig.run("git", "worktree", "add", "-q", top)
-
-    def write_note(name):
-        text = f"---\nid: s{number:03}{name}\n---\n\n# Finding {name} of branch {number}\n"
-        (top / ".memory-bank/notes" / f"2026-12-01_{number}-{name}.md").write_text(text)
-
-    for name in "abcde":
-        write_note(name)
-    with (top / ".memory-bank/INSTRUCTIONS.md").open("a") as rules:
-        rules.write(f"- Keep part {number} small\n")
-    rig.run("git", "-C", top, "add", "-A")
-    rig.run("git", "-C", top, "commit", "-qm", "Work")
-    write_note("f")
 
 
 def measure(rig):
