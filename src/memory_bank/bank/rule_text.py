@@ -88,7 +88,7 @@ def _outline(content: Sequence[str]) -> list[tuple[tuple[str, ...], _Item]]:
     return outline
 
 
-def _is_listed(line: str) -> bool:
+def is_listed(line: str) -> bool:
     return unlisted(line) != one_line(line)
 
 
@@ -104,8 +104,8 @@ def _holds(item: _Item, line: str) -> bool:
     first = item.words[0]
     if indent_of(line.expandtabs(4)) > indent_of(first.expandtabs(4)):
         return True
-    opens_a_list = item.words[-1].endswith((":", "：")) and not _is_listed(first) and not item.rule.guards
-    return opens_a_list and _is_listed(line) and indent_of(line) == indent_of(first)
+    opens_a_list = item.words[-1].endswith((":", "：")) and not is_listed(first) and not item.rule.guards
+    return opens_a_list and is_listed(line) and indent_of(line) == indent_of(first)
 
 
 def _extend(item: _Item, line: str, is_prose: bool) -> None:

@@ -14,6 +14,7 @@ from memory_bank.base import dates, files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.folders import home_folder
 from memory_bank.base.markdown import counted
+from memory_bank.health.findings import FIX
 from memory_bank.install import engine
 from memory_bank.install.adapters import all_adapters
 from memory_bank.install.disablers import find_disablers
@@ -29,7 +30,6 @@ from memory_bank.install.versions import client_version, is_older_than_tested
 from memory_bank.package import VERSION
 
 RECENT_FAULT_SECONDS = 7 * dates.DAY
-FIX = "Run `memory-bank doctor --fix`."
 PART_NAMES = {
     "pointer": "rules",
     "scripts": "hooks",

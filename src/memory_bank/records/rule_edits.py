@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from memory_bank.bank.guards import Guard, guard_in, guard_line
+from memory_bank.bank.rule_text import is_listed
 from memory_bank.bank.rules import STAMP_OPEN, Rule, unlisted
 from memory_bank.base.markdown import indent_of, newline_of, one_line, split_lines
 from memory_bank.base.redact import hide_private, private_spans
@@ -32,7 +33,7 @@ def guards_by_line(lines: Sequence[str], rule: Rule) -> dict[int, tuple[Guard, .
         if not bare.strip() or (child_indent is not None and _indent(line) > child_indent):
             continue
         written = guard_in(unlisted(bare))
-        child_indent = _indent(line) if written is None and _has_marker(line) else None
+        child_indent = _indent(line) if written is None and is_listed(line) else None
         if written and set(written.guards) & set(rule.guards):
             found[number] = written.guards
     return found
@@ -100,7 +101,7 @@ def _last_line_of_words(lines: Sequence[str], rule: Rule) -> int:
     last = rule.line
     for line in lines[last : rule.last_line]:
         bare = one_line(re.sub(COMMENT, "", line))
-        if not bare or _has_marker(line) or guard_in(bare) or bare.startswith(("```", "~~~", "<!--")):
+        if not bare or is_listed(line) or guard_in(bare) or bare.startswith(("```", "~~~", "<!--")):
             break
         last += 1
     return last
@@ -109,7 +110,7 @@ def _last_line_of_words(lines: Sequence[str], rule: Rule) -> int:
 def _margin_of_sub_lines(lines: Sequence[str], rule: Rule, last_line_of_words: int) -> str:
     """That of the list which is under it already, or else the width of its own marker."""
     for line in lines[last_line_of_words : end_of_rule(lines, rule)]:
-        if _has_marker(line):
+        if is_listed(line):
             return line[: indent_of(line)]
     first = lines[rule.line - 1]
     own_margin = first[: indent_of(first)]
@@ -120,10 +121,6 @@ def _line_start(line: str) -> str:
     """Its indent and its list marker."""
     found = re.match(LINE_START, line)
     return found[0] if found else ""
-
-
-def _has_marker(line: str) -> bool:
-    return unlisted(line) != one_line(line)
 
 
 def _indent(line: str) -> int:
