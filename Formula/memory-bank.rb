@@ -4,7 +4,7 @@ class MemoryBank < Formula
   # The tap's own checkout is the source, so the formula is right in any fork or mirror.
   url "file://#{File.expand_path("..", __dir__)}", using: :git, branch: "main"
   # Written out because Homebrew also loads a copy of this file elsewhere. A test holds it to package.py.
-  version "0.1.0"
+  version "0.2.0"
   license "MIT"
 
   depends_on "python@3.13"

@@ -3,7 +3,7 @@
 import os
 
 DISTRIBUTION = "memory-bank-cli"
-VERSION = "0.1.0"  # the build reads it from here; CONTRIBUTING.md says how to release
+VERSION = "0.2.0"  # the build reads it from here; CONTRIBUTING.md says how to release
 
 
 def data_path(*parts: str) -> str:
