@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-STANDARD = {"json", "typing", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
+STANDARD = {"json", "contextlib", "zlib", "unicodedata", "gc", "warnings", "errno"}
 INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
     hook.moments hook.dialects.claude_code hook.payloads search.filters search.sql

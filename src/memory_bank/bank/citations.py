@@ -9,11 +9,11 @@ so an untagged checksum follows for teammates who run it.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.bank.scopes import CITING_SCOPES
 from memory_bank.base.globs import is_glob, matches
+from memory_bank.base.light_typing import NamedTuple
 
 
 class Citation(NamedTuple):

@@ -5,11 +5,11 @@ import json
 import os
 import stat
 from contextlib import AbstractContextManager, suppress
-from typing import Any
 
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_bytes, save
+from memory_bank.base.light_typing import Any
 from memory_bank.base.names import derived_id
 
 LOCK_SECONDS = 20

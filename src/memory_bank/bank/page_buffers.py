@@ -6,10 +6,10 @@ compared with the one before, so that an edit counts once and can be undone.
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.local import local_folder, read_json, sealed_path, write_json
 from memory_bank.bank.workspace import Bank
+from memory_bank.base.light_typing import NamedTuple
 
 
 class Buffer(NamedTuple):

@@ -8,11 +8,11 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from memory_bank.bank.model import RECORD_TYPES, UNFINISHED, Entry, EntryType, Task
 from memory_bank.bank.page_files import seal
 from memory_bank.bank.tasks import BOXES
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import shorten
 
 LISTED_TYPES: tuple[EntryType, ...] = ("plan", *RECORD_TYPES, "experiment", "report")

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.guards import Guard
 from memory_bank.bank.layout import ProseRole, files_named, prose_files_of
@@ -15,6 +14,7 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import relative
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import conflict_line, content_lines, counted, heading, shorten
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean

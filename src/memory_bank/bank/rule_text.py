@@ -1,10 +1,10 @@
 """A file of hard rules as a model is shown it: in pieces that can each be given, or left out, whole."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.guards import Guard, GuardKind, guard_in
 from memory_bank.bank.rules import WrittenRule, parse_rules, unlisted
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import heading, indent_of, one_line, prose_lines, size
 
 MOST_WHOLE_BYTES = 700  # beyond this, a rule's sub-items are a list of rules

@@ -7,12 +7,12 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.layout import PROSE, decisions_folder
 from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
+from memory_bank.base.light_typing import NamedTuple
 
 STATE = "siblings.json"
 SHARED_FOLDERS = ("notes", "plans", os.path.join("plans", "done"), "experiments")

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from memory_bank.bank.model import TaskState
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import one_line, split_lines, strip_comments
 from memory_bank.base.names import derived_id
 

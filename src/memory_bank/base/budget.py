@@ -1,8 +1,8 @@
 """Fitting sections of text into a byte budget, and saying what did not fit."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import shorten, size
 
 LEAST_USEFUL_BYTES = 100

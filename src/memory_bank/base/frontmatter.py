@@ -6,10 +6,10 @@ A YAML load and dump would turn 1.10 into 1.1 and drop comments, so nothing here
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memory_bank.base.header_lines import DOUBLE_QUOTED, FIELD, MAX_CHARACTERS, TOO_LARGE, read_lines
 from memory_bank.base.header_lines import Fields as Fields
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import newline_of, plain_newlines, split_lines
 
 UNQUOTED_KEYS = ("id", "type", "status")

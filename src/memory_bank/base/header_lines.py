@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from memory_bank.base.light_typing import NamedTuple
 
 Fields = dict[str, str | list[str]]
 

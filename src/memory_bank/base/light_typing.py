@@ -5,17 +5,18 @@ sees the real names. At run time they only do what the code relies on, so a type
 inspect, as for an MCP tool's parameters, must come from `typing` itself.
 """
 
-__all__ = ["TYPE_CHECKING", "Any", "Literal", "NamedTuple", "TypedDict", "get_args"]
+__all__ = ["TYPE_CHECKING", "Any", "Literal", "NamedTuple", "Protocol", "TypedDict", "get_args"]
 
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
-    from typing import Any, Literal, NamedTuple, TypedDict, get_args
+    from typing import Any, Literal, NamedTuple, Protocol, TypedDict, get_args
 else:
     from collections import namedtuple
     from types import GenericAlias
 
     Any = object
+    Protocol = object
 
     def get_args(alias):
         return alias.__args__

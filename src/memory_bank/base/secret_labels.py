@@ -5,8 +5,8 @@ Every repeat in these patterns has a bound, so the time stays linear in the text
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.secret_values import (
     is_identifier,
     is_random,

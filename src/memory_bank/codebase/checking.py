@@ -6,11 +6,11 @@ Citations are checked many at a time, so that those of one file share its parse,
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.citations import Citation, covers
 from memory_bank.base import git
 from memory_bank.base.globs import is_glob
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.codebase import tree
 from memory_bank.codebase.fingerprints import Algorithm, algorithm_of
 from memory_bank.codebase.freshness import NO_ANSWER, Checker, checksum, checksums_at, stamp_of

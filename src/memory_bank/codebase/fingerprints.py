@@ -4,7 +4,8 @@ Hooks import this module to read a tag, so whatever parses is imported late.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+
+from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from memory_bank.codebase.parsing.definition import Definition

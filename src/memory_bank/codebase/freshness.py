@@ -3,11 +3,11 @@
 import os
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Protocol
 
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import is_inside, read_bytes, relative
+from memory_bank.base.light_typing import Protocol
 from memory_bank.codebase import tree
 from memory_bank.codebase.fingerprints import Algorithm, checksums
 

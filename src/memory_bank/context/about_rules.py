@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.rules import public_rules, rule_id, rules_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.files import relative
+from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.base.markdown import counted, shorten, size
 from memory_bank.base.names import derived_id
 from memory_bank.context.by_file import places_named_in

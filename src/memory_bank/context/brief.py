@@ -5,7 +5,6 @@ and worktrees.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.layout import ProseRole
@@ -17,6 +16,7 @@ from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base import git
 from memory_bank.base.budget import Section, fit, room_for
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import shorten, size
 from memory_bank.base.names import derived_id
 from memory_bank.context.brief_imported import imported_status

@@ -1,7 +1,6 @@
 """Where work stopped: one thread in full, and a line for each of a few others."""
 
 import re
-from typing import NamedTuple
 
 from memory_bank.bank.model import PLAN_AT_REST, Entry
 from memory_bank.bank.settings import Settings
@@ -9,6 +8,7 @@ from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.base import dates, git
 from memory_bank.base.budget import Section
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import content_lines, one_line, shorten, size
 from memory_bank.records.progress import Caller
 from memory_bank.search import catalog

@@ -7,13 +7,13 @@ import json
 import os
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.local import read_json
 from memory_bank.bank.workspace import BANK_FOLDER, Workspace
 from memory_bank.base import git
 from memory_bank.base.files import relative
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import shorten
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation

@@ -7,10 +7,10 @@ moment, exactly one of the two wins.
 import os
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.local import state_path
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.names import derived_id
 
 KEPT_SECONDS = 30 * 86_400

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.base import error_words
+from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.base.markdown import one_line, shorten, size
 from memory_bank.search import errors
 from memory_bank.search.store import Index

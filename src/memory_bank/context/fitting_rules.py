@@ -1,12 +1,12 @@
 """Choosing the hard rules to show when not all of them fit."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.prose import OpeningRules, ShownRule
 from memory_bank.bank.rule_ages import RuleAges
 from memory_bank.bank.rule_text import lines_of
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import size
 
 MORE_RULES = "{} more lines of hard rules. Read them first: `memory-bank show rules`"

@@ -1,9 +1,8 @@
 """A conversation starts, resumes or has been compacted."""
 
-from typing import TYPE_CHECKING
-
 from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.base.errors import Refusal
+from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation, conversation_of, forget_old_conversations
 from memory_bank.context.moment import ECHO_SECONDS, INDEX_SECONDS, LOCK_SECONDS, Moment

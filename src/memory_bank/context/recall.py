@@ -1,11 +1,11 @@
 """The few records that bear on a prompt, a file or an error, within the hooks' budgets."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank import block
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import shorten, size
 from memory_bank.codebase.freshness import Checker
 from memory_bank.context.by_file import citing

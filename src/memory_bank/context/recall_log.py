@@ -6,13 +6,13 @@ When the log is full, `counts` sums up the one before it, and this one takes tha
 
 import json
 from contextlib import suppress
-from typing import Any, TypedDict
 
 from memory_bank.bank.local import state_path
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.dates import seconds
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_optional
+from memory_bank.base.light_typing import Any, TypedDict
 
 MOST_BYTES = 200_000
 CURRENT = "recalls.jsonl"
@@ -63,5 +63,5 @@ def read_log(ws: Workspace) -> list[Recalled]:
     return [
         Recalled(time=row["time"], client=row["client"], id=row["id"], title=row["title"], why=row["why"])
         for row in reversed(rows_in(ws, PREVIOUS) + rows_in(ws, CURRENT))
-        if row.keys() >= Recalled.__required_keys__
+        if row.keys() >= Recalled.__annotations__.keys()
     ]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 
 from memory_bank.bank.layout import PROSE, files_named
 from memory_bank.bank.workspace import Activity, Bank, Delivered, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
+from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment

@@ -7,13 +7,13 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
 
 from memory_bank.bank.local import read_json
 from memory_bank.bank.workspace import Workspace, locate
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes, save
 from memory_bank.base.folders import home_folder
+from memory_bank.base.light_typing import Any, NamedTuple
 from memory_bank.base.names import derived_id
 from memory_bank.history.events import Reader, Search, Transcript
 from memory_bank.history.evidence import Evidence, no_evidence

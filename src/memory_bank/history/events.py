@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple, Protocol
 
 from memory_bank.base import dates
 from memory_bank.base.folders import Environment, home_folder
+from memory_bank.base.light_typing import Any, Literal, NamedTuple, Protocol
 
 Record = dict[str, Any]
 # Where a reader got to, kept between runs. It must be JSON, and hold nothing that is not redacted.

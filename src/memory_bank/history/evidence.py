@@ -1,6 +1,6 @@
 """What is kept of a conversation. It is JSON, of bounded size, and all its text is redacted."""
 
-from typing import Literal, TypedDict
+from memory_bank.base.light_typing import Literal, TypedDict
 
 Verdict = Literal["passed", "failed", "unknown"]
 

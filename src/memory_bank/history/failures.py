@@ -2,8 +2,8 @@
 
 import re
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
+from memory_bank.base.light_typing import Literal, NamedTuple
 from memory_bank.history.evidence import Evidence, Failure, Said, TestRun, Verdict, keep_last
 
 MOST_FAILURES = 20

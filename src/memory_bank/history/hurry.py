@@ -2,8 +2,8 @@
 
 import math
 import time
-from typing import Any, NamedTuple
 
+from memory_bank.base.light_typing import Any, NamedTuple
 from memory_bank.history.events import Cursor
 
 LEAST_RECORDS = 50  # so that every read gets somewhere, however slow the machine

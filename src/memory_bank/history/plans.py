@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal, TypedDict
 
+from memory_bank.base.light_typing import Literal, TypedDict
 from memory_bank.history.events import Cursor, Event, Record, Todo
 
 MOST_ITEMS = 100

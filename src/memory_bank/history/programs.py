@@ -1,8 +1,8 @@
 """What well-known programs are run for."""
 
 import re
-from typing import Literal
 
+from memory_bank.base.light_typing import Literal
 from memory_bank.history.shell_line import after_options, words_of, writes_a_file
 
 Purpose = Literal["test", "check", "look", "other"]

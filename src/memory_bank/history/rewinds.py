@@ -1,8 +1,8 @@
 """Transcripts that form a tree: the user can go back and carry on from an earlier record."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.history import client_files
 from memory_bank.history.client_files import Span
 from memory_bank.history.events import Cursor, Record

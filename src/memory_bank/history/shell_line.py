@@ -1,8 +1,8 @@
 """A shell line's steps as they were written, their pipes, and the program that each command really runs."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.shell import programs
 from memory_bank.base.shell.syntax import Command, Redirection, Word, parse
 

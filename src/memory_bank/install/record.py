@@ -1,7 +1,6 @@
 """Where an install keeps its record, and the few questions that hooks ask of it."""
 
 import os
-from typing import Any
 
 from memory_bank.bank.local import read_json
 from memory_bank.bank.settings import LANGUAGES, Settings
@@ -9,6 +8,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.files import is_inside, read_text
 from memory_bank.base.folders import data_folder
+from memory_bank.base.light_typing import Any
 
 RECORD = "install.json"
 RULES = "rules.md"

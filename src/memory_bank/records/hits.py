@@ -1,12 +1,12 @@
 """Entries and tasks as `search`, `recall` and the brief report them."""
 
 from collections.abc import Sequence
-from typing import TypedDict
 
 from memory_bank.bank.citations import about_of, citations_of
 from memory_bank.bank.model import Entry, Task
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
+from memory_bank.base.light_typing import TypedDict
 from memory_bank.base.markdown import shorten
 from memory_bank.codebase.freshness import Checker
 from memory_bank.records.staleness import Standing, standings

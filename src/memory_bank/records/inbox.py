@@ -2,13 +2,13 @@
 
 import os
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from memory_bank.bank.layout import INBOX
 from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.page_files import MAX_PAGE_BYTES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates, files
+from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.base.redact import redact
 
 if TYPE_CHECKING:

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Mapping
-from typing import Any, NamedTuple
 
 from memory_bank.bank.local import read_json, state_path, write_json
 from memory_bank.bank.model import Task, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.folders import Environment
+from memory_bank.base.light_typing import Any, NamedTuple
 from memory_bank.base.names import derived_id
 
 LONGEST_SESSION_SECONDS = 12 * 3600

@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.citations import Citation, about_of, citations_of, covers
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.codebase.checking import by_file, check_all, is_there
 from memory_bank.codebase.freshness import NO_ANSWER, Checker
 from memory_bank.search import catalog

@@ -1,10 +1,9 @@
 """Queries about the state of the banks as a whole: what dangles, what repeats and what has grown old."""
 
-from typing import NamedTuple
-
 from memory_bank.bank.model import Entry, LinkKind, Task
 from memory_bank.bank.scopes import Scope
 from memory_bank.base import dates
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search.sql import HERE, NOT_IMPORTED, REPLACED, detail, select, select_tasks
 from memory_bank.search.store import Index
 

@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.base import error_words
 from memory_bank.base.error_words import FILE, as_phrase, is_exception, is_label, is_particular, length_of
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search import sql
 from memory_bank.search.filters import RECALLED
 from memory_bank.search.store import Index

@@ -1,10 +1,10 @@
 """Which entries a look-up is among."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import EntryType
 from memory_bank.bank.scopes import Scope
+from memory_bank.base.light_typing import NamedTuple
 
 
 class Filters(NamedTuple):

@@ -1,7 +1,8 @@
 """A prompt as recall reads it: what the person typed, apart from what they pasted."""
 
 import re
-from typing import NamedTuple
+
+from memory_bank.base.light_typing import NamedTuple
 
 END_CHARACTERS = 450  # of a long prompt, this much of each end is taken as typed
 LAST_WORDS_CHARACTERS = 300

@@ -5,9 +5,9 @@ import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
 
 from memory_bank.bank.model import Entry
+from memory_bank.base.light_typing import Any, NamedTuple
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.search import catalog, sql
 from memory_bank.search.filters import Filters

@@ -4,16 +4,19 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import wraps
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base.errors import Refusal
+from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.search import catalog, store
 from memory_bank.search.refresh import refresh
 from memory_bank.search.store import Index
 
-Arguments = ParamSpec("Arguments")
-Outcome = TypeVar("Outcome")
+if TYPE_CHECKING:
+    from typing import Concatenate, ParamSpec, TypeVar
+
+    Arguments = ParamSpec("Arguments")
+    Outcome = TypeVar("Outcome")
 
 
 class Limits(NamedTuple):
@@ -60,15 +63,15 @@ def reading(ws: Workspace) -> Iterator[Index]:
 
 
 def recovering(
-    command: Callable[Concatenate[Workspace, Arguments], Outcome],
-) -> Callable[Concatenate[Workspace, Arguments], Outcome]:
+    command: "Callable[Concatenate[Workspace, Arguments], Outcome]",
+) -> "Callable[Concatenate[Workspace, Arguments], Outcome]":
     """Run the command again on a new index if the old one turns out to be damaged.
 
     That is safe for writers too: once their files are saved, they let no damage out.
     """
 
     @wraps(command)
-    def run(ws: Workspace, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Outcome:
+    def run(ws: Workspace, /, *arguments: "Arguments.args", **options: "Arguments.kwargs") -> "Outcome":
         try:
             return command(ws, *arguments, **options)
         except sqlite3.Error as error:

@@ -5,7 +5,6 @@ import time
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import NamedTuple
 
 from memory_bank.bank.layout import (
     NOT_MEMORY,
@@ -17,6 +16,7 @@ from memory_bank.bank.layout import (
     not_records,
 )
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.log import debug
 from memory_bank.search import store
 from memory_bank.search.sibling_files import Origin, SiblingFolder, read_sibling_file, sibling_folders

@@ -7,8 +7,8 @@ question is not how much of the prompt a record has, but whether the prompt name
 import math
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search import rank, vocabulary
 from memory_bank.search.common_words import COMMON
 from memory_bank.search.filters import FOR_A_PROMPT

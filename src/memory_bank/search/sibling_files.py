@@ -3,11 +3,11 @@
 import os
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from memory_bank.bank.layout import Layout, is_adr
 from memory_bank.bank.siblings import family_of
 from memory_bank.bank.workspace import Bank, Workspace
+from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.base.names import derived_id
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 
 from memory_bank.bank.citations import about_of, citations_of
 from memory_bank.bank.local import state_path
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.base.markdown import strip_comments
 from memory_bank.base.names import folded
 from memory_bank.package import VERSION

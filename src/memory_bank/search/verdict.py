@@ -1,9 +1,9 @@
 """Whether a record is given to the model, and why."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
+from memory_bank.base.light_typing import NamedTuple
 
 
 class Verdict(NamedTuple):

@@ -9,12 +9,12 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, NamedTuple
 
 from memory_bank.bank.local import locked_file, read_json, state_path
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files, git
 from memory_bank.base.dates import age
+from memory_bank.base.light_typing import Any, NamedTuple
 from memory_bank.base.names import derived_id
 
 QUIET_SECONDS = 3600

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
 
 from memory_bank.bank.layout import layout_of
 from memory_bank.bank.local import read_json, state_path, write_json
@@ -18,6 +17,7 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, git
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import Refusal
+from memory_bank.base.light_typing import Any, NamedTuple
 from memory_bank.work.claims import Ledger
 
 States = dict[str, TaskState]  # by task ID

@@ -1,11 +1,11 @@
 """Who is at work: the person, and the conversation that a command or a hook belongs to."""
 
 import time
-from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import one_line, shorten
 from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean

@@ -1,9 +1,9 @@
 """How far a plan has come, counted in one way for the brief and the page."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import Task
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.work.queue import Queued
 
 

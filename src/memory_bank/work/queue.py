@@ -1,12 +1,12 @@
 """The ready queue: which tasks can start now, the best first, and what keeps the others back."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import UNFINISHED, Entry, Task
 from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.dates import age
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import counted
 from memory_bank.base.names import derived_id
 from memory_bank.records.hits import task_line

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import Details, Entry
 from memory_bank.base import dates
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search import timeline
 from memory_bank.search.store import Index
 

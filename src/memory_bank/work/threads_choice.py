@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
 
 from memory_bank.bank.model import PLAN_AT_REST
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.search import catalog, timeline
 from memory_bank.search.store import Index
 from memory_bank.work.branches import Branches

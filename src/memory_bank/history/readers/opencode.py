@@ -7,8 +7,8 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.history import client_files, events, plans, questions, subagents, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 from memory_bank.history.tool_calls import Result
