@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from support import PROGRAM
+from support import PROGRAM, ROOT
 
 from memory_bank.install.launcher import hook_command
 
@@ -23,4 +23,10 @@ def test_a_teams_hook_and_script_reach_the_program(bank):
 def test_a_path_with_a_space_and_chinese_needs_no_call_operator(bank):
     (folder := bank.home / "小明 Li").mkdir()
     command = hook_command(shutil.copy(PROGRAM, folder), "session-start", windows=True)
+    assert "A tiny web shop" in bank.run(*POWERSHELL, "-Command", command, stdin="{}").stdout
+
+
+def test_the_plugins_start_hook_reaches_the_program(bank):
+    hooks = json.loads((ROOT / ".claude-plugin/hooks.json").read_text())["hooks"]
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
     assert "A tiny web shop" in bank.run(*POWERSHELL, "-Command", command, stdin="{}").stdout

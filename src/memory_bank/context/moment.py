@@ -27,6 +27,7 @@ class Moment(NamedTuple):
     asks_each_time: bool = False  # a plugin that puts our answer in the system prompt and guards itself
     starts_silently: bool = False  # no hook at the start can reach the model, so a later one must
     can_inject: bool = True
+    from_plugin: bool = False  # the client has this repository as a plugin, so `install` may never have run
 
     @property
     def is_new_conversation(self) -> bool:

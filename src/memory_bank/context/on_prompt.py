@@ -9,6 +9,7 @@ from memory_bank.context.moment import ECHO_SECONDS, Moment
 from memory_bank.context.on_start import late_start
 from memory_bank.context.unasked import postpone_rules, recall_unasked
 
+SKILL_CALLS = (["/mb"], ["$mb"], ["/memory-bank:mb"], ["$memory-bank:mb"])
 CARRY_ON = (
     *("continu", "resume", "carry on", "pick up", "keep going", "keep working", "back to", "finish"),
     *("继续", "繼續", "接着", "продолж", "continúa", "sigue con"),
@@ -24,7 +25,7 @@ def answer(ws: Workspace, moment: Moment) -> str:
         postpone_rules(ws, moment, conversation)
         return text
     # The skill's verbs fetch what they need.
-    is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in (["/mb"], ["$mb"])
+    is_ours = moment.prompt.removeprefix("The user typed: ").split()[:1] in SKILL_CALLS
     if is_ours or not moment.prompt or not ws.banks:
         return ""
     if thread := _thread_to_continue(ws, moment, conversation):
@@ -51,7 +52,7 @@ def _thread_to_continue(ws: Workspace, moment: Moment, conversation: Conversatio
 
 
 def _dropped_skill(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
-    """With a skill in both the user's folder and the project's, some clients load neither for `$mb`."""
+    """Some clients load nothing for `$mb` if the skill is in two folders, or only in a plugin."""
     if "$mb" not in moment.prompt.split():
         return ""
     from memory_bank.base.folders import home_folder
@@ -67,6 +68,8 @@ def _dropped_skill(ws: Workspace, moment: Moment, conversation: Conversation) ->
         os.path.realpath(os.path.join(folder, adapter.drops_doubled_skill))
         for folder in (home_folder(ws.env), *in_project)
     }
-    if sum(map(os.path.isfile, copies)) > 1 and conversation.mark("echo-skill", ECHO_SECONDS):
+    found = sum(map(os.path.isfile, copies))
+    is_dropped = found > 1 or (found == 0 and moment.from_plugin)
+    if is_dropped and conversation.mark("echo-skill", ECHO_SECONDS):
         return data_text("skill", "mb", "SKILL.md").split("---\n", 2)[2].strip()
     return ""

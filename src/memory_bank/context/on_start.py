@@ -29,7 +29,7 @@ def answer(ws: Workspace, moment: Moment) -> str:
     if not moment.can_inject:
         conversation.mark("owed")
         return ""
-    text = rules_for_hook(ws, moment.client)
+    text = rules_for_hook(ws, moment.client, moment.from_plugin)
     gist = derived_id(text)
     if brief := _brief(ws, moment):
         text = f"{text}\n\n{brief.text}".lstrip()

@@ -17,6 +17,7 @@ from memory_bank.base.markdown import counted
 from memory_bank.health.findings import FIX
 from memory_bank.install import engine
 from memory_bank.install.adapters import all_adapters
+from memory_bank.install.as_plugin import find_plugins
 from memory_bank.install.disablers import find_disablers
 from memory_bank.install.installer import repair
 from memory_bank.install.launcher import PROGRAM, find_launcher
@@ -65,7 +66,9 @@ def check_install(ws: Workspace, run_hooks: bool = True) -> Report:
             _check_site(ws, site, load_ledger(site), report, run_hooks)
         except Refusal as refusal:
             report.findings.append(Finding("install-record", "error", site.ledger_path, str(refusal)))
-    if not report.clients:
+    plugins = list(find_plugins(project_top(ws), ws.env))
+    report.findings.extend(plugins)
+    if not report.clients and not plugins:
         report.findings.append(
             Finding("not-installed", "info", "", "No client is set up. Run `memory-bank install`.")
         )

@@ -94,7 +94,7 @@ def _end_of_apps_block(text: str, tag: re.Match[str], is_first: bool, in_fence: 
 
 def request_in(words: str) -> str:
     """What a prompt asks for. Of our own verbs only `start` and `plan` name work."""
-    if ours := re.match(r"(?s)[/$]mb\b\s*(\w*)(.*)", words):
+    if ours := re.match(r"(?s)[/$](?:memory-bank:)?mb\b\s*(\w*)(.*)", words):
         verb, rest = ours.groups()
         return rest.strip() if verb in ("start", "plan") else ""
     return words

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_PAYLOAD_BYTES = 32_000_000
 EVENTS = ("session-start", "prompt", "pre-tool", "tool", "stop", "commit", "subagent-start")
+PLUGIN_FLAG = "--plugin"  # follows the event in the hooks that scripts/write_plugin.py writes
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str]) -> int:
     try:
         if event == "pre-tool":
             return _check_guards(event)
-        _send(_answer(event))
+        _send(_answer(event, from_plugin=PLUGIN_FLAG in arguments))
     except BrokenPipeError:
         pass  # the client has stopped listening
     except (Exception, KeyboardInterrupt) as error:
@@ -87,7 +88,7 @@ def _activity_line(event: str, ws: "Workspace") -> str:
         return ""
 
 
-def _answer(event: str) -> str:
+def _answer(event: str, from_plugin: bool) -> str:
     # Imported here, where even a half-upgraded package cannot make the hook fail.
     from memory_bank.bank.visits import note_visit
     from memory_bank.bank.workspace import locate_among
@@ -104,6 +105,8 @@ def _answer(event: str) -> str:
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
     note_visit(ws)
     moment = read_moment(dialect, payload)
+    if from_plugin:
+        moment = moment._replace(from_plugin=True)
     renew(ws, moment.session)
     text = handle(ws, moment)
     # A start that delivers nothing new is a plugin asking for its system prompt again.

@@ -117,6 +117,13 @@ class Switch(NamedTuple):
     off: bool  # the value that does it
 
 
+class PluginSign(NamedTuple):
+    """The setting that the client writes when this repository is installed in it as a plugin."""
+
+    paths: Sequence[str]  # a later file overrides an earlier one; these may also name the {project}
+    keys: Sequence[str]
+
+
 class Sandbox(NamedTuple):
     """The settings of a sandbox that our permission rules do not open. All but `paths` are keys."""
 
@@ -159,6 +166,7 @@ class Adapter(NamedTuple):
     drops_doubled_skill: str = ""  # with this file below both the home folder and a project, it loads neither
     tested: Sequence[str] = ()  # the versions that the tests run, oldest first
     switches: Sequence[Switch] = ()
+    plugin_sign: PluginSign | None = None
     sandbox: Sandbox | None = None
     steps: Mapping[Scope, str] = {}  # what the user must still do
     shell: Shell | None = None

@@ -109,6 +109,8 @@ def _check_folder_names(adapter: Adapter) -> None:
     _require_folders(adapter.signs, "signs", "user", user)
     if adapter.own_memory:
         _require_folders(["{home}", adapter.own_memory.path], "own_memory", "user", [*user, "slug"])
+    if adapter.plugin_sign:
+        _require_folders(adapter.plugin_sign.paths, "plugin_sign", "user", [*user, "project"])
     if adapter.sandbox:
         _require_folders(adapter.sandbox.paths, "sandbox", "user", [*user, "project"])
     for index, switch in enumerate(adapter.switches):

@@ -108,13 +108,13 @@ def _hooks(scene: Scene, part: Part) -> Iterator[Piece]:
             path,
             keys=("hooks", client_event),
             value=command,
-            entry=_hook_entry(part, event, command),
+            entry=hook_entry(part, event, command),
             seed=part.seed,
             client_event=client_event,
         )
 
 
-def _hook_entry(part: Part, event: Event, command: str) -> dict[str, Any]:
+def hook_entry(part: Part, event: Event, command: str) -> dict[str, Any]:
     handler: dict[str, Any] = {"command": command}
     if part.timeout:
         handler["timeout"] = HOOK_TIMEOUT_SECONDS

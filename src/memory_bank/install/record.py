@@ -54,10 +54,17 @@ def installed_rules(ws: Workspace) -> str:
     return ""
 
 
-def rules_for_hook(ws: Workspace, client: str) -> str:
+def rules_for_hook(ws: Workspace, client: str, even_without_install: bool) -> str:
     """The rules, unless the client already loads them from a file of the user-scope install.
 
     A project install writes only a pointer into clients' files and leaves the rules to this function.
     That is how a model gets them once when a teammate has installed in both scopes.
     """
-    return "" if client in user_record(ws).get("rules_in_files", ()) else installed_rules(ws)
+    if client in user_record(ws).get("rules_in_files", ()):
+        return ""
+    rules = installed_rules(ws)
+    if rules or not even_without_install:
+        return rules
+    from memory_bank.install.texts import rules_text
+
+    return rules_text("standard", "").strip()
