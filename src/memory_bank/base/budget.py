@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memory_bank.base.light_typing import NamedTuple
-from memory_bank.base.markdown import shorten, size
+from memory_bank.base.markdown import sent_size, shorten_sent
 
 LEAST_USEFUL_BYTES = 100
 LEFT_OUT_BYTES = 14  # room for the heading of that list, in any language
@@ -43,12 +43,12 @@ def room_for(first: Section, others: Sequence[Section], budget: int) -> int:
     spare = budget - _pointers_bytes([first, *others]) - first.share
     for section in others:
         spare -= _bytes(section, _take(section, min(spare, section.share)))
-    return first.share + spare - size(f"## {first.title}\n\n")
+    return first.share + spare - sent_size(f"## {first.title}\n\n")
 
 
 def _pointers_bytes(sections: Sequence[Section]) -> int:
     longest = [_pointer(section, 999_999) for section in sections if section.rest]
-    return LEFT_OUT_BYTES + sum(size(pointer) + 1 for pointer in longest)
+    return LEFT_OUT_BYTES + sum(sent_size(pointer) + 1 for pointer in longest)
 
 
 def _allot(sections: Sequence[Section], budget: int) -> list[int]:
@@ -73,17 +73,17 @@ def _pointer(section: Section, missing: int) -> str:
 def _bytes(section: Section, lines: Sequence[str]) -> int:
     if not lines:
         return 0
-    return size(f"## {section.title}\n\n") + sum(size(line) + 1 for line in lines)
+    return sent_size(f"## {section.title}\n\n") + sum(sent_size(line) + 1 for line in lines)
 
 
 def _take(section: Section, allowed: int) -> list[str]:
-    room = allowed - size(f"## {section.title}\n\n")
+    room = allowed - sent_size(f"## {section.title}\n\n")
     kept: list[str] = []
     for line in section.lines:
-        if size(line) + 1 > room:
+        if sent_size(line) + 1 > room:
             if room > LEAST_USEFUL_BYTES and not (section.whole_lines and kept):
-                kept.append(shorten(line, room - 1))
+                kept.append(shorten_sent(line, room - 1))
             break
         kept.append(line)
-        room -= size(line) + 1
+        room -= sent_size(line) + 1
     return kept

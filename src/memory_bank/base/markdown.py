@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 HEADING = r" {0,3}(#{1,6})[ \t\u00a0\u3000]+(\S.*)"
 NEXT = r"(?:next(?: steps?)?|follow-up|下一步|дальше|следующий шаг|siguiente(?: paso)?)"
+ESCAPE_PADDING = "\0\0\0"  # as many bytes as escaping adds to a bracket
 
 
 def split_lines(text: str) -> list[str]:
@@ -95,6 +96,17 @@ def shorten(text: str, limit: int) -> str:
     if space > len(cut) * 0.8:
         cut = cut[:space]
     return cut.rstrip() + "…"
+
+
+def sent_size(text: str) -> int:
+    """The most that text takes once it reaches a model: a client may send < and > as &lt; and &gt;."""
+    return size(text) + len(ESCAPE_PADDING) * (text.count("<") + text.count(">"))
+
+
+def shorten_sent(text: str, limit: int) -> str:
+    """As `shorten`, by `sent_size`."""
+    padded = text.replace("<", f"{ESCAPE_PADDING}<").replace(">", f"{ESCAPE_PADDING}>")
+    return shorten(padded, limit).replace("\0", "")
 
 
 def counted(number: int, noun: str) -> str:

@@ -8,7 +8,7 @@ from memory_bank.bank.rules import public_rules, rule_id, rules_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.files import relative
 from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
-from memory_bank.base.markdown import counted, shorten, size
+from memory_bank.base.markdown import counted, sent_size, shorten_sent
 from memory_bank.base.names import derived_id
 from memory_bank.context.by_file import places_named_in
 from memory_bank.context.conversation import Conversation
@@ -61,7 +61,7 @@ class Arrival(NamedTuple):
         """What it adds to a block of records."""
         if not self.lines:
             return 0
-        return size(block.wrap("\n".join(self.lines), LABEL)) - size(block.wrap("")) + 1
+        return sent_size(block.wrap("\n".join(self.lines), LABEL)) - sent_size(block.wrap("")) + 1
 
     def before(self, recalled: str) -> str:
         """One block with the rules, and then what the block of records holds."""
@@ -77,9 +77,9 @@ def rules_for(ws: Workspace, files: RuleFiles, cue: Cue, listener: Listener) -> 
     if not due:
         return Arrival([], [])
     has_next_call = bool(listener.conversation.folder)
-    room = cue.budget - size(block.wrap("", LABEL)) - 1
+    room = cue.budget - sent_size(block.wrap("", LABEL)) - 1
     if not has_next_call:
-        room -= size(MORE.format(counted(len(due), "more rule"))) + 1
+        room -= sent_size(MORE.format(counted(len(due), "more rule"))) + 1
     taken: list[ShownRule] = []
     for rule in due:
         is_too_long = _bytes([rule]) > room
@@ -144,8 +144,10 @@ def _paths(ws: Workspace, cue: Cue) -> list[str]:
 
 def _pointer_to(rule: "ShownRule") -> "ShownRule":
     """Half a rule can mean its opposite, so this gives only enough to find it by."""
-    glob = shorten(rule.text.about[0].pattern, 100)
-    line = f"- A long rule for `{glob}` starts “{shorten(rule.text.title, 60)}”. Read it first: {READ_THEM}"
+    glob = shorten_sent(rule.text.about[0].pattern, 100)
+    line = (
+        f"- A long rule for `{glob}` starts “{shorten_sent(rule.text.title, 60)}”. Read it first: {READ_THEM}"
+    )
     return rule._replace(text=rule.text._replace(lines=(line,), above=()))
 
 
@@ -157,7 +159,7 @@ def _lines(rules: "Sequence[ShownRule]") -> list[str]:
 
 
 def _bytes(rules: "Sequence[ShownRule]") -> int:
-    return size("\n".join(_lines(rules)))
+    return sent_size("\n".join(_lines(rules)))
 
 
 def _given(rules: "Sequence[ShownRule]") -> list[Given]:
@@ -170,5 +172,5 @@ def _given(rules: "Sequence[ShownRule]") -> list[Given]:
             title = rule.text.title
             globs = ", ".join(guard.pattern for guard in rule.text.about)
             listed_id = ids.get((rule.bank, title)) or rule_id(rule.bank, title)
-            given.append(Given(listed_id, shorten(title, 160), f"a rule about {globs}"))
+            given.append(Given(listed_id, shorten_sent(title, 160), f"a rule about {globs}"))
     return given

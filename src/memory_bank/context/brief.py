@@ -17,7 +17,7 @@ from memory_bank.bank.workspace import Workspace, why_no_bank
 from memory_bank.base import git
 from memory_bank.base.budget import Section, fit, room_for
 from memory_bank.base.light_typing import NamedTuple
-from memory_bank.base.markdown import shorten, size
+from memory_bank.base.markdown import sent_size, shorten
 from memory_bank.base.names import derived_id
 from memory_bank.context.brief_imported import imported_status
 from memory_bank.context.brief_plan import loose_tasks, plan_section, plans_to_choose_from
@@ -55,14 +55,14 @@ def write_brief(ws: Workspace, db: Index, settings: Settings, asking: Asking, pr
     _ = Translator(chosen_language(ws, settings))
     branch = git.branch(ws.project)
     label = block.defuse(_label(branch, settings))
-    room = BUDGET - size(block.wrap("\n", label)) - 1
+    room = BUDGET - sent_size(block.wrap("\n", label)) - 1
     choice = threads_for(ws, db, settings, asking)
     plan = active_plan(ws, db)
     queue = [queued for queued in read_queue(ws, db) if queued.task.scope in PROJECT_SCOPES]
 
     opening = opening_rules(ws)
     rules = Section(_("Hard rules"), opening.lines, RULES_BYTES, BUDGET, MORE_RULES, whole_lines=True)
-    spare = room - size("\n".join(rules.lines)) - BYTES_AFTER_HAND_OVER
+    spare = room - sent_size("\n".join(rules.lines)) - BYTES_AFTER_HAND_OVER
     status = _prose(ws, "status", _("Status"), share=400, most=1400)
     ahead = [
         *imported_status(ws, db, _),

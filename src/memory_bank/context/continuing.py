@@ -8,7 +8,7 @@ from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.budget import fit
-from memory_bank.base.markdown import size
+from memory_bank.base.markdown import sent_size
 from memory_bank.context.brief_threads import as_activity, in_full
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
@@ -35,7 +35,7 @@ def thread_asked_for(ws: Workspace, moment: Moment, conversation: Conversation, 
         thread = thread_named(db, topic, own.id, with_conversations=is_capturing)
         if thread is None or (own.id and thread.conversation == own.id):
             return ""
-        room = PROMPT_BYTES - size(block.wrap("")) - 1
+        room = PROMPT_BYTES - sent_size(block.wrap("")) - 1
         sections = in_full(db, Choice(thread), git.branch(ws.project), room - POINTER_BYTES, _)
     if not conversation.mark(f"seen-{thread.id}"):
         return ""

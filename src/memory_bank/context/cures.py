@@ -9,7 +9,7 @@ from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Activity, Workspace
 from memory_bank.base import error_words
 from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
-from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.base.markdown import one_line, sent_size, shorten_sent
 from memory_bank.search import errors
 from memory_bank.search.store import Index
 
@@ -42,8 +42,8 @@ def known_cure(ws: Workspace, db: Index, output: str, budget: int, is_new: Calla
     if not is_new(f"cure {' '.join(_error_of(newest))}"):
         return ""
     ws.activity.append(Activity("cure"))
-    room = budget - size(block.wrap(MARK)) - 1
-    return block.wrap(MARK + shorten(one_line(newest.text), room))
+    room = budget - sent_size(block.wrap(MARK)) - 1
+    return block.wrap(MARK + shorten_sent(one_line(newest.text), room))
 
 
 def _sightings(db: Index, lines: list[str], is_bookkeeping: Callable[[str], bool]) -> list[Sighting]:

@@ -7,7 +7,7 @@ from memory_bank.bank.rule_ages import RuleAges
 from memory_bank.bank.rule_text import lines_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.light_typing import NamedTuple
-from memory_bank.base.markdown import size
+from memory_bank.base.markdown import sent_size
 
 MORE_RULES = "{} more lines of hard rules. Read them first: `memory-bank show rules`"
 GIT_SECONDS = 0.3
@@ -43,7 +43,7 @@ def fit_rules(ws: Workspace, opening: OpeningRules, room: int) -> Fitted:
 
 
 def _bytes(lines: Sequence[str]) -> int:
-    return sum(size(line) + 1 for line in lines)
+    return sum(sent_size(line) + 1 for line in lines)
 
 
 def _by_claim(ws: Workspace, rules: Sequence[ShownRule]) -> list[int]:

@@ -7,7 +7,7 @@ from memory_bank.bank.prose import opening_rules
 from memory_bank.bank.settings import load_settings
 from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.base.markdown import one_line, shorten, size
+from memory_bank.base.markdown import one_line, sent_size, shorten_sent
 from memory_bank.base.names import derived_id
 from memory_bank.context.about_rules import Listener
 from memory_bank.context.conversation import conversation_of
@@ -47,9 +47,9 @@ def subagent_brief(ws: Workspace, moment: Moment) -> str:
     task = _current_task(ws, moment.session) if ws.project_bank else []
     rules = opening.carried
     text = _written(opening.lines, task)
-    if size(text) > BUDGET:
+    if sent_size(text) > BUDGET:
         frame = _written([MORE_RULES.format(len(opening.lines))], task)
-        fitted = fit_rules(ws, opening, BUDGET - size(frame))
+        fitted = fit_rules(ws, opening, BUDGET - sent_size(frame))
         rules = fitted.rules
         text = _written([*fitted.lines, MORE_RULES.format(fitted.lines_cut)], task)
     if moment.agent:
@@ -97,7 +97,7 @@ def _plans_task(ws: Workspace, db: Index) -> str:
     ]
     for found, label in ((under_way, "In progress"), (ready(queue), "Next")):
         if texts := [queued.task.text for queued in found]:
-            return f"{label} in the plan “{shorten(plan.title, 80)}”: {shorten(texts[0], 200)}"
+            return f"{label} in the plan “{shorten_sent(plan.title, 80)}”: {shorten_sent(texts[0], 200)}"
     return ""
 
 
@@ -105,4 +105,4 @@ def _parents_step(db: Index, parent_session: str) -> str:
     parent = timeline.conversation_known_as(db, parent_session)
     if parent is None or parent.details.closed or not parent.details.next:
         return ""
-    return f"The parent is on: {shorten(one_line(parent.details.next), 240)}"
+    return f"The parent is on: {shorten_sent(one_line(parent.details.next), 240)}"

@@ -6,7 +6,7 @@ from memory_bank.bank import block
 from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.light_typing import NamedTuple
-from memory_bank.base.markdown import shorten, size
+from memory_bank.base.markdown import sent_size, shorten, shorten_sent
 from memory_bank.codebase.freshness import Checker
 from memory_bank.context.by_file import citing
 from memory_bank.records.hits import Hit, hit_heading, to_hit
@@ -62,7 +62,7 @@ def recall(
     # A hook looks only at folders, so a file that was edited in place is noticed here.
     if refresh_files(db, ws, {verdict.entry.path for verdict in verdicts}, hurried=True):
         verdicts = _judge(ws, db, cue, checker)
-    room = cue.budget - taken - size(block.wrap("")) - 1
+    room = cue.budget - taken - sent_size(block.wrap("")) - 1
     hits: list[Hit] = []
     for index, verdict in enumerate(verdicts):
         if not verdict.chosen:
@@ -71,7 +71,7 @@ def recall(
         is_first = not hits and not taken
         if (is_first or _fits(_heading(hit, verdict), len(hits), room)) and is_new(hit["id"]):
             hits.append(hit)
-            room -= size(f"{_heading(hit, verdict)}\n")
+            room -= sent_size(f"{_heading(hit, verdict)}\n")
         else:
             verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
     if not hits:
@@ -95,17 +95,17 @@ def _heading(hit: Hit, verdict: Verdict) -> str:
 
 def _fits(heading: str, earlier: int, room: int) -> bool:
     """It has to leave room for a little of every record's text."""
-    return earlier < MOST_RECORDS and size(heading) + 1 + LEAST_TEXT_BYTES * (earlier + 1) <= room
+    return earlier < MOST_RECORDS and sent_size(heading) + 1 + LEAST_TEXT_BYTES * (earlier + 1) <= room
 
 
 def _lines(db: Index, hits: list[Hit], verdicts: list[Verdict], room: int) -> Iterator[str]:
     """The texts share the room equally, and what a short one leaves goes to those after it."""
     for position, (hit, verdict) in enumerate(zip(hits, verdicts, strict=True)):
-        share = min(room // (len(hits) - position), MOST_TEXT_BYTES)
-        body = _body(db, verdict, share - len(": "))
+        most_bytes = min(room // (len(hits) - position), MOST_TEXT_BYTES) - len(": ")
+        body = shorten_sent(_body(db, verdict, most_bytes), most_bytes)
         said = f": {body}" if body else ""
         yield f"{_heading(hit, verdict)}{said}"
-        room -= size(said)
+        room -= sent_size(said)
 
 
 def _body(db: Index, verdict: Verdict, most_bytes: int) -> str:
