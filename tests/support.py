@@ -14,7 +14,18 @@ ROOT = Path(__file__).resolve().parent.parent
 SCRIPTS = Path(sys.executable).parent
 PROGRAM = SCRIPTS / ("memory-bank.exe" if os.name == "nt" else "memory-bank")
 GIT = shutil.which("git")
-CLIENTS = ("claude-code", "cursor", "windsurf", "cline", "kilo", "opencode", "codex", "pi", "codebuddy")
+CLIENTS = (
+    "claude-code",
+    "cursor",
+    "windsurf",
+    "cline",
+    "kilo",
+    "opencode",
+    "codex",
+    "pi",
+    "codebuddy",
+    "qwen-code",
+)
 CART = (
     'def total(prices):\n    """Sum the lines."""\n    return sum(prices)\n\n\ndef tax(amount):\n    '
     "return amount / 5\n"

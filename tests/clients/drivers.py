@@ -257,6 +257,9 @@ def write_todos(client, todos):
     if client == "codex":
         plan = [{"step": text, "status": status} for text, status in todos.items()]
         return [{"tool": "update_plan", "input": {"plan": plan}}]
+    if client == "qwen-code":
+        items = [{"id": text, "content": text, "status": status} for text, status in todos.items()]
+        return [{"tool": "todo_write", "input": {"todos": items}}]
     if client == "opencode-1":
         items = [{"content": text, "status": status, "priority": "high"} for text, status in todos.items()]
         return [{"tool": "todowrite", "input": {"todos": items}}]
@@ -285,7 +288,9 @@ def talk(project, client, prompt, *steps, flags=()):
 
 
 def texts_of(requests):
-    return ["\n".join(strings(request)) for request in requests]
+    """Qwen Code escapes the brackets in what hooks say, and the tests read them as any other client's."""
+    texts = ["\n".join(strings(request)) for request in requests]
+    return [text.replace("&lt;", "<").replace("&gt;", ">") for text in texts]
 
 
 def offline(project, command, steps):

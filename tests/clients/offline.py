@@ -20,7 +20,12 @@ from pathlib import Path
 PORT = 8099
 ERRAND = "Look for the rounding code."
 SUMMARY = "## Objective\n- Work on the shop.\n\n## Work State\n- Under way.\n\n## Next Move\n- Go on."
-ASKS_FOR_SUMMARY = ("CONTEXT CHECKPOINT COMPACTION", "detailed summary of the conversation", "<template>")
+ASKS_FOR_SUMMARY = (
+    "<state_snapshot> XML",
+    "CONTEXT CHECKPOINT COMPACTION",
+    "detailed summary of the conversation",
+    "<template>",
+)
 
 
 def anthropic(step, number):

@@ -18,6 +18,7 @@ NO_APPROVALS = {
     "claude-code": ["--permission-mode", "bypassPermissions"],
     "codex": ["--dangerously-bypass-approvals-and-sandbox"],
     "kilo": ["--auto"],
+    "qwen-code": ["--approval-mode", "yolo"],
     "codebuddy": ["--permission-mode", "bypassPermissions"],
 }
 SUBAGENTS = {
@@ -27,6 +28,7 @@ SUBAGENTS = {
     "opencode-2": "general",
     "kilo": "general",
     "cline": "any",
+    "qwen-code": "general-purpose",
     "codebuddy": "general-purpose",
 }
 
@@ -70,6 +72,12 @@ def edits(client, path):
         return [
             tool("Edit", file_path=path, old_string="create", new_string="drop"),
             tool("Write", file_path=path, content="drop"),
+        ]
+    if client == "qwen-code":
+        return [
+            tool("edit", file_path=path, old_string="create", new_string="drop"),
+            tool("write_file", file_path=path, content="drop"),
+            tool("run_shell_command", command="rm 001.sql", directory=path.removesuffix("/001.sql")),
         ]
     file = {"path" if client == "opencode-2" else "filePath": path}
     return [tool("edit", **file, oldString="create", newString="drop"), tool("write", **file, content="drop")]

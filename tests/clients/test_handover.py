@@ -9,7 +9,7 @@ PASSWORD = "hunter2xyz"
 @pytest.fixture
 def installed(bank):
     bank.write("migrate.sh", f"echo 'error: cannot reach postgres://app:{PASSWORD}@db/shop'; exit 1\n")
-    for name in (".claude", ".codebuddy"):
+    for name in (".claude", ".codebuddy", ".qwen"):
         write(bank.home / name / "settings.json", '{"permissions": {"allow": ["Bash(sh migrate.sh)"]}}')
     write(bank.home / ".config/kilo/kilo.json", '{"permission": {"bash": {"sh migrate.sh": "allow"}}}')
     bank.mb("install", "--clients", "all")

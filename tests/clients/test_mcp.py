@@ -10,6 +10,7 @@ CALLS = {
     "opencode-1": {"tool": "memory-bank_note", "input": NOTE},
     "opencode-2": {"tool": "memory-bank_note", "input": NOTE},
     "kilo": {"tool": "memory-bank_note", "input": NOTE},
+    "qwen-code": {"tool": "mcp__memory-bank__note", "input": NOTE},
     "pi": {"tool": "mcp__memory_bank__note", "input": NOTE},
     "cline": {"tool": "memory-bank__note", "input": NOTE},
     "codebuddy": {"tool": "mcp__memory_bank__note", "input": NOTE},

@@ -16,7 +16,7 @@ def test_a_prompt_a_file_and_an_error_each_bring_their_record(bank, client):
         "The driver is missing", "No module named 'psycopg2': get the wheel, quokka.", "--type", "obstacle"
     )
     bank.write("serve.sh", "echo \"ModuleNotFoundError: No module named 'psycopg2'\"; exit 1\n")
-    for name in (".claude", ".codebuddy"):
+    for name in (".claude", ".codebuddy", ".qwen"):
         write(bank.home / name / "settings.json", '{"permissions": {"allow": ["Bash(sh serve.sh)"]}}')
     write(bank.home / ".config/kilo/kilo.json", '{"permission": {"bash": {"sh serve.sh": "allow"}}}')
     bank.mb("install", "--clients", "all")
@@ -42,6 +42,7 @@ def test_a_failure_behind_a_pipe_brings_its_obstacle_and_an_old_log_does_not(ban
     allowed = ["cat *", "sh serve.sh*", "tail *"]
     rules = {"permissions": {"allow": [f"Bash({pattern})" for pattern in allowed]}}
     write(bank.home / ".claude/settings.json", json.dumps(rules))
+    write(bank.home / ".qwen/settings.json", json.dumps(rules))
     rules = {"permission": {"bash": dict.fromkeys(allowed, "allow")}}
     write(bank.home / ".config/kilo/kilo.json", json.dumps(rules))
     bank.mb("install", "--clients", "all")

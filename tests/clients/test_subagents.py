@@ -59,7 +59,8 @@ def test_a_subagent_is_told_as_it_starts(planned, client, kind):
 
 
 @pytest.mark.parametrize(
-    ("client", "kind"), [("codebuddy", "Explore"), ("claude-code", "Explore"), ("codex", "unforked")]
+    ("client", "kind"),
+    [("codebuddy", "Explore"), ("qwen-code", "Explore"), ("claude-code", "Explore"), ("codex", "unforked")],
 )
 def test_without_the_start_hook_the_first_tool_result_tells_it(planned, client, kind):
     for name in (".claude/settings.json", ".codex/hooks.json"):

@@ -18,7 +18,7 @@ WATCHERS = {
     "pi": (".pi/agent/extensions/watch.js", NOTICES),
     "pi-old": (".pi/agent/extensions/watch.js", NOTICES),
 }
-FLAGS = {"claude-code": ["--output-format", "stream-json", "--verbose"]}
+FLAGS = {"claude-code": ["--output-format", "stream-json", "--verbose"], "qwen-code": []}
 
 
 def watch(project, client):

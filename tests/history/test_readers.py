@@ -8,7 +8,12 @@ import pytest
 from history.samples import FIXTURES, conversations, place, slug
 from support import snapshot, write
 
-REAL = sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.glob("*/*"))
+OTHER_SCRIPT = ("qwen-code",)  # these logs are of another conversation, and have tests of their own
+REAL = sorted(
+    path.relative_to(FIXTURES).as_posix()
+    for path in FIXTURES.glob("*/*")
+    if path.parent.name not in OTHER_SCRIPT
+)
 
 
 @pytest.mark.parametrize("fixture", REAL)

@@ -24,6 +24,7 @@ BY_PRECEDENCE = {
     "OPENCODE": "opencode",
     "PI_CODING_AGENT": "pi",
     "CODEBUDDY_PROJECT_DIR": "codebuddy",
+    "QWEN_CODE": "qwen-code",
     "CURSOR_AGENT": "cursor",
     "CLAUDECODE": "claude-code",
 }

@@ -14,6 +14,7 @@ from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.names import derived_id
 
 KEPT_SECONDS = 30 * 86_400
+WAITING_LINES = "lines"
 
 
 class Conversation(NamedTuple):
@@ -49,6 +50,27 @@ class Conversation(NamedTuple):
     def meet(self, agent: str) -> bool:
         """Whether this subagent is new to the conversation. One without an ID always is."""
         return not agent or self.mark(f"subagent-{derived_id(agent)}")
+
+    def keep_line(self, line: str) -> None:
+        """For the person, in a client that can show it only when the turn ends."""
+        if not self.folder:
+            return
+        with suppress(OSError):
+            os.makedirs(self.folder, exist_ok=True)
+            flags = os.O_CREAT | os.O_APPEND | os.O_WRONLY
+            with open(os.open(os.path.join(self.folder, WAITING_LINES), flags, 0o600), "ab") as file:
+                file.write(f"{line}\n".encode(errors="replace"))
+
+    def take_lines(self) -> list[str]:
+        """Each line that was kept, once."""
+        if not self.folder:
+            return []
+        try:
+            with open(os.path.join(self.folder, WAITING_LINES), encoding="utf-8", errors="replace") as file:
+                lines = file.read().splitlines()
+        except OSError:
+            return []
+        return list(dict.fromkeys(lines)) if self.clear(WAITING_LINES) else []
 
     def clear(self, *prefixes: str) -> bool:
         """Remove the marks that start so, and say whether this call removed any."""

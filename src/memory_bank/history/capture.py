@@ -19,7 +19,17 @@ from memory_bank.history.events import Reader, Search, Transcript
 from memory_bank.history.evidence import Evidence, no_evidence
 from memory_bank.history.hurry import NO_HURRY, Deadlines, OutOfTime, TimedCursor
 from memory_bank.history.promptless import NO_PROMPT, has_lost_prompts, has_unknown_records
-from memory_bank.history.readers import claude_code, cline, codebuddy, codex, cursor, opencode, pi, windsurf
+from memory_bank.history.readers import (
+    claude_code,
+    cline,
+    codebuddy,
+    codex,
+    cursor,
+    opencode,
+    pi,
+    qwen_code,
+    windsurf,
+)
 from memory_bank.history.roots import STILL_OURS, Roots
 
 READERS: dict[str, Reader] = {
@@ -32,6 +42,7 @@ READERS: dict[str, Reader] = {
     "codex": codex,
     "pi": pi,
     "codebuddy": codebuddy,
+    "qwen-code": qwen_code,
 }
 # What a damaged file, or a format that has changed, can raise.
 UNREADABLE = (OSError, sqlite3.Error, ValueError, TypeError, KeyError, AttributeError, RecursionError)

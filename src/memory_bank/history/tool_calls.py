@@ -10,12 +10,14 @@ CallKind = Literal["command", "poll", "edit", "question", "plan", "todos", "todo
 
 # Names are in lower case, without the prefix of an MCP server. Other tools say nothing about the work.
 TOOLS: dict[CallKind, str] = {
-    "command": "bash shell powershell exec exec_command shell_command run_terminal_cmd execute_command",
+    "command": "bash shell powershell exec exec_command shell_command run_terminal_cmd execute_command "
+    "run_shell_command",
     "poll": "write_stdin taskoutput bashoutput",
     "edit": "edit write multiedit notebookedit editor strreplace apply_patch applypatch patch edit_file "
-    "write_to_file replace_in_file",
-    "question": "askuserquestion request_user_input question ask_question ask_followup_question",
-    "plan": "exitplanmode",
+    "write_to_file replace_in_file write_file notebook_edit",
+    "question": "askuserquestion request_user_input question ask_question ask_followup_question "
+    "ask_user_question",
+    "plan": "exitplanmode exit_plan_mode",
     "todos": "todowrite todo_write update_plan",
     "todo changes": "taskcreate taskupdate",
 }

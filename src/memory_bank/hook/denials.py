@@ -24,6 +24,7 @@ SHELL_TOOLS = {
     "monitor",
     "exec",
     "runcommands",
+    "runshellcommand",
     "executecommand",
     "preruncommand",
 }
@@ -35,6 +36,7 @@ FILE_TOOLS = {
     "multiedit",
     "notebookedit",
     "delete",
+    "writefile",
     "writetofile",
     "replaceinfile",
     "prewritecode",

@@ -12,6 +12,7 @@ from contextlib import suppress
 TYPE_CHECKING = False  # nothing of ours is imported before `main` can catch its faults
 if TYPE_CHECKING:
     from memory_bank.bank.workspace import Workspace
+    from memory_bank.hook.dialects import Dialect
 
 MAX_PAYLOAD_BYTES = 32_000_000
 EVENTS = ("session-start", "prompt", "pre-tool", "tool", "stop", "commit", "subagent-start")
@@ -59,7 +60,7 @@ def _check_guards(event: str) -> int:
     if not text:
         return 0
     is_shown = dialect.shows_line(event, payload) and _is_first_denial(ws, payload)
-    line = _activity_line(event, ws) if is_shown else ""
+    line = _activity_line(event, ws, dialect, payload) if is_shown else ""
     _send(dialect.denial(payload, text, line), to_stderr=dialect.denial_exit_code != 0)
     return dialect.denial_exit_code
 
@@ -75,14 +76,20 @@ def _is_first_denial(ws: "Workspace", payload: dict[str, object]) -> bool:
     return not call or conversation.mark(f"echo-denial-{derived_id(call)}")
 
 
-def _activity_line(event: str, ws: "Workspace") -> str:
+def _activity_line(event: str, ws: "Workspace", dialect: "Dialect", payload: dict[str, object]) -> str:
     """A fault here must not cost the model its context, or let a denied call through."""
     if not ws.activity:
         return ""
     try:
         from memory_bank.context.activity import activity_line
+        from memory_bank.context.conversation import conversation_of
+        from memory_bank.hook.payloads import text_at
 
-        return activity_line(ws)
+        line = activity_line(ws)
+        if line and dialect.shows_lines_at_stop:
+            conversation_of(ws, text_at(payload, "session_id")).keep_line(line)
+            return ""
+        return line
     except Exception as error:
         _record(event, _describe(event, error))
         return ""
@@ -122,11 +129,21 @@ def _answer(event: str, from_plugin: bool) -> str:
     shows_line = dialect.shows_line(event, payload)
     answer = ""
     if text:
-        answer = dialect.context(event, payload, text, _activity_line(event, ws) if shows_line else "")
-    elif event == "stop" and shows_line and ws.notices:
-        answer = dialect.at_stop(f"memory-bank: {' '.join(ws.notices)}")
+        line = _activity_line(event, ws, dialect, payload) if shows_line else ""
+        answer = dialect.context(event, payload, text, line)
+    elif event == "stop" and shows_line and (lines := _closing_lines(ws, moment.session)):
+        answer = dialect.at_stop("\n".join(lines))
     debug("answered with %d characters", len(answer))
     return answer
+
+
+def _closing_lines(ws: "Workspace", session: str) -> list[str]:
+    from memory_bank.context.conversation import conversation_of
+
+    lines = conversation_of(ws, session).take_lines()
+    if ws.notices:
+        lines.append(f"memory-bank: {' '.join(ws.notices)}")
+    return lines
 
 
 def _handler(event: str) -> Callable[..., str]:

@@ -11,7 +11,7 @@ Payload = dict[str, Any]
 
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 PATCH_KEYS = ("command", "patchText", "patch", "input")
-WORKDIR_KEYS = ("workdir", "cwd", "working_directory")
+WORKDIR_KEYS = ("workdir", "cwd", "working_directory", "directory")
 
 
 def text_at(table: Payload, *keys: str) -> str:

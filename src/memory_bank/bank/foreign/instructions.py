@@ -26,6 +26,7 @@ RULE_PLACES = (
     ".github/instructions",
     ".kilo/rules",
     ".kilocode/rules",
+    ".qwen/rules",
     ".roo/rules",
     ".windsurf/rules",
 )

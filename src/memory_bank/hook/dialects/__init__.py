@@ -29,6 +29,7 @@ class Dialect:
     project_variable = ""  # names the project's folder, where the payload may not
     reports_failure = True  # otherwise a command's output has to speak for itself
     denial_exit_code = 0  # if it is not 0, the denial goes to stderr
+    shows_lines_at_stop = False  # only Stop can reach the person, so the lines wait for it
     # As in `Moment`.
     keeps_history = False
     asks_each_time = False
@@ -40,6 +41,13 @@ class Dialect:
 
     def subagent(self, payload: Payload) -> str:
         return text_at(payload, "agent_id")
+
+    def prompt(self, payload: Payload) -> str:
+        return text_at(payload, "prompt")
+
+    def printed(self, result: str) -> str:
+        """A command's output, without the client's report around it."""
+        return result
 
     def tool_call(self, payload: Payload) -> tuple[str, object]:
         """The name of the tool that is about to run, and what it was given."""
@@ -83,6 +91,10 @@ def _is_codebuddy(payload: Payload, env: Environment) -> bool:
     return bool(payload.get("client")) or (has_variable and ".claude" not in _transcript(payload))
 
 
+def _is_qwen_code(payload: Payload, env: Environment) -> bool:
+    return bool(env.get("QWEN_PROJECT_DIR")) and "timestamp" in payload and "permission_mode" in payload
+
+
 def _is_devin(payload: Payload, env: Environment) -> bool:
     return bool(env.get("DEVIN_PROJECT_DIR")) and not _transcript(payload)
 
@@ -99,6 +111,7 @@ SIGNS: tuple[tuple[str, Callable[[Payload, Environment], bool]], ...] = (
     ("cascade", lambda payload, env: "agent_action_name" in payload),
     ("cline", lambda payload, env: "hookName" in payload),
     ("codex", _is_codex),
+    ("qwen_code", _is_qwen_code),
     ("codebuddy", _is_codebuddy),
     ("devin", _is_devin),
     ("codex", _is_codex_without_transcript),

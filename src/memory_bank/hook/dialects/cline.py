@@ -14,6 +14,9 @@ class Cline(Dialect):
         """The main agent has an ID too."""
         return super().subagent(payload) if payload.get("parent_agent_id") else ""
 
+    def prompt(self, payload: Payload) -> str:
+        return super().prompt(payload) or text_at(table_at(payload, "userPromptSubmit"), "prompt")
+
     def tool_call(self, payload: Payload) -> tuple[str, object]:
         # Its CLI runs the extension's script too, whose denial would end the run. There the plugin denies.
         if payload.get("hookName") == "tool_call":
