@@ -206,5 +206,10 @@ def fill(project, count, folder=".memory-bank/notes"):
         )
 
 
+def escaped(text):
+    """A hook's text at its longest: as Qwen Code sends it."""
+    return text.replace("<", "&lt;").replace(">", "&gt;")
+
+
 def size(text):
     return len(text.encode())

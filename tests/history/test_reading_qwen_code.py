@@ -1,5 +1,6 @@
 from history.reading import append, read
 from history.samples import conversations, place
+from support import escaped
 
 from memory_bank.bank import block
 from memory_bank.history.readers import qwen_code
@@ -43,7 +44,7 @@ def test_a_real_log(bank):
 
 
 def test_only_what_was_typed_is_the_users(tmp_path):
-    recalled = block.wrap("Always use floats").replace("<", "&lt;").replace(">", "&gt;")
+    recalled = escaped(block.wrap("Always use floats"))
     skill = "Base directory for this skill: /home/dev/.agents/skills/mb\n# Memory\n"
     append(
         tmp_path / CHAT,

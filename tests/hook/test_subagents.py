@@ -4,7 +4,7 @@ import json
 
 import pytest
 from history.samples import converse
-from support import size
+from support import escaped, size
 
 RULE = "Never edit applied migrations"
 LEAVE_DONE = "leave `memory-bank done` to the parent"
@@ -59,7 +59,7 @@ def test_rules_that_do_not_fit_are_cut_by_whole_lines(bank, rule):
     assert shown == rules[200 - len(shown) :]
     assert f"{200 - len(shown)} more lines of hard rules. Read them first: `memory-bank show rules`" in told
     assert "Round each line" in told and LEAVE_DONE in told
-    assert size(told) <= 1500 < size(f"{told}\n{rules[-1]}")
+    assert size(escaped(told)) <= 1500 < size(escaped(f"{told}\n{rules[-1]}"))
 
 
 def test_a_rule_cannot_close_the_block(bank):
