@@ -19,7 +19,7 @@ def held(path: str, seconds: float) -> Iterator[None]:
 
 
 def _take_if_free(path: str, on_exit: ExitStack) -> bool:
-    """The same lock that filelock takes, without loading it, which costs a fifth of a write.
+    """The same lock that filelock takes, without loading it, which costs four starts of Python.
 
     Making the file is left to filelock: on a disk with no locks, the file's presence is its lock.
     """
@@ -32,6 +32,8 @@ def _take_if_free(path: str, on_exit: ExitStack) -> bool:
             descriptor = os.open(path, os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK)
             unless_taken.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # Closing alone would leave the lock with any forked child that still runs.
+            unless_taken.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
             if os.fstat(descriptor).st_nlink == 0:  # its last holder removed it meanwhile
                 return False
         except OSError:
