@@ -75,7 +75,11 @@ def old_entries(db: Index, project_scope: Scope, cutoffs: Cutoffs) -> list[Entry
         OR (type = 'task' AND status IN ('done', 'skipped'))"""
     # Entries of a longer file, hand-kept pages and the project's own ADRs stay where they are.
     stays = " OR ".join(f"{detail(name)} IS NOT NULL" for name in ("end", "role", "own_style"))
-    clause = f"""scope IN (:project, 'private') AND NOT archived AND status != 'conflicted' AND CASE
+    # Every brief asks. This much an index answers alone, so the rows of live records are never read.
+    candidates = f"""SELECT n FROM entries
+        WHERE type IN ('plan', 'session', 'conversation', 'daily') OR {retired}"""
+    clause = f"""n IN ({candidates})
+        AND scope IN (:project, 'private') AND NOT archived AND status != 'conflicted' AND CASE
         WHEN type = 'plan' THEN status = 'closed'
             AND substr(coalesce({detail("closed")}, nullif(created, '')), 1, 10) <= :plans
         WHEN type IN ('session', 'conversation', 'daily') THEN time > 0 AND time <= :sessions
