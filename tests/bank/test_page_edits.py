@@ -27,7 +27,7 @@ def pages(texts, language="en"):
     tasks = [Task(f"t{n}", text, states[n], f"notes/t{n}.md", line=0) for n, text in enumerate(texts)]
     entries = [Entry("r1", "team", "notes/a_é.md", 1, "lesson", "active", text, text) for text in texts]
     contents = Contents(
-        lines=lambda kind, long: [entry_lines(entry, link)[long] for entry in entries],
+        listing=lambda kind, long: "\n".join(entry_lines(entry, link)[long] for entry in entries).encode(),
         plans=[],
         sessions=[],
         tasks=tasks,

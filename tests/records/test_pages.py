@@ -247,3 +247,25 @@ def test_a_page_with_utf_16_appended_is_named_and_left_alone(bank):
     assert "lessons.md were not taken in" in bank.mb("start")
     assert (bank.root / LESSONS).read_bytes() == page
     assert bank.titles("list") == []
+
+
+def test_kept_lists_follow_every_kind_of_change(bank):
+    def assert_as_from_a_new_index():
+        bank.mb("start")
+        kept = [bank.read(page) for page in (LESSONS, ".memory-bank/INDEX.md")]
+        for index in (bank.project / ".memory-bank/.local").glob("index-*"):
+            index.unlink()
+        bank.mb("start")
+        assert kept == [bank.read(page) for page in (LESSONS, ".memory-bank/INDEX.md")]
+        return kept[0]
+
+    lesson = bank.json("note", "Use cents", "--type", "lesson")
+    other = bank.json("note", "Round down", "--type", "lesson")
+    bank.edit(other["path"], "type: lesson", "type: idea")
+    assert "Round down" not in assert_as_from_a_new_index()
+    # A record of another type hides the lesson, whose own file does not change.
+    successor = ".memory-bank/notes/later.md"
+    bank.write(successor, f"---\ntype: decision\nsupersedes: [{lesson['id']}]\n---\n\n# Use decimals\n")
+    assert "Use cents" not in assert_as_from_a_new_index()
+    (bank.project / successor).unlink()
+    assert "Use cents" in assert_as_from_a_new_index()

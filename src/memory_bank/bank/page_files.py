@@ -15,17 +15,18 @@ from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 
 MAX_PAGE_BYTES = 100_000_000
+HEAD_BYTES = 60  # they hold the seal, and so stand for the whole page unless it was edited
 
 
-def seal(body: bytes) -> bytes:
+def seal(body: bytes | memoryview) -> bytes:
     return f"{SEAL}{zlib.crc32(body):08x} -->".encode()
 
 
 def is_untouched(page: bytes) -> bool:
     if b"\r" in page:
         page = page.replace(b"\r\n", b"\n")
-    first, _, body = page.partition(b"\n")
-    return first == seal(body)
+    first_line = page[:HEAD_BYTES].partition(b"\n")[0]
+    return first_line == seal(memoryview(page)[len(first_line) + 1 :])
 
 
 def seal_in(text: str) -> str:
@@ -33,22 +34,27 @@ def seal_in(text: str) -> str:
     return text.partition(SEAL)[2][:8]
 
 
+def seal_of(page: bytes) -> str:
+    return seal_in(page[:HEAD_BYTES].decode(errors="replace"))
+
+
 def banks_with_pages(ws: Workspace) -> list[Bank]:
     """Each lists its own records and no others, so nothing private is on a page in the work tree."""
     return [bank for bank in (ws.team, ws.private) if bank and bank.is_native()]
 
 
-def pages_of(bank: Bank) -> dict[str, bytes]:
-    return read_pages(bank.path(name) for name in PAGES)
+def pages_of(bank: Bank, most_bytes: int | None = None) -> dict[str, bytes]:
+    return read_pages(map(bank.path, PAGES), most_bytes)
 
 
-def read_pages(paths: Iterable[str]) -> dict[str, bytes]:
+def read_pages(paths: Iterable[str], most_bytes: int | None = None) -> dict[str, bytes]:
     """Each page's content by path, empty if it is missing. One that is not a plain file is left alone."""
     found = {}
     for path in paths:
         with suppress(OSError, Refusal):
-            if not os.path.islink(path):
-                found[path] = files.read_bytes(path, MAX_PAGE_BYTES) if os.path.exists(path) else b""
+            if os.path.islink(path):
+                continue
+            found[path] = files.read_bytes(path, MAX_PAGE_BYTES, most_bytes) if os.path.exists(path) else b""
     return found
 
 
@@ -66,7 +72,7 @@ def has_edits(bank: Bank, path: str, page: bytes) -> bool:
     if not is_untouched(page):
         return True
     # Undoing a tick that was taken in makes an editor's buffer the very page that it had loaded.
-    return bool(last_buffer(bank, path, seal_in(page[:60].decode(errors="replace"))).lines)
+    return bool(last_buffer(bank, path, seal_of(page)).lines)
 
 
 def edited_pages(ws: Workspace) -> dict[str, bytes]:

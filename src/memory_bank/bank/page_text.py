@@ -61,7 +61,7 @@ def has_sum(text: str, expected: str) -> bool:
 class Contents(NamedTuple):
     """What the pages list, newest first."""
 
-    lines: Callable[[EntryType, bool], list[str]]  # for a type, one of each record's `entry_lines`
+    listing: Callable[[EntryType, bool], bytes]  # for a type, one of each record's `entry_lines`
     plans: list[Entry]
     sessions: list[Entry]
     tasks: list[Task]
@@ -70,15 +70,15 @@ class Contents(NamedTuple):
 def render_pages(contents: Contents, words: dict[str, str], link: Linker) -> dict[str, bytes]:
     """Each page by name."""
 
-    def sections(*kinds: EntryType, full: bool = True) -> Iterator[str]:
+    def sections(*kinds: EntryType, full: bool = True) -> Iterator[bytes]:
         for kind in kinds:
-            if lines := contents.lines(kind, full):
-                yield _heading(f"## {words['type_' + kind]}")
-                yield "\n".join(lines)
+            if listing := contents.listing(kind, full):
+                yield _encoded(_heading(f"## {words['type_' + kind]}"))
+                yield listing
 
-    bodies = {
-        "checklist.md": _checklist(contents.plans, contents.tasks, words, link),
-        "progress.md": _progress(contents.sessions, words, link),
+    bodies: dict[str, Iterable[bytes]] = {
+        "checklist.md": map(_encoded, _checklist(contents.plans, contents.tasks, words, link)),
+        "progress.md": map(_encoded, _progress(contents.sessions, words, link)),
         "lessons.md": sections("lesson", "obstacle"),
         "RESEARCH.md": sections("hypothesis", "experiment"),
         "INDEX.md": sections(*LISTED_TYPES, full=False),
@@ -86,11 +86,15 @@ def render_pages(contents: Contents, words: dict[str, str], link: Linker) -> dic
     return {name: _page(name.lower().removesuffix(".md"), lines, words) for name, lines in bodies.items()}
 
 
-def _page(key: str, lines: Iterable[str], words: dict[str, str]) -> bytes:
+def _page(key: str, lines: Iterable[bytes], words: dict[str, str]) -> bytes:
     title = _line(f"# {words['page_' + key]}")
     explanation = _line(f"> {words['from_' + key]} {words['page_edits']}")
-    body = ("\n".join([title, "", explanation, *lines]) + "\n").encode(errors="replace")
+    body = b"\n".join([_encoded(title), b"", _encoded(explanation), *lines, b""])
     return seal(body) + b"\n" + body
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
 
 
 def _line(text: str) -> str:

@@ -22,14 +22,15 @@ class Undecodable(Refusal):
         self.problem = problem
 
 
-def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: str, limit: int = MAX_FILE_BYTES, most_bytes: int | None = None) -> bytes:
+    """A file over the limit is refused. `most_bytes` asks for its start alone."""
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise Refusal(f"{path} is not a regular file. Move it away.")
     if status.st_size > limit:
         raise Refusal(f"{path} is over the {limit // 1_000_000} MB limit for one file. Split it.")
     with open(path, "rb") as file:
-        return file.read()
+        return file.read(most_bytes)
 
 
 def read_optional(path: str) -> bytes | None:

@@ -9,15 +9,16 @@ from memory_bank.bank.links import link_to
 from memory_bank.bank.model import EntryType
 from memory_bank.bank.page_buffers import note_rendering
 from memory_bank.bank.page_files import (
+    HEAD_BYTES,
     banks_with_pages,
     has_edits,
     is_untouched,
     leftover_pages,
     pages_of,
     read_pages,
-    seal_in,
+    seal_of,
 )
-from memory_bank.bank.page_text import LISTED_TYPES, Contents, Linker, entry_lines, render_pages
+from memory_bank.bank.page_text import Contents, Linker, entry_lines, render_pages
 from memory_bank.bank.scopes import Scope
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
 from memory_bank.bank.workspace import Bank, Workspace
@@ -53,20 +54,20 @@ def refresh_pages(ws: Workspace, db: Index, settings: Settings, taken: Mapping[s
 def _refresh(ws: Workspace, db: Index, settings: Settings, bank: Bank, taken: Mapping[str, bytes]) -> None:
     if bank_format(bank) > FORMAT or not os.access(bank.root, os.W_OK):
         return
-    pages = pages_of(bank)
+    heads = pages_of(bank, HEAD_BYTES)
     fact = f"pages-{bank.scope}"
-    if not taken and store.fact(db, fact) == _state(db, settings, pages):
+    if not taken and store.fact(db, fact) == _state(db, settings, heads):
         return
     rendered = rendered_pages(ws, db, settings, bank)
-    wanted = {path: rendered[os.path.basename(path)] for path in pages}
-    outdated = [path for path in pages if pages[path] != wanted[path] or path in taken]
+    wanted = {path: rendered[os.path.basename(path)] for path in heads}
+    outdated = [path for path in heads if heads[path] != wanted[path][:HEAD_BYTES] or path in taken]
     changes = {
         path: wanted[path]
-        for path, page in read_pages(outdated).items()  # again: rendering takes long enough for an edit
+        for path, page in read_pages(outdated).items()  # only now: rendering takes long enough for an edit
         if page == taken.get(path) or not has_edits(bank, path, page)
     }
     for path, page in changes.items():
-        note_rendering(bank, path, seal_in(page[:60].decode(errors="replace")))
+        note_rendering(bank, path, seal_of(page))
     files.save(changes, durable=False)
     store.set_fact(db, fact, _state(db, settings, wanted))
 
@@ -80,28 +81,24 @@ def rendered_pages(ws: Workspace, db: Index, settings: Settings, bank: Bank) -> 
     from memory_bank.bank.wording import words
 
     link = linker(ws)
-    return render_pages(_contents(db, [bank.scope], settings, link), words(settings.language), link)
+    return render_pages(_contents(db, bank.scope, settings, link), words(settings.language), link)
 
 
 def _state(db: Index, settings: Settings, pages: Mapping[str, bytes]) -> str:
     """While this stays the same, rendering again would change nothing."""
-    seals = [page[:60] for page in pages.values()]
+    seals = [page[:HEAD_BYTES] for page in pages.values()]
     return repr((store.fact(db, "generation"), dates.today(), settings, seals))
 
 
-def _contents(db: Index, scopes: list[Scope], settings: Settings, link: Linker) -> Contents:
-    page_lines.add_missing(
-        db, Filters(types=LISTED_TYPES, scopes=scopes), lambda entry: entry_lines(entry, link)
-    )
-
-    def lines(kind: EntryType, long: bool) -> list[str]:
-        return page_lines.lines(db, Filters(types=[kind], scopes=scopes), long=long)
+def _contents(db: Index, scope: Scope, settings: Settings, link: Linker) -> Contents:
+    def listing(kind: EntryType, long: bool) -> bytes:
+        return page_lines.listing(db, scope, kind, lambda entry: entry_lines(entry, link), long=long)
 
     since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
-    recent = Filters(types=["session", "conversation"], scopes=scopes, since=since)
+    recent = Filters(types=["session", "conversation"], scopes=[scope], since=since)
     return Contents(
-        lines=lines,
-        plans=catalog.entries(db, Filters(types=["plan"], scopes=scopes, statuses=["open"])),
+        listing=listing,
+        plans=catalog.entries(db, Filters(types=["plan"], scopes=[scope], statuses=["open"])),
         sessions=catalog.entries(db, recent),
-        tasks=[task for task in catalog.live_tasks(db) if task.scope in scopes],
+        tasks=[task for task in catalog.live_tasks(db) if task.scope == scope],
     )

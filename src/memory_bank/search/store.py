@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Index = sqlite3.Connection
 
 # Raise this when the tables, or what a file turns into, change.
-SCHEMA_VERSION = 19
+SCHEMA_VERSION = 20
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -39,6 +39,7 @@ CREATE INDEX IF NOT EXISTS entries_by_type
     ON entries (type, time DESC, line DESC, id, scope, status, archived, expires, path);
 CREATE TABLE IF NOT EXISTS texts (n INTEGER PRIMARY KEY, line, text);
 CREATE TABLE IF NOT EXISTS page_lines (n INTEGER PRIMARY KEY, short, long);
+CREATE TABLE IF NOT EXISTS page_lists (type, scope, long, day, text, PRIMARY KEY (type, scope, long));
 CREATE TABLE IF NOT EXISTS vectors (n INTEGER PRIMARY KEY, model, vector);
 CREATE TABLE IF NOT EXISTS links (n, kind, target);
 CREATE INDEX IF NOT EXISTS links_by_entry ON links (n);
@@ -138,11 +139,21 @@ def purge_deleted_words(db: Index) -> None:
 
 def remove_file(db: Index, path: str) -> None:
     for row in db.execute("SELECT n FROM entries WHERE path = ?", (path,)).fetchall():
+        _drop_page_lists(db, *row)
         db.execute("DELETE FROM terms WHERE rowid = ?", row)
         for table in ("texts", "vectors", "page_lines", "links", "entries"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", row)
     db.execute("DELETE FROM tasks WHERE path = ?", (path,))
     db.execute("DELETE FROM files WHERE folder = ? AND name = ?", os.path.split(path))
+
+
+def _drop_page_lists(db: Index, n: int | None) -> None:
+    """Those of the entry's type, or all of them if it can hide other entries, as `sql.conditions` has it."""
+    hiding = "SELECT 1 FROM links WHERE n = ? AND +kind IN ('supersedes', 'copy-of', 'content')"
+    if db.execute(hiding, (n,)).fetchone():
+        db.execute("DELETE FROM page_lists")
+    else:
+        db.execute("DELETE FROM page_lists WHERE type = (SELECT type FROM entries WHERE n = ?)", (n,))
 
 
 def put_file(db: Index, path: str, stamp: int, parsed: "ParsedFile") -> None:
@@ -156,6 +167,7 @@ def put_file(db: Index, path: str, stamp: int, parsed: "ParsedFile") -> None:
         n = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", (n, line, text))
         db.executemany("INSERT INTO links VALUES (?, ?, ?)", [(n, *link) for link in links])
+        _drop_page_lists(db, n)
         title = terms(" ".join([entry.name, entry.tags, *entry.details.keys]))
         body = [*terms(f"{text} {cited}"), entry.id.lower()]
         db.execute(
