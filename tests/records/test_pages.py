@@ -253,7 +253,7 @@ def test_kept_lists_follow_every_kind_of_change(bank):
     def assert_as_from_a_new_index():
         bank.mb("start")
         kept = [bank.read(page) for page in (LESSONS, ".memory-bank/INDEX.md")]
-        for index in (bank.project / ".memory-bank/.local").glob("index-*"):
+        for index in (bank.root / ".memory-bank/.local").glob("index-*"):
             index.unlink()
         bank.mb("start")
         assert kept == [bank.read(page) for page in (LESSONS, ".memory-bank/INDEX.md")]
@@ -267,5 +267,5 @@ def test_kept_lists_follow_every_kind_of_change(bank):
     successor = ".memory-bank/notes/later.md"
     bank.write(successor, f"---\ntype: decision\nsupersedes: [{lesson['id']}]\n---\n\n# Use decimals\n")
     assert "Use cents" not in assert_as_from_a_new_index()
-    (bank.project / successor).unlink()
+    (bank.root / successor).unlink()
     assert "Use cents" in assert_as_from_a_new_index()
