@@ -1,12 +1,13 @@
-"""Turning any Markdown file of a bank into entries and tasks."""
+"""Turning any Markdown file of a bank into entries and tasks.
+
+Every write indexes a file, so the reader of each rarer kind is loaded only for a file of that kind.
+"""
 
 import os
 import re
 from typing import NamedTuple
 
-from memory_bank.bank import adr, task_files
 from memory_bank.bank.citations import parse_citations
-from memory_bank.bank.decision_log import is_decision_log
 from memory_bank.bank.fields import (
     about_links,
     code_links,
@@ -29,11 +30,8 @@ from memory_bank.bank.model import (
     task_state,
 )
 from memory_bank.bank.parsed import Item, ParsedFile
-from memory_bank.bank.plans import parse_plan
-from memory_bank.bank.sections import COLLECTIONS, split_entries, with_decisions
 from memory_bank.bank.statuses import status_of
 from memory_bank.bank.symptoms import symptom_links
-from memory_bank.bank.task_order import named_ids, read_priority, with_ids_by_line
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.encoding import decode
@@ -126,6 +124,8 @@ def parse_file(bank: Bank, path: str, raw: str, layout: Layout) -> ParsedFile:
 
 def _with_ids_of(named: ParsedFile, parsed: ParsedFile) -> ParsedFile:
     """The same file, redacted in two ways, has the same things on the same lines."""
+    from memory_bank.bank.task_order import with_ids_by_line
+
     whole, *parts = parsed.items
     part_ids = {item.entry.line: item.entry.id for item in named.items[1:]}
     task_ids = {task.line: task.id for task in named.tasks}
@@ -140,6 +140,8 @@ def _with_ids_of(named: ParsedFile, parsed: ParsedFile) -> ParsedFile:
 
 
 def _loose_task(entry: Entry, document: Document) -> Task:
+    from memory_bank.bank.task_order import named_ids, read_priority
+
     task = Task(entry.id, entry.title, task_state(entry.status) or "open", entry.path, line=0)
     priority = read_priority(document.text("priority"))
     return task._replace(
@@ -153,6 +155,8 @@ def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
     is_captured = bank.scope == "private" and place.lasting[0] == "conversations"
     document = frontmatter.parse(text, CAPTURED_HEADER) if is_captured else frontmatter.parse(text)
     if layout.decisions_only:
+        from memory_bank.bank import adr
+
         document = adr.as_record(document, place.name)
     title = title_of(document, place.stem)
     entry = _entry(bank, path, place, document, title)
@@ -165,6 +169,8 @@ def _parse_text(bank: Bank, path: str, text: str, layout: Layout) -> ParsedFile:
     if entry.type == "task":
         tasks = [_loose_task(entry, document)]
     elif entry.type == "plan":
+        from memory_bank.bank.plans import parse_plan
+
         plan = parse_plan(document, entry.id, path)
         tracked = bool(place.role or _written_id(document) or not layout.has_checklist)
         criteria = [criterion.text for criterion in plan.criteria]
@@ -199,6 +205,10 @@ def _as_other_tools_mean_it(
     items: list[Item], tasks: list[Task], place: _Place, document: Document
 ) -> tuple[list[Item], list[Task]]:
     """A decision log gives its decisions and a file of tasks its tasks. Every entry keeps its ID."""
+    from memory_bank.bank import task_files
+    from memory_bank.bank.decision_log import is_decision_log
+    from memory_bank.bank.sections import with_decisions
+
     whole, *parts = items
     entry = whole.entry
     if place.is_top_level and is_decision_log(place.stem):
@@ -290,8 +300,12 @@ def _split_if_collection(whole: Item, place: _Place, document: Document) -> list
     kind = whole.entry.type
     name = place.role or place.stem.lower()
     may_collect = (place.is_top_level or kind == "map") and kind != "plan" and not document.fields
+    if not may_collect:
+        return [whole]
+    from memory_bank.bank.sections import COLLECTIONS, split_entries
+
     collects = name in COLLECTIONS or kind in ("page", "map") or len(whole.text) > LONG_TEXT
-    if not (may_collect and collects):
+    if not collects:
         return [whole]
     entry = whole.entry._replace(line=1, type="page" if name in COLLECTIONS else kind)
     has_title = re.match(r"(?:(?!#).*\n)*# ", document.body[:3000])

@@ -6,13 +6,11 @@ from memory_bank.bank.model import UNFINISHED, TaskState
 from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result, Tasks, queued_rows, task_result
-from memory_bank.records.adding import add_task
 from memory_bank.records.tasks import typed_ids
 from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import recovering
 from memory_bank.work.queue import Queued, ready, why_none_is_ready
-from memory_bank.work.replanning import drop_criterion, find_criterion
 from memory_bank.work.taking import Outcome, change_state, take_next
 
 ACTIONS: dict[str, TaskState] = {
@@ -27,6 +25,8 @@ ACTIONS: dict[str, TaskState] = {
 @recovering
 def run(ws: Workspace, action: str, words: Sequence[str], scope: Scope | None = None) -> Result[Tasks]:
     if action == "add":
+        from memory_bank.records.adding import add_task
+
         return task_result(ws, add_task(ws, " ".join(words), scope))
     if action == "next":
         return take(ws)
@@ -52,6 +52,8 @@ def take(ws: Workspace) -> Result[Tasks]:
 
 def _drop_criteria(ws: Workspace, words: Sequence[str]) -> list[str]:
     """The IDs among these that were criteria. Each is a skipped task afterwards."""
+    from memory_bank.work.replanning import drop_criterion, find_criterion
+
     ids = typed_ids(words)
     with writing(ws) as writer:
         no_tasks = [name for name in ids if not catalog.tasks_with_id(writer.db, name)]

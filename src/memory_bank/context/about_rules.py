@@ -1,7 +1,7 @@
 """The hard rules that come with their files, and not in the brief."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from memory_bank.bank import block
 from memory_bank.bank.rules import public_rules, rule_id, rules_of
@@ -9,9 +9,8 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.files import relative
 from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.base.markdown import counted, sent_size, shorten_sent
-from memory_bank.base.names import derived_id
 from memory_bank.context.by_file import places_named_in
-from memory_bank.context.conversation import Conversation
+from memory_bank.context.listener import Listener
 from memory_bank.context.recall import PROMPT_BYTES, Cue, Given
 
 if TYPE_CHECKING:
@@ -22,34 +21,6 @@ READ_THEM = "`memory-bank show rules`"
 MORE = f"{{}} for these files did not fit. Read first: {READ_THEM}"
 MOST_PATHS = 100
 RuleFiles = Sequence[tuple[Bank, str, str]]  # each one's bank, path and text
-
-
-class Listener(NamedTuple):
-    """A conversation, or one subagent of it. A rule is first due to it, and then seen."""
-
-    conversation: Conversation
-    agent: str = ""
-
-    def mark_name(self, state: str, key: str = "") -> str:
-        return f"{state}-rule-{derived_id(self.agent)}-{key}"
-
-    def keys(self, state: str) -> set[str]:
-        prefix = self.mark_name(state)
-        return {mark.removeprefix(prefix) for mark in self.conversation.marks() if mark.startswith(prefix)}
-
-    def hear(self, key: str) -> bool:
-        """Whether it is new: of two hooks that run at once, only one gives the rule."""
-        is_new = self.conversation.mark(self.mark_name("seen", key))
-        self.conversation.clear(self.mark_name("due", key))
-        return is_new
-
-    def has_heard(self, rules: "Iterable[ShownRule]") -> None:
-        for rule in rules:
-            if rule.text.about:
-                self.hear(rule.key)
-
-    def forget(self) -> None:
-        self.conversation.clear(self.mark_name("seen"))
 
 
 class Arrival(NamedTuple):

@@ -6,7 +6,6 @@ It is read from the imported records, so STATUS.md stays the user's own.
 import posixpath
 import re
 
-from memory_bank.bank.active_context import digest
 from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
@@ -37,6 +36,8 @@ def imported_status(ws: Workspace, db: Index, _: Translator) -> list[Section]:
     day = context.created[:10]
     if status_day(ws.project_bank) > day:
         return []
+    from memory_bank.bank.active_context import digest
+
     origin = contexts[context]
     beside = posixpath.join(posixpath.dirname(origin), "progress.md")
     progress = catalog.linking_to(db, "origin", beside, CURRENT, 1)

@@ -5,11 +5,10 @@ from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.budget import Section
 from memory_bank.base.markdown import shorten
-from memory_bank.records.hits import task_line
 from memory_bank.search.catalog import open_plans, tasks_of_plan
 from memory_bank.search.store import Index
 from memory_bank.work.plan_progress import as_they_stand, tally
-from memory_bank.work.queue import Queued
+from memory_bank.work.queue import Queued, task_line
 
 
 def plans_to_choose_from(db: Index, _: Translator) -> Section:

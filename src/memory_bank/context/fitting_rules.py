@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from memory_bank.bank.prose import OpeningRules, ShownRule
-from memory_bank.bank.rule_ages import RuleAges
 from memory_bank.bank.rule_text import lines_of
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.light_typing import NamedTuple
@@ -48,6 +47,8 @@ def _bytes(lines: Sequence[str]) -> int:
 
 def _by_claim(ws: Workspace, rules: Sequence[ShownRule]) -> list[int]:
     """Their indexes, the last to be cut first. The banks take turns, so that each keeps its newest."""
+    from memory_bank.bank.rule_ages import RuleAges
+
     ages = RuleAges(ws, GIT_SECONDS)
     added = [ages.added(rule.path, rule.text.written) if rule.bank else 0 for rule in rules]
     turns: dict[tuple[Bank | None, bool], int] = {}

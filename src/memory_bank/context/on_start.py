@@ -15,10 +15,11 @@ def answer(ws: Workspace, moment: Moment) -> str:
     from memory_bank.install.record import rules_for_hook
 
     if moment.agent:  # a subagent was compacted, which leaves its parent's context as it was
-        from memory_bank.context import about_rules, on_subagent
+        from memory_bank.context import on_subagent
+        from memory_bank.context.listener import Listener
 
         if moment.forgot_everything:
-            about_rules.Listener(conversation_of(ws, moment.session), moment.agent).forget()
+            Listener(conversation_of(ws, moment.session), moment.agent).forget()
         return on_subagent.answer(ws, moment) if moment.can_inject else ""
     conversation = conversation_of(ws, moment.session)
     if moment.asks_each_time and moment.source == "startup" and _was_told(conversation):

@@ -9,9 +9,9 @@ from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import one_line, sent_size, shorten_sent
 from memory_bank.base.names import derived_id
-from memory_bank.context.about_rules import Listener
 from memory_bank.context.conversation import conversation_of
 from memory_bank.context.fitting_rules import MORE_RULES, fit_rules
+from memory_bank.context.listener import Listener
 from memory_bank.context.moment import ECHO_SECONDS, INDEX_SECONDS, LOCK_SECONDS, Moment
 from memory_bank.records.active_plan import active_plan
 from memory_bank.review.capture import capture_recent

@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 from memory_bank.bank.settings import Settings, load_settings
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
-from memory_bank.context.about_rules import Listener
 from memory_bank.context.brief import Brief, write_brief
 from memory_bank.context.brief_threads import Asking, as_activity
 from memory_bank.context.conversation import conversation_of
+from memory_bank.context.listener import Listener
 from memory_bank.context.moment import Moment
 from memory_bank.records.pages import refresh_pages
 from memory_bank.records.progress import Caller, begin_work, caller_in, note_outset

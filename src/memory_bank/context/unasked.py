@@ -28,7 +28,8 @@ def recall_unasked(
     rule_files = files_with_about(ws)
     if not rule_files:
         return _records(ws, moment, conversation, cue, taken=0)
-    from memory_bank.context.about_rules import Listener, rules_for
+    from memory_bank.context.about_rules import rules_for
+    from memory_bank.context.listener import Listener
 
     rules = rules_for(ws, rule_files, cue, Listener(conversation, moment.agent))
     ws.delivered.extend(Delivered("rule", rule.id, rule.title, rule.why) for rule in rules.given)
@@ -39,7 +40,8 @@ def recall_unasked(
 def postpone_rules(ws: Workspace, moment: Moment, conversation: Conversation) -> None:
     """Something else fills this answer, so the rules about its files come with the next."""
     if rule_files := files_with_about(ws):
-        from memory_bank.context.about_rules import Listener, due_rules
+        from memory_bank.context.about_rules import due_rules
+        from memory_bank.context.listener import Listener
         from memory_bank.context.recall import Cue
         from memory_bank.context.tool_cue import files_of
 

@@ -1,9 +1,9 @@
-"""Entries and tasks as `search`, `recall` and the brief report them."""
+"""Entries as `search`, `recall` and the brief report them."""
 
 from collections.abc import Sequence
 
 from memory_bank.bank.citations import about_of, citations_of
-from memory_bank.bank.model import Entry, Task
+from memory_bank.bank.model import Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import dates
 from memory_bank.base.light_typing import TypedDict
@@ -102,8 +102,3 @@ def _table_row(hit: Hit) -> tuple[str, ...]:
         status = "stale"
     record = [hit["title"], hit["snippet"], hit["stale_reason"], f"{hit['path']}:{hit['line']}"]
     return hit["id"], kind, status, hit["scope"], "\n".join(filter(None, record))
-
-
-def task_line(task: Task, limit: int = 240) -> str:
-    state = "" if task.state == "open" else f"[{task.state}] "
-    return f"- {task.id} {state}{shorten(task.text, limit)}"

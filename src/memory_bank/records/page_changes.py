@@ -11,11 +11,11 @@ from memory_bank.bank.page_edits import Line
 from memory_bank.bank.page_text import entry_lines, has_sum, shown_summary, words_sum
 from memory_bank.base.errors import Refusal
 from memory_bank.records.changing import changed
-from memory_bank.records.pages import linker
+from memory_bank.records.page_rendering import linker
 from memory_bank.records.progress import note_progress
-from memory_bank.records.rewording import reword_record, reword_task, save_and_index
+from memory_bank.records.rewording import reword_record, reword_task
 from memory_bank.records.tasks import state_changes
-from memory_bank.records.writer import Writer
+from memory_bank.records.writer import Writer, save_and_index
 from memory_bank.search import catalog
 
 PRIVATE = " (private)"  # how the first release marked private lines on the team's pages

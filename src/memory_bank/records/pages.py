@@ -1,12 +1,9 @@
 """Keeping the generated pages of the team's bank and of the private one current."""
 
 import os
-import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
 
-from memory_bank.bank.links import link_to
-from memory_bank.bank.model import EntryType
 from memory_bank.bank.page_buffers import note_rendering
 from memory_bank.bank.page_files import (
     HEAD_BYTES,
@@ -18,14 +15,11 @@ from memory_bank.bank.page_files import (
     read_pages,
     seal_of,
 )
-from memory_bank.bank.page_text import Contents, Linker, entry_lines, render_pages
-from memory_bank.bank.scopes import Scope
 from memory_bank.bank.settings import FORMAT, Settings, bank_format, load_settings
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import dates, files
 from memory_bank.base.errors import Refusal
-from memory_bank.search import catalog, page_lines, store
-from memory_bank.search.filters import Filters
+from memory_bank.search import store
 from memory_bank.search.reading import open_index
 from memory_bank.search.store import Index
 
@@ -58,6 +52,8 @@ def _refresh(ws: Workspace, db: Index, settings: Settings, bank: Bank, taken: Ma
     fact = f"pages-{bank.scope}"
     if not taken and store.fact(db, fact) == _state(db, settings, heads):
         return
+    from memory_bank.records.page_rendering import rendered_pages
+
     rendered = rendered_pages(ws, db, settings, bank)
     wanted = {path: rendered[os.path.basename(path)] for path in heads}
     outdated = [path for path in heads if heads[path] != wanted[path][:HEAD_BYTES] or path in taken]
@@ -72,33 +68,7 @@ def _refresh(ws: Workspace, db: Index, settings: Settings, bank: Bank, taken: Ma
     store.set_fact(db, fact, _state(db, settings, wanted))
 
 
-def linker(ws: Workspace) -> Linker:
-    """A record is linked from the pages of its own bank."""
-    return lambda entry: link_to(entry.path, ws.bank(entry.scope).root)
-
-
-def rendered_pages(ws: Workspace, db: Index, settings: Settings, bank: Bank) -> dict[str, bytes]:
-    from memory_bank.bank.wording import words
-
-    link = linker(ws)
-    return render_pages(_contents(db, bank.scope, settings, link), words(settings.language), link)
-
-
 def _state(db: Index, settings: Settings, pages: Mapping[str, bytes]) -> str:
     """While this stays the same, rendering again would change nothing."""
     seals = [page[:HEAD_BYTES] for page in pages.values()]
     return repr((store.fact(db, "generation"), dates.today(), settings, seals))
-
-
-def _contents(db: Index, scope: Scope, settings: Settings, link: Linker) -> Contents:
-    def listing(kind: EntryType, long: bool) -> bytes:
-        return page_lines.listing(db, scope, kind, lambda entry: entry_lines(entry, link), long=long)
-
-    since = dates.from_seconds(time.time() - settings.progress_days * dates.DAY)
-    recent = Filters(types=["session", "conversation"], scopes=[scope], since=since)
-    return Contents(
-        listing=listing,
-        plans=catalog.entries(db, Filters(types=["plan"], scopes=[scope], statuses=["open"])),
-        sessions=catalog.entries(db, recent),
-        tasks=[task for task in catalog.live_tasks(db) if task.scope == scope],
-    )

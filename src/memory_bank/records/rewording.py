@@ -13,15 +13,8 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import indent_of, one_line, split_lines
 from memory_bank.base.names import random_id
 from memory_bank.base.redact import hide_private, private_spans
-from memory_bank.records.writer import Writer
+from memory_bank.records.writer import Writer, save_and_index
 from memory_bank.search import catalog
-from memory_bank.search.refresh import refresh_files
-
-
-def save_and_index(writer: Writer, changes: files.Changes) -> None:
-    """So that the next edit finds every line where it now is."""
-    writer.save(changes)
-    refresh_files(writer.db, writer.ws, list(changes))
 
 
 def reword_task(writer: Writer, task: Task, words: str) -> None:

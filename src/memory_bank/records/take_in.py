@@ -27,10 +27,10 @@ from memory_bank.base.names import derived_id
 from memory_bank.base.redact import clean
 from memory_bank.records.inbox import put_in_inbox
 from memory_bank.records.page_changes import PRIVATE, change_record, record_id, set_state, set_words, task_now
-from memory_bank.records.pages import rendered_pages
-from memory_bank.records.rewording import add_beside, save_and_index
+from memory_bank.records.page_rendering import rendered_pages
+from memory_bank.records.rewording import add_beside
 from memory_bank.records.saving import Draft, changes_for, settle
-from memory_bank.records.writer import Writer
+from memory_bank.records.writer import Writer, save_and_index
 from memory_bank.search import catalog
 
 RECORD_TYPE_OF_PAGE: dict[str, RecordType] = {"lessons.md": "lesson"}

@@ -3,13 +3,13 @@
 from contextlib import ExitStack
 
 from memory_bank.bank.local import locked
-from memory_bank.bank.scaffold import open_own_bank
 from memory_bank.bank.scopes import Scope
 from memory_bank.bank.settings import Settings, require_known_format
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
+from memory_bank.search.refresh import refresh_files
 from memory_bank.search.store import Index
 
 
@@ -38,6 +38,8 @@ class Writer:
             self.on_exit.enter_context(locked(bank))
             self.locked_banks.add(bank)
         if bank.scope != "team":
+            from memory_bank.bank.scaffold import open_own_bank
+
             open_own_bank(self.ws, bank)
         return bank
 
@@ -58,3 +60,9 @@ class Writer:
                 )
         files.save(changes)
         self.written.extend(changes)
+
+
+def save_and_index(writer: Writer, changes: Changes) -> None:
+    """So that the next edit finds every line where it now is."""
+    writer.save(changes)
+    refresh_files(writer.db, writer.ws, list(changes))

@@ -7,9 +7,8 @@ from memory_bank.bank.scopes import PROJECT_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.dates import age
 from memory_bank.base.light_typing import NamedTuple
-from memory_bank.base.markdown import counted
+from memory_bank.base.markdown import counted, shorten
 from memory_bank.base.names import derived_id
-from memory_bank.records.hits import task_line
 from memory_bank.search import catalog
 from memory_bank.search.store import Index
 from memory_bank.work.claims import Claim, Ledger, read_ledger, why_lapsed
@@ -55,6 +54,11 @@ class Queued(NamedTuple):
     def line(self, limit: int = 240) -> str:
         line = task_line(self.task, limit)
         return f"{line} ({self.remark})" if self.remark else line
+
+
+def task_line(task: Task, limit: int = 240) -> str:
+    state = "" if task.state == "open" else f"[{task.state}] "
+    return f"- {task.id} {state}{shorten(task.text, limit)}"
 
 
 def read_queue(ws: Workspace, db: Index, ledger: Ledger | None = None) -> list[Queued]:

@@ -13,10 +13,10 @@ from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import indent_of, split_lines
 from memory_bank.records.active_plan import require_plan
 from memory_bank.records.changing import changed
-from memory_bank.records.rewording import item_reworded, reordered, reword_task, save_and_index
+from memory_bank.records.rewording import item_reworded, reordered, reword_task
 from memory_bank.records.rewriting import rewritten, with_section
 from memory_bank.records.tasks import find_tasks
-from memory_bank.records.writer import Writer
+from memory_bank.records.writer import Writer, save_and_index
 from memory_bank.search import catalog
 from memory_bank.search.filters import Filters
 from memory_bank.work.planning import Outline

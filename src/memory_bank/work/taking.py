@@ -11,8 +11,8 @@ from memory_bank.base.dates import age, from_seconds
 from memory_bank.base.errors import Refusal
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.progress import caller_in, note_progress
-from memory_bank.records.rewording import save_and_index
 from memory_bank.records.tasks import find_tasks, state_changes
+from memory_bank.records.writer import save_and_index
 from memory_bank.records.writing import writing
 from memory_bank.work.claims import Claim, Ledger, locked_ledger, save_ledger
 from memory_bank.work.finishes import finishes_elsewhere, place_of
