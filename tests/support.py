@@ -24,6 +24,7 @@ CLIENTS = (
     "codex",
     "pi",
     "codebuddy",
+    "copilot",
     "qwen-code",
 )
 CART = (

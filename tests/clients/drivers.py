@@ -186,7 +186,9 @@ def copilot(project, prompt):
         "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "128000",
         "XDG_CACHE_HOME": FOLDER / "copilot/cache",  # it unpacks itself there, which takes seconds
     }
-    return ["-p", prompt], env
+    # What a user would approve when asked. No rule of its own can name one verb, so `install` grants none.
+    approved = ("shell(memory-bank)", "memory-bank", "shell(sh)", "shell(python)")
+    return ["-p", prompt, *(f"--allow-tool={rule}" for rule in approved)], env
 
 
 def shell_tool(name, key="command", **more):

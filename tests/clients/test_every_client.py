@@ -16,6 +16,7 @@ def ask_for_start(bank, client, *steps):
     """`/mb start`, or what stands for it where a client's headless mode does not expand it."""
     load = {
         "cline": [{"tool": "skills", "input": {"skill": "mb", "args": "start fix the cart"}}],
+        "copilot": [{"tool": "skill", "input": {"skill": "mb"}}],
         "opencode-2": [{"tool": "skill", "input": {"id": "mb"}}],
     }
     prompt = f"{'$' if client == 'codex' else '/'}mb start fix the cart"

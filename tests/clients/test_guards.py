@@ -19,6 +19,7 @@ NO_APPROVALS = {
     "codex": ["--dangerously-bypass-approvals-and-sandbox"],
     "kilo": ["--auto"],
     "qwen-code": ["--approval-mode", "yolo"],
+    "copilot": ["--allow-all"],
     "codebuddy": ["--permission-mode", "bypassPermissions"],
 }
 SUBAGENTS = {
@@ -29,6 +30,7 @@ SUBAGENTS = {
     "kilo": "general",
     "cline": "any",
     "qwen-code": "general-purpose",
+    "copilot": "general-purpose",
     "codebuddy": "general-purpose",
 }
 
@@ -59,6 +61,11 @@ def edits(client, path):
             {"tool": "exec", "input": f"text(await tools.apply_patch({update!r}))"},
             {"tool": "exec", "input": f"text(await tools.apply_patch({move!r}))"},
             run(f"apply_patch <<'EOF'\n{delete}\nEOF"),
+        ]
+    if client == "copilot":
+        return [
+            tool("edit", path=path, old_str="create", new_str="drop"),
+            tool("create", path=path, file_text=""),
         ]
     if client == "cline":
         return [

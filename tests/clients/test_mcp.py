@@ -12,6 +12,7 @@ CALLS = {
     "kilo": {"tool": "memory-bank_note", "input": NOTE},
     "qwen-code": {"tool": "mcp__memory-bank__note", "input": NOTE},
     "pi": {"tool": "mcp__memory_bank__note", "input": NOTE},
+    "copilot": {"tool": "memory-bank-note", "input": NOTE},
     "cline": {"tool": "memory-bank__note", "input": NOTE},
     "codebuddy": {"tool": "mcp__memory_bank__note", "input": NOTE},
 }

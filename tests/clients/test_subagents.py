@@ -51,6 +51,7 @@ def assert_told_once(request):
         ("opencode-2", "explore"),
         ("kilo", "explore"),
         ("cline", "any"),
+        ("copilot", "explore"),
     ],
 )
 def test_a_subagent_is_told_as_it_starts(planned, client, kind):

@@ -18,7 +18,7 @@ WATCHERS = {
     "pi": (".pi/agent/extensions/watch.js", NOTICES),
     "pi-old": (".pi/agent/extensions/watch.js", NOTICES),
 }
-FLAGS = {"claude-code": ["--output-format", "stream-json", "--verbose"], "qwen-code": []}
+FLAGS = {"claude-code": ["--output-format", "stream-json", "--verbose"], "qwen-code": [], "copilot": []}
 
 
 def watch(project, client):

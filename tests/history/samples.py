@@ -110,6 +110,7 @@ def place(project, fixture):
         "pi": f".pi/agent/sessions/-{slug(project.root)}--/{source.name}",
         "codebuddy": f".codebuddy/projects/{slug(project.root).strip('-')}/{source.name}",
         "qwen-code": f".qwen/projects/{slug(project.root)}/chats/{source.name}",
+        "copilot": f".copilot/session-state/{source.name}",
         "cline": f".cline/data/sessions/{source.name}",
     }
     target = project.home / targets.get(client, f".local/share/{client}/{client}.db")

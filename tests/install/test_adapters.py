@@ -25,6 +25,7 @@ BY_PRECEDENCE = {
     "PI_CODING_AGENT": "pi",
     "CODEBUDDY_PROJECT_DIR": "codebuddy",
     "QWEN_CODE": "qwen-code",
+    "COPILOT_AGENT_SESSION_ID": "copilot",
     "CURSOR_AGENT": "cursor",
     "CLAUDECODE": "claude-code",
 }

@@ -23,6 +23,7 @@ from memory_bank.install.launcher import hook_command, is_hook_command
         pytest.param("windsurf", "XDG_CONFIG_HOME", "devin/config.json", marks=posix_only),
         ("cline", "CLINE_DIR", "rules/memory-bank.md"),
         ("qwen-code", "QWEN_HOME", "settings.json"),
+        ("copilot", "COPILOT_HOME", "hooks/memory-bank.json"),
         ("codebuddy", "CODEBUDDY_CONFIG_DIR", "settings.json"),
     ],
 )

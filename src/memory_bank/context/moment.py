@@ -17,6 +17,8 @@ class Moment(NamedTuple):
     source: str = "startup"
     transcript: str = ""
     prompt: str = ""
+    # Where only the last hook's answer to a prompt arrives: the same in each hook that the prompt fires.
+    prompt_id: str = ""
     paths: tuple[str, ...] = ()  # files that a tool read or changed
     is_edit: bool = False  # it changed them
     command: str = ""

@@ -4,6 +4,7 @@ import os
 import re
 
 from memory_bank.bank.workspace import Delivered, Workspace
+from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation, conversation_of
 from memory_bank.context.moment import ECHO_SECONDS, Moment
 from memory_bank.context.on_start import late_start
@@ -21,6 +22,8 @@ def answer(ws: Workspace, moment: Moment) -> str:
     conversation = conversation_of(ws, moment.session)
     if not moment.can_inject:
         return ""
+    if moment.prompt_id and not conversation.mark(f"echo-prompt-{derived_id(moment.prompt_id)}"):
+        return ""  # it would replace what our other hook has said
     if text := late_start(ws, moment, conversation) or _dropped_skill(ws, moment, conversation):
         postpone_rules(ws, moment, conversation)
         return text

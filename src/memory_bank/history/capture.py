@@ -24,6 +24,7 @@ from memory_bank.history.readers import (
     cline,
     codebuddy,
     codex,
+    copilot,
     cursor,
     opencode,
     pi,
@@ -43,6 +44,7 @@ READERS: dict[str, Reader] = {
     "pi": pi,
     "codebuddy": codebuddy,
     "qwen-code": qwen_code,
+    "copilot": copilot,
 }
 # What a damaged file, or a format that has changed, can raise.
 UNREADABLE = (OSError, sqlite3.Error, ValueError, TypeError, KeyError, AttributeError, RecursionError)

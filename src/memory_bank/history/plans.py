@@ -9,7 +9,7 @@ from memory_bank.history.events import Cursor, Event, Record, Todo
 MOST_ITEMS = 100
 MOST_ITEM_CHARACTERS = 500
 MOST_PLAN_CHARACTERS = 20_000
-STATES: dict[str, Literal["doing", "done"]] = {"in_progress": "doing", "completed": "done"}
+STATES: dict[str, Literal["doing", "done"]] = {"in_progress": "doing", "completed": "done", "done": "done"}
 DROPPED = ("cancelled", "canceled", "deleted")
 # What Claude Code and Codex send in the user's name when the user accepts a plan.
 CARRIES_A_PLAN = (

@@ -6,8 +6,13 @@ from memory_bank.history.events import Event
 
 UNANSWERED = ("", "Unanswered")
 MOST_LABEL_WORDS = 2  # a longer label speaks for itself
-REFUSED = ("The user doesn't want to", "The user rejected permission", "The user dismissed this question")
-BEFORE_THE_REASON = r"the user said:|with the following feedback:"
+REFUSED = (
+    "The user doesn't want to",
+    "The user rejected permission",
+    "The user rejected this tool call",
+    "The user dismissed this question",
+)
+BEFORE_THE_REASON = r"the user said:|with the following feedback:|User feedback:"
 AFTER_THE_REASON = "\n\nNote: The user's next message"
 # It stands where the user's reason would, but the client wrote it.
 WANTS_TO_CLARIFY = "The user wants to clarify these questions"
@@ -44,6 +49,8 @@ def spelled_out(answers: list[str], meanings: list[dict[str, str]]) -> list[str]
 
 def answers_in(output: str, questions: list[str]) -> list[str]:
     """In the order of the questions, from any of the ways in which clients tell them to the model."""
+    if output.startswith(("User selected: ", "User responded: ")):
+        return [output.partition(": ")[2].strip()]
     if '"="' in output:
         return [_quoted_answer(output, question) for question in questions]
     if output.startswith("User responses:"):

@@ -12,18 +12,18 @@ CallKind = Literal["command", "poll", "edit", "question", "plan", "todos", "todo
 TOOLS: dict[CallKind, str] = {
     "command": "bash shell powershell exec exec_command shell_command run_terminal_cmd execute_command "
     "run_shell_command",
-    "poll": "write_stdin taskoutput bashoutput",
+    "poll": "write_stdin taskoutput bashoutput read_bash read_powershell",
     "edit": "edit write multiedit notebookedit editor strreplace apply_patch applypatch patch edit_file "
-    "write_to_file replace_in_file write_file notebook_edit",
+    "write_to_file replace_in_file write_file notebook_edit create",
     "question": "askuserquestion request_user_input question ask_question ask_followup_question "
-    "ask_user_question",
+    "ask_user_question ask_user",
     "plan": "exitplanmode exit_plan_mode",
     "todos": "todowrite todo_write update_plan",
     "todo changes": "taskcreate taskupdate",
 }
 KINDS = {name: kind for kind, names in TOOLS.items() for name in names.split()}
 PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
-PROCESS_KEYS = ("session_id", "task_id", "bash_id")
+PROCESS_KEYS = ("session_id", "task_id", "bash_id", "shellId")
 MOST_WAITING = 50
 MOST_CHARACTERS = 20_000
 
@@ -76,7 +76,7 @@ def take(cursor: Cursor, call_id: object) -> Call | None:
 
 def call_of(name: object, arguments: object) -> Call | None:
     tool = str(name).lower()
-    if re.search("memory.bank_+done$", tool):
+    if re.search("memory.bank[_-]+done$", tool):
         return Call(kind="command", texts=["memory-bank done"])
     given = table(arguments)
     kind = KINDS.get(tool)

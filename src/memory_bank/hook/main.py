@@ -49,6 +49,7 @@ def _check_guards(event: str) -> int:
     start_logging(os.environ)
     payload = _read_payload(event)
     dialect = dialect_of(payload, os.environ)
+    payload = dialect.translated(payload)
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
     if not any(may_have(bank, "deny") for bank in ws.banks):
         return 0
@@ -108,6 +109,7 @@ def _answer(event: str, from_plugin: bool) -> str:
     handle = _handler(event)
     payload = {} if event == "commit" else _read_payload(event)
     dialect = dialect_of(payload, os.environ)
+    payload = dialect.translated(payload)
     debug("event %s, dialect %s, payload keys %s", event, dialect.name, sorted(payload))
     ws = locate_among(folders_of(dialect, payload, os.environ), os.environ)
     note_visit(ws)

@@ -19,7 +19,18 @@ from memory_bank.hook.payloads import (
 
 COMPACTION_EVENTS = ("preCompact", "PreCompact", "PostCompaction")
 # Plugins do not name the tool, and clients name theirs as they like. An edit is known by its new text.
-NEW_TEXT_KEYS = {"content", "contents", "newstring", "newtext", "newsource", "edits", "diff", "codeedit"}
+NEW_TEXT_KEYS = {
+    "content",
+    "contents",
+    "newstring",
+    "newtext",
+    "newsource",
+    "edits",
+    "diff",
+    "codeedit",
+    "newstr",
+    "filetext",
+}
 OUTPUT_AT_EACH_END = 500_000  # characters
 
 
@@ -38,6 +49,7 @@ def read_moment(dialect: Dialect, payload: Payload) -> Moment:
         source="compact" if compacted else _source(payload),
         transcript=text_at(payload, "transcript_path") or text_at(tool, "transcript_path"),
         prompt=dialect.prompt(payload),
+        prompt_id=dialect.prompt_id(payload),
         paths=(*named_paths(tool_input), *patched_paths(text_at(tool_input, *PATCH_KEYS))),
         is_edit=_is_edit(tool_input) and not text_at(payload, "error", "error_message"),
         command=command,

@@ -57,7 +57,9 @@ class Part(NamedTuple):
     probe: Probe | None = None
     matchers: Mapping[Event, str] = {}  # the tools that an event is for, if not all
     denies_by_exit: bool = False  # the client takes only an exit code as a denial
+    denies_on_failure: bool = False  # the client takes any hook that fails as one
     flat: bool = False  # handlers stand in the event's list, and not in groups
+    typed: bool = False  # they name their type even so
     timeout: bool = True  # whether a handler takes one
     strict: bool = False  # the client ignores the file unless it is plain JSON
     only_keys: Sequence[str] = ()  # the client ignores the file if it has any other key
@@ -90,7 +92,18 @@ PART_KEYS: dict[PartKind, PartKeys] = {
     "hooks": PartKeys(
         ["path", "paths"],
         required=["events", "probe"],
-        optional=["seed", "matchers", "denies_by_exit", "flat", "timeout", "strict", "only_keys", "trust"],
+        optional=[
+            "seed",
+            "matchers",
+            "denies_by_exit",
+            "denies_on_failure",
+            "flat",
+            "typed",
+            "timeout",
+            "strict",
+            "only_keys",
+            "trust",
+        ],
     ),
     "allow": PartKeys(["path", "paths"], required=["keys", "rule"], optional=["create", "only_if_listed"]),
     "mcp": PartKeys(["path", "paths"], optional=["create", "seed", "keys", "server", "one_list"]),

@@ -18,6 +18,7 @@ EXIT_QUIETLY = "eval \"trap 'exit 0' EXIT\"; "
 EXIT_ONLY_TO_DENY = (
     rf"""eval 'trap "[ \$? = 2 ] && {PROGRAM} hook --help >/dev/null 2>&1 && exit 2; exit 0" EXIT'; """
 )
+THEN_SUCCEED = "; exit 0"  # in PowerShell too
 SHELL_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"&|;])+"""
 
 
@@ -58,10 +59,14 @@ def hook_command(
     return f"{WIDEN_PATH}{trap}{PROGRAM} hook {event}"
 
 
+def never_failing(command: str, event: str) -> str:
+    """For a client that denies a call when its hook fails, as it does once the program is gone."""
+    return command + THEN_SUCCEED if event == "pre-tool" else command
+
+
 def is_hook_command(command: object) -> bool:
     preamble = rf"export PATH=\S+; (?:{re.escape(EXIT_QUIETLY)}|{re.escape(EXIT_ONLY_TO_DENY)})"
-    pattern = (
-        rf"(?:{preamble})?({SHELL_WORD}) hook (?:session-start|subagent-start|prompt|pre-tool|tool|stop)"
-    )
+    events = "session-start|subagent-start|prompt|pre-tool|tool|stop"
+    pattern = rf"(?:{preamble})?({SHELL_WORD}) hook (?:{events})(?:{THEN_SUCCEED})?"
     match = re.fullmatch(pattern, command) if isinstance(command, str) else None
     return bool(match and re.search(rf"{PROGRAM}(\.exe)?['\"]?$", match[1], re.IGNORECASE))

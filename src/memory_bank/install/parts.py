@@ -8,7 +8,7 @@ from memory_bank.base.files import read_text
 from memory_bank.base.git import ancestors
 from memory_bank.install import jsonc, texts
 from memory_bank.install.adapter_format import Event, Part, PartKind
-from memory_bank.install.launcher import HOOK_TIMEOUT_SECONDS, PROGRAM, hook_command
+from memory_bank.install.launcher import HOOK_TIMEOUT_SECONDS, PROGRAM, hook_command, never_failing
 from memory_bank.install.pieces import Piece
 from memory_bank.install.scene import Scene
 
@@ -29,10 +29,14 @@ def _rules(scene: Scene, part: Part) -> Iterator[Piece]:
     path = scene.choose(part)
     if path is None:
         return
-    if not part.block and scene.is_users(path) and not read_text(path).startswith("# Memory bank rules"):
+    if not part.block and scene.is_users(path) and not _has_our_rules(path, part):
         return  # with a stranger's file in the place of ours, the hook has to bring the rules
     scene.wanted.rules_in_files.append(scene.target.client)
     yield instruction(path, texts.rules_text(scene.ledger.rules, scene.ledger.language), part)
+
+
+def _has_our_rules(path: str, part: Part) -> bool:
+    return read_text(path).removeprefix(part.header).startswith("# Memory bank rules")
 
 
 def _pointer(scene: Scene, part: Part) -> Iterator[Piece]:
@@ -103,6 +107,8 @@ def _hooks(scene: Scene, part: Part) -> Iterator[Piece]:
         return
     for client_event, event in part.events.items():
         command = hook_command(scene.ledger.launcher, event, denies_by_exit=part.denies_by_exit)
+        if part.denies_on_failure:
+            command = never_failing(command, event)
         yield Piece(
             "hook",
             path,
@@ -118,7 +124,9 @@ def hook_entry(part: Part, event: Event, command: str) -> dict[str, Any]:
     handler: dict[str, Any] = {"command": command}
     if part.timeout:
         handler["timeout"] = HOOK_TIMEOUT_SECONDS
-    entry = handler if part.flat else {"hooks": [{"type": "command", **handler}]}
+    if part.typed or not part.flat:
+        handler = {"type": "command", **handler}
+    entry = handler if part.flat else {"hooks": [handler]}
     if event in part.matchers:
         return {"matcher": part.matchers[event], **entry}
     return entry

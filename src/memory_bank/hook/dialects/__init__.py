@@ -36,6 +36,10 @@ class Dialect:
     starts_silently = False
     can_inject = True
 
+    def translated(self, payload: Payload) -> Payload:
+        """The payload under the usual keys. All else reads this one."""
+        return payload
+
     def client(self, payload: Payload) -> str:
         return self.name
 
@@ -48,6 +52,10 @@ class Dialect:
     def printed(self, result: str) -> str:
         """A command's output, without the client's report around it."""
         return result
+
+    def prompt_id(self, payload: Payload) -> str:
+        """As in `Moment`."""
+        return ""
 
     def tool_call(self, payload: Payload) -> tuple[str, object]:
         """The name of the tool that is about to run, and what it was given."""
@@ -109,6 +117,7 @@ SIGNS: tuple[tuple[str, Callable[[Payload, Environment], bool]], ...] = (
     ("plugin", lambda payload, env: "plugin" in payload),
     ("cursor", lambda payload, env: "cursor_version" in payload),
     ("cascade", lambda payload, env: "agent_action_name" in payload),
+    ("copilot", lambda payload, env: "COPILOT_PROJECT_DIR" in env and "timestamp" in payload),
     ("cline", lambda payload, env: "hookName" in payload),
     ("codex", _is_codex),
     ("qwen_code", _is_qwen_code),
