@@ -94,12 +94,14 @@ def first_line(path: str) -> str:
 def branch(folder: str) -> str:
     """The current branch, or nothing when detached or outside git."""
     checkout = find_checkout(folder)
-    if checkout is None:
-        return ""
+    return branch_of(checkout) if checkout else ""
+
+
+def branch_of(checkout: Checkout) -> str:
     head = first_line(os.path.join(checkout.git_dir, "HEAD"))
     if head.endswith("/.invalid"):  # a reftable repository keeps HEAD elsewhere
         with suppress(GitFailed):
-            return output(folder, "branch", "--show-current").strip()
+            return output(checkout.top, "branch", "--show-current").strip()
         return ""
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
 

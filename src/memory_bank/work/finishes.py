@@ -34,8 +34,8 @@ class _Source(NamedTuple):
     commit: str = ""  # that branch's last
 
 
-def place_of(top: str) -> str:
-    return git.branch(top) or top
+def place_of(checkout: git.Checkout) -> str:
+    return git.branch_of(checkout) or checkout.top
 
 
 def finishes_elsewhere(ws: Workspace, ledger: Ledger, tasks: Sequence[Task]) -> dict[str, list[Finish]]:
@@ -61,9 +61,9 @@ def finishes_elsewhere(ws: Workspace, ledger: Ledger, tasks: Sequence[Task]) -> 
 
 
 def _sources(checkout: git.Checkout, ledger: Ledger) -> list[_Source]:
-    tops = [tree.top for tree in all_worktrees(checkout) if tree.git_dir != checkout.git_dir]
-    sources = [_Source(place_of(top), top) for top in tops]
-    checked_out = {place_of(checkout.top), *(source.place for source in sources)}
+    everyone = [git.Checkout(tree.top, tree.git_dir, checkout.common_dir) for tree in all_worktrees(checkout)]
+    sources = [_Source(place_of(other), other.top) for other in everyone if other.git_dir != checkout.git_dir]
+    checked_out = {place_of(checkout), *(source.place for source in sources)}
     if left := ledger.branches.keys() - checked_out:
         listed, heads = git.run(checkout.top, "show-ref", "--heads")
         for line in heads.decode(errors="replace").splitlines():

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import UNFINISHED, Task, TaskState
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import git
 from memory_bank.base.dates import age, from_seconds
 from memory_bank.base.errors import Refusal
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.records.active_plan import active_plan
 from memory_bank.records.progress import caller_in, note_progress
 from memory_bank.records.tasks import find_tasks, state_changes
@@ -131,7 +131,7 @@ def _note_finishes(ws: Workspace, ledger: Ledger, tasks: Sequence[Task], state: 
         for task_id, finishes in finishes_elsewhere(ws, ledger, tasks).items():
             ledger.reopened[task_id] = [finish.place for finish in finishes]
     elif checkout := git.find_checkout(ws.project):
-        here = place_of(checkout.top)
+        here = place_of(checkout)
         for task in tasks:
             if others := [place for place in ledger.reopened.pop(task.id, []) if place != here]:
                 ledger.reopened[task.id] = others
