@@ -166,7 +166,10 @@ def _is_inside_code_span(text: str, position: int) -> bool:
 
 def printable(text: str) -> str:
     """The text with plain line ends, and nothing that could steer a terminal."""
-    return re.sub(CONTROLS, "", plain_newlines(text))
+    text = plain_newlines(text)
+    if text.replace("\n", "").isprintable():  # as most are, which spares compiling the pattern
+        return text
+    return re.sub(CONTROLS, "", text)
 
 
 def clean(text: str) -> str:
