@@ -42,3 +42,15 @@ def test_a_typed_dict(names):
         id: str
 
     assert Row(id="a") == {"id": "a"}
+    assert type(Row(id="a")) is dict
+
+
+@pytest.mark.parametrize("names", [typing, light_typing])
+def test_a_generic_named_tuple(names):
+    item = names.TypeVar("item", covariant=True)
+
+    class Box(names.NamedTuple, names.Generic[item]):
+        content: item
+
+    assert typing.get_origin(Box[int]) is Box
+    assert Box(1).content == 1

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from memory_bank.bank.layout import ADR_NAME
 from memory_bank.bank.statuses import status_of, status_words
 from memory_bank.base import dates, frontmatter
 from memory_bank.base.frontmatter import Document, Fields
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import append_paragraph, prose_lines, split_lines
 
 # These styles have no place for tags or code references, so ours go in a comment that readers never see.

@@ -1,11 +1,11 @@
 """Writing a new record."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.model import RecordType, first_status
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates, frontmatter
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import one_line
 from memory_bank.base.names import random_id, slug
 from memory_bank.base.redact import hide_private

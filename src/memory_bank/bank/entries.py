@@ -5,7 +5,6 @@ Every write indexes a file, so the reader of each rarer kind is loaded only for 
 
 import os
 import re
-from typing import NamedTuple
 
 from memory_bank.bank.citations import parse_citations
 from memory_bank.bank.fields import (
@@ -38,6 +37,7 @@ from memory_bank.base.encoding import decode
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_bytes, relative
 from memory_bank.base.frontmatter import Document
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import (
     conflict_line,
     heading,

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank import adr
 from memory_bank.bank.compose import NewFields, NewFile
 from memory_bank.bank.layout import ADR_NAME, is_adr
 from memory_bank.base import dates, files, frontmatter
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.names import random_id, slug, unused_path
 from memory_bank.base.redact import hide_private
 

@@ -1,13 +1,12 @@
 """What reading one file of a bank gives."""
 
-from typing import NamedTuple
-
 from memory_bank.bank.model import (
     Entry,
     Link,
     Problem,
     Task,
 )
+from memory_bank.base.light_typing import NamedTuple
 
 
 class Item(NamedTuple):

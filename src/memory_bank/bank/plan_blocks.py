@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
 
 from memory_bank.bank.tasks import BULLET
+from memory_bank.base.light_typing import Literal, NamedTuple
 from memory_bank.base.markdown import heading, prose_lines
 
 Label = Literal["check", "evidence"]

@@ -4,13 +4,13 @@ What looks like one of these and cannot be read is named, since a plan must not 
 """
 
 import re
-from typing import NamedTuple
 
 from memory_bank.bank.model import Task
 from memory_bank.bank.plan_blocks import BOX_LIKE, COMMAND, Heading, Item, Line, SubLine, blocks, unclosed_at
 from memory_bank.bank.task_order import OrderLine, as_after, labelled, with_order
 from memory_bank.bank.tasks import BULLET, read_box, with_ids
 from memory_bank.base.frontmatter import Document
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import one_line, strip_comments
 
 # The first release knew only these. IDs go by them, so that knowing more headings changes none.

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
 
 from memory_bank.bank.model import USUAL_PRIORITY, Task
+from memory_bank.base.light_typing import Literal, NamedTuple
 
 OrderLabel = Literal["after", "depends", "priority", "before"]
 

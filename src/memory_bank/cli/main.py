@@ -5,12 +5,12 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from importlib import import_module
-from typing import Any
 
 from memory_bank.bank.visits import note_visit
 from memory_bank.bank.workspace import locate
 from memory_bank.base.encoding import decode
 from memory_bank.base.errors import BadUsage, Refusal, explain
+from memory_bank.base.light_typing import Any
 from memory_bank.base.log import debug, start_logging
 from memory_bank.cli import output
 from memory_bank.cli.parser import completion_script, overview, parse

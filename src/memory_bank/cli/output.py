@@ -5,8 +5,8 @@ import json
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any
 
+from memory_bank.base.light_typing import Any
 from memory_bank.base.redact import printable, redact
 from memory_bank.commands.result import Result
 

@@ -2,13 +2,16 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any, NoReturn
 
 from memory_bank.base.errors import BadUsage
+from memory_bank.base.light_typing import TYPE_CHECKING, Any
 from memory_bank.cli.verbs import Verb
 from memory_bank.cli.verbs_bank import DAILY, RECORDS
 from memory_bank.cli.verbs_setup import SETUP
 from memory_bank.cli.verbs_upkeep import UPKEEP
+
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 PROGRAM = "memory-bank"
 BY_TOPIC = {"Work, which agents run for you": DAILY, "Records": RECORDS, "Upkeep": UPKEEP, "Set-up": SETUP}
@@ -23,7 +26,7 @@ JOINED = ("topic", "query", "text")
 
 
 class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
+    def error(self, message: str) -> "NoReturn":
         raise BadUsage(f"{message}. See `{self.prog} --help`.")
 
 

@@ -2,7 +2,8 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+
+from memory_bank.base.light_typing import Any, NamedTuple
 
 
 class Option(NamedTuple):

@@ -1,12 +1,12 @@
 """What a command hands back, for any door to render."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypedDict, TypeVar
 
 from memory_bank.bank import block
 from memory_bank.bank.model import Entry, Task, TaskState
 from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import TYPE_CHECKING, Generic, NamedTuple, TypedDict, TypeVar
 from memory_bank.base.markdown import shorten
 from memory_bank.base.redact import redact
 

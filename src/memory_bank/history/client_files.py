@@ -6,9 +6,12 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
-from typing import BinaryIO
 
+from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.history.events import Cursor, Event, Record
+
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 MAX_LINE_BYTES = 8_000_000  # longer ones hold images
 GLANCE_HEAD_BYTES = 300_000
@@ -42,7 +45,7 @@ def lines(path: str, cursor: Cursor) -> Iterator[bytes]:
                 yield b""
 
 
-def _next_line(file: BinaryIO) -> bytes:
+def _next_line(file: "BinaryIO") -> bytes:
     """Nothing at the end of the file, or where the client is still writing the line."""
     line = file.readline(MAX_LINE_BYTES)
     if line.endswith(b"\n"):

@@ -1,10 +1,13 @@
 """Tool calls and their results as events. Clients name their tools and arguments much alike."""
 
 import re
-from typing import Literal, NamedTuple, NotRequired, TypedDict
 
+from memory_bank.base.light_typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 from memory_bank.history import plans, questions
 from memory_bank.history.events import Cursor, Event, Record, blocks, table
+
+if TYPE_CHECKING:
+    from typing import NotRequired
 
 CallKind = Literal["command", "poll", "edit", "question", "plan", "todos", "todo changes"]
 
@@ -33,8 +36,8 @@ class Call(TypedDict):
 
     kind: CallKind
     texts: list[str]  # commands, paths, questions, a plan, or the process that is polled
-    items: NotRequired[list[plans.Item]]
-    meanings: NotRequired[list[dict[str, str]]]  # for each question, what the label of each choice stands for
+    items: "NotRequired[list[plans.Item]]"
+    meanings: "NotRequired[list[dict[str, str]]]"  # for each question, what each choice's label stands for
 
 
 class Result(NamedTuple):

@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Collection, Set
-from typing import NamedTuple
 
 from memory_bank.bank.model import Entry
 from memory_bank.bank.rules import Rule, rules_of
 from memory_bank.bank.workspace import Workspace
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.records.duplicates import LEAST_LIKENESS
 from memory_bank.search import rank, vocabulary
 from memory_bank.search.filters import KNOWLEDGE

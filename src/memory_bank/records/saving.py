@@ -1,7 +1,6 @@
 """From a draft to a saved record: its bank, its label, and what it takes over from those it supersedes."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from memory_bank.bank import wording
 from memory_bank.bank.citations import Citation, citation_fields, citations_of
@@ -15,6 +14,7 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import git
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import summary_of
 from memory_bank.records.changing import about_paths, cited, expiry, require_not_global
 from memory_bank.records.rivals import Rival, Statement, rivals_of

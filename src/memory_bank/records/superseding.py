@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memory_bank.bank.links import link_to
 from memory_bank.bank.model import Entry
@@ -10,6 +9,7 @@ from memory_bank.bank.scopes import Scope
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.files import Changes
+from memory_bank.base.light_typing import NamedTuple
 from memory_bank.records.changing import changed
 from memory_bank.records.writer import Writer
 from memory_bank.search import catalog

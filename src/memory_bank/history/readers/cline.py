@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import TextIO
 
 from memory_bank.bank.local import read_json
+from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.history import client_files, events, plans, questions, subagents, tool_calls
 from memory_bank.history.events import Cursor, Event, Record, Search, Transcript
 from memory_bank.history.tool_calls import Result
+
+if TYPE_CHECKING:
+    from typing import TextIO
 
 FOLDER_IS_OPTIONAL = False
 CHUNK = 1_000_000
@@ -131,7 +134,7 @@ def _messages(path: str) -> Iterator[Record]:
                 yield events.table(message)
 
 
-def _after_list_opens(file: TextIO) -> str:
+def _after_list_opens(file: "TextIO") -> str:
     """Read as far as the list of messages, and return what has been read of that."""
     buffer = ""
     while chunk := file.read(CHUNK):
