@@ -11,7 +11,7 @@ INDEX = {"sqlite3", "datetime", "math"}
 COMMON = """__main__ package hook.main hook.dialects context.moment context.on_start context.conversation
     hook.moments hook.dialects.claude_code hook.payloads search.filters search.sql
     search.reading search.vocabulary search.catalog search.store search.terms search.refresh bank.block
-    bank.visits bank.private_key bank.siblings search.sibling_files work.claims
+    bank.visits bank.private_key bank.siblings search.sibling_files work.pulses
     bank.citations bank.layout bank.links bank.local bank.model bank.scopes bank.workspace
     base.light_typing base.dates base.encoding
     base.errors base.files base.folders base.git base.globs base.log base.markdown base.names"""
@@ -21,12 +21,12 @@ RECALL = """codebase.fingerprints codebase.checking codebase.tree
     context.tool_cue context.collisions
     search.passages search.prompts search.common_words context.by_prompt history.speech
     context.activity install.record bank.settings bank.configfile bank.wording
-    search.verdict search.reasons context.by_file"""
+    search.verdict search.reasons context.by_file context.cue context.named_files"""
 PAYLOAD = {"prompt": "walrus pool size", "tool_input": {"file_path": "src/cart.py"}}
 
 
-def imported(bank, *command):
-    report = bank.having(PYTHONPROFILEIMPORTTIME="1").run(*command, stdin=json.dumps(PAYLOAD)).stderr
+def imported(bank, *command, payload=PAYLOAD):
+    report = bank.having(PYTHONPROFILEIMPORTTIME="1").run(*command, stdin=json.dumps(payload)).stderr
     return set(re.findall(r"\| +([\w.]+)\r?\n", report))
 
 
@@ -50,6 +50,22 @@ def test_the_modules_that_a_hook_imports(bank, event):
     if event in ("prompt", "tool"):
         assert own <= set(f"{COMMON} {RECALL}".split())
         assert others <= STANDARD | INDEX | {"collections", "encodings", "time"}
+
+
+@pytest.mark.parametrize(
+    ("event", "payload"),
+    [
+        ("stop", {}),
+        ("prompt", {"prompt": "Ok, thanks."}),
+        ("prompt", {"prompt": "好的，继续"}),
+        ("tool", {"tool_input": {"command": "git status"}, "tool_response": {"stdout": "clean"}}),
+    ],
+)
+def test_a_hook_with_nothing_to_do_loads_no_index(bank, event, payload):
+    bank.note("Walrus pool size", "--code", "src/cart.py::total")
+    loaded = imported(bank, bank.program, "hook", event, payload={"session_id": "one", **payload})
+    assert "memory_bank.context.conversation" in loaded
+    assert loaded.isdisjoint({"typing", "sqlite3", "datetime", "subprocess"})
 
 
 def test_a_hook_that_is_switched_off_loads_nothing(bank):

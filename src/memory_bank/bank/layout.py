@@ -13,6 +13,7 @@ from memory_bank.base.light_typing import Literal, NamedTuple
 ProseRole = Literal["rules", "status", "direction", "backlog"]
 
 PAGES = ("checklist.md", "progress.md", "lessons.md", "RESEARCH.md", "INDEX.md")
+PAGE_NAMES = {name.lower() for name in PAGES}
 INBOX = "page-inbox.md"  # in the private bank
 # People's prose by role: our name, then the names that other tools use.
 PROSE: dict[ProseRole, tuple[str, ...]] = {
@@ -46,7 +47,7 @@ def layout_of(bank: Bank) -> Layout:
 def hand_kept_role(name: str, native: bool) -> str:
     """For a top-level file that people keep under a page's name, that name: checklist, progress, …"""
     stem, migrated, _ = name.lower().removesuffix(".md").partition(MIGRATED)
-    is_page_name = any(page.lower() == f"{stem}.md" for page in PAGES)
+    is_page_name = f"{stem}.md" in PAGE_NAMES
     is_hand_kept = bool(migrated) or not native
     return stem if is_page_name and is_hand_kept and name.lower().endswith(".md") else ""
 

@@ -2,7 +2,9 @@
 
 import errno
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from memory_bank.base.names import is_within
 
 # Programs and people put these in or leave them out, and mean the same.
 LABELS = """
@@ -93,11 +95,16 @@ def length_of(words: list[str]) -> float:
     return sum(0.5 if len(word) == 1 and not word.isascii() else 1 for word in words if not is_label(word))
 
 
+@cache
+def _set_apart(character: str) -> str:
+    return f" {character} " if is_within(character, UNSPACED) else character
+
+
 def plain_words(text: str) -> list[str]:
     text = text.casefold()
     if not text.isascii():
         text = re.sub("错误|报错|异常", " error ", text.replace("’", "'"))
-        text = re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
+        text = "".join(map(_set_apart, text))
     # worker-3 is any worker, but ora-00942 is one error.
     return re.findall(WORD, re.sub(r"-\d{1,3}\b", "", text))
 

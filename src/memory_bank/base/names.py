@@ -14,6 +14,11 @@ UNSPACED = (
 )
 
 
+def is_within(character: str, ranges: str) -> bool:
+    """As the pattern `[ranges]` would say. Compiling one as wide as Han costs half of a bare Python start."""
+    return any(first <= character <= last for first, last in zip(ranges[::3], ranges[2::3], strict=True))
+
+
 def random_id() -> str:
     return _spell(int.from_bytes(os.urandom(8)))
 

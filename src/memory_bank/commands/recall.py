@@ -8,8 +8,9 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.commands.result import Result
 from memory_bank.context.about_rules import rules_for
 from memory_bank.context.conversation import Conversation
+from memory_bank.context.cue import Cue
 from memory_bank.context.listener import Listener
-from memory_bank.context.recall import Cue, recall
+from memory_bank.context.recall import recall
 from memory_bank.context.recall_log import Recalled, read_log
 from memory_bank.context.unasked import files_with_about
 from memory_bank.records.hits import NO_MATCH, Hits

@@ -9,9 +9,9 @@ from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base.files import relative
 from memory_bank.base.light_typing import TYPE_CHECKING, NamedTuple
 from memory_bank.base.markdown import counted, sent_size, shorten_sent
-from memory_bank.context.by_file import places_named_in
+from memory_bank.context.cue import PROMPT_BYTES, Cue
 from memory_bank.context.listener import Listener
-from memory_bank.context.recall import PROMPT_BYTES, Cue, Given
+from memory_bank.context.named_files import places_named_in
 
 if TYPE_CHECKING:
     from memory_bank.bank.prose import ShownRule
@@ -21,6 +21,14 @@ READ_THEM = "`memory-bank show rules`"
 MORE = f"{{}} for these files did not fit. Read first: {READ_THEM}"
 MOST_PATHS = 100
 RuleFiles = Sequence[tuple[Bank, str, str]]  # each one's bank, path and text
+
+
+class Given(NamedTuple):
+    """A rule that a model was given."""
+
+    id: str
+    title: str
+    why: str
 
 
 class Arrival(NamedTuple):

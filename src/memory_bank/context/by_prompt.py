@@ -6,7 +6,8 @@ from memory_bank.bank.citations import citations_of
 from memory_bank.bank.scopes import CITING_SCOPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.codebase.freshness import Checker
-from memory_bank.context.by_file import MOST_CITING, citing, files_named_in
+from memory_bank.context.by_file import MOST_CITING, citing
+from memory_bank.context.named_files import files_named_in
 from memory_bank.history.speech import own_words
 from memory_bank.search import catalog
 from memory_bank.search.filters import RECALLED

@@ -11,8 +11,8 @@ from memory_bank.base.budget import fit
 from memory_bank.base.markdown import sent_size
 from memory_bank.context.brief_threads import as_activity, in_full
 from memory_bank.context.conversation import Conversation
+from memory_bank.context.cue import PROMPT_BYTES
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
-from memory_bank.context.recall import PROMPT_BYTES
 from memory_bank.install.record import chosen_language
 from memory_bank.records.progress import Caller
 from memory_bank.search.reading import Limits, open_index, recovering

@@ -6,6 +6,7 @@ import re
 from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation, conversation_of
+from memory_bank.context.cue import Cue
 from memory_bank.context.moment import ECHO_SECONDS, Moment
 from memory_bank.context.on_start import late_start
 from memory_bank.context.unasked import postpone_rules, recall_unasked
@@ -35,7 +36,7 @@ def answer(ws: Workspace, moment: Moment) -> str:
         postpone_rules(ws, moment, conversation)
         ws.delivered.append(Delivered("hand-over"))
         return thread
-    return recall_unasked(ws, moment, conversation)
+    return recall_unasked(ws, moment, conversation, Cue(moment.prompt))
 
 
 def _thread_to_continue(ws: Workspace, moment: Moment, conversation: Conversation) -> str:

@@ -2,8 +2,10 @@
 
 from memory_bank.bank.workspace import Delivered, Workspace
 from memory_bank.context.conversation import Conversation, conversation_of
+from memory_bank.context.cue import Cue
 from memory_bank.context.moment import Moment
 from memory_bank.context.on_start import late_start
+from memory_bank.context.tool_cue import failure_of, files_of
 from memory_bank.context.unasked import postpone_rules, recall_unasked
 
 
@@ -40,11 +42,12 @@ def _recall(ws: Workspace, moment: Moment, conversation: Conversation) -> str:
     has_cue = moment.paths or (moment.command and not moment.command.startswith("memory-bank "))
     if not has_cue or not ws.banks:
         return ""
-    from memory_bank.context.collisions import collision
-    from memory_bank.context.tool_cue import files_of
-
     paths = files_of(ws, moment)
-    recalled = recall_unasked(ws, moment._replace(prompt=""), conversation, paths)
+    recalled = recall_unasked(ws, moment, conversation, Cue(paths=paths, error=failure_of(moment)))
+    if not paths:
+        return recalled
+    from memory_bank.context.collisions import collision
+
     # One call's budget has no room for both, so the warning waits for the file's next use.
     warning = collision(ws, moment, conversation, paths, may_tell=not recalled)
     return recalled or warning

@@ -1,6 +1,6 @@
 """The few records that bear on a prompt, a file or an error, within the hooks' budgets."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from memory_bank.bank import block
 from memory_bank.bank.model import Entry
@@ -9,38 +9,19 @@ from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import sent_size, shorten, shorten_sent
 from memory_bank.codebase.freshness import Checker
 from memory_bank.context.by_file import citing
-from memory_bank.records.hits import Hit, hit_heading, to_hit
+from memory_bank.context.cue import TOOL_BYTES, Cue
+from memory_bank.records.hits import TITLE_BYTES, Hit, hit_heading, to_hit
 from memory_bank.search import catalog
 from memory_bank.search.passages import passage
 from memory_bank.search.refresh import refresh_files
 from memory_bank.search.store import Index
 from memory_bank.search.verdict import Verdict
 
-PROMPT_BYTES = 1500
-TOOL_BYTES = 600
 MOST_RECORDS = 3
 LEAST_TEXT_BYTES = 60
 LEAST_CURE_BYTES = 300
 MOST_TEXT_BYTES = 600
 SETTLED = ("confirmed", "refuted", "inconclusive")
-
-
-class Cue(NamedTuple):
-    prompt: str = ""
-    paths: Sequence[str] = ()
-    error: str = ""
-
-    @property
-    def budget(self) -> int:
-        return PROMPT_BYTES if self.prompt else TOOL_BYTES
-
-
-class Given(NamedTuple):
-    """A record or a rule that a model was given."""
-
-    id: str
-    title: str
-    why: str
 
 
 class Recall(NamedTuple):
@@ -67,13 +48,16 @@ def recall(
     for index, verdict in enumerate(verdicts):
         if not verdict.chosen:
             continue
-        hit = to_hit(ws, verdict.entry, verdict.entry.line, verdict.entry.summary, checker)
+        entry = verdict.entry
         is_first = not hits and not taken
-        if (is_first or _fits(_heading(hit, verdict), len(hits), room)) and is_new(hit["id"]):
-            hits.append(hit)
-            room -= sent_size(f"{_heading(hit, verdict)}\n")
-        else:
-            verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
+        # A hit is checked against the code, so none is made of a record whose ID and title alone do not fit.
+        if is_first or _fits(f"- {entry.id} {shorten(entry.title, TITLE_BYTES)}", len(hits), room):
+            hit = to_hit(ws, entry, entry.line, entry.summary, checker)
+            if (is_first or _fits(_heading(hit, verdict), len(hits), room)) and is_new(entry.id):
+                hits.append(hit)
+                room -= sent_size(f"{_heading(hit, verdict)}\n")
+                continue
+        verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
     if not hits:
         return Recall(hits, cure_for(ws, db, cue, is_new, taken), verdicts)
     given = [verdict for verdict in verdicts if verdict.chosen]

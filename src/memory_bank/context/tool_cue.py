@@ -4,8 +4,8 @@ import os
 import re
 
 from memory_bank.bank.workspace import Workspace
-from memory_bank.context.by_file import files_named_in
 from memory_bank.context.moment import Moment
+from memory_bank.context.named_files import files_named_in
 
 READERS = r"(?:^|[;&(\n])\s*(?:cat|bat|[ef]?grep|rg|head|tail|sed|awk|diff)\s"
 

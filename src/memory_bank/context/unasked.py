@@ -1,6 +1,5 @@
 """Recall for a hook: each rule and record once in a conversation, and logged."""
 
-from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from memory_bank.bank.layout import PROSE, files_named
@@ -10,21 +9,17 @@ from memory_bank.base.files import read_text
 from memory_bank.base.light_typing import TYPE_CHECKING
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation
+from memory_bank.context.cue import Cue
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
+from memory_bank.search.vocabulary import is_about_nothing
 
 if TYPE_CHECKING:
-    from memory_bank.context.recall import Cue
     from memory_bank.search.store import Index
     from memory_bank.search.verdict import Verdict
 
 
-def recall_unasked(
-    ws: Workspace, moment: Moment, conversation: Conversation, paths: Sequence[str] = ()
-) -> str:
-    from memory_bank.context.recall import Cue
-    from memory_bank.context.tool_cue import failure_of
-
-    cue = Cue(prompt=moment.prompt, paths=paths, error=failure_of(moment))
+def recall_unasked(ws: Workspace, moment: Moment, conversation: Conversation, cue: Cue) -> str:
+    """The rules and records for a prompt, or for a tool's files and what it printed if it failed."""
     rule_files = files_with_about(ws)
     if not rule_files:
         return _records(ws, moment, conversation, cue, taken=0)
@@ -42,7 +37,6 @@ def postpone_rules(ws: Workspace, moment: Moment, conversation: Conversation) ->
     if rule_files := files_with_about(ws):
         from memory_bank.context.about_rules import due_rules
         from memory_bank.context.listener import Listener
-        from memory_bank.context.recall import Cue
         from memory_bank.context.tool_cue import files_of
 
         cue = Cue(moment.prompt, files_of(ws, moment))
@@ -62,13 +56,12 @@ def files_with_about(ws: Workspace) -> list[tuple[Bank, str, str]]:
     return found
 
 
-def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: "Cue", taken: int) -> str:
+def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: Cue, taken: int) -> str:
+    if not cue.paths and not cue.error and is_about_nothing(cue.prompt):
+        return ""
     from memory_bank.context.recall import cure_for, recall
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
-
-    if not any(cue):
-        return ""
 
     def is_new(record_id: str) -> bool:
         return conversation.mark(f"seen-{derived_id(moment.agent, record_id)}")
@@ -91,7 +84,7 @@ def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: "Cu
     return look(ws)
 
 
-def _delivered(db: "Index", cue: "Cue", verdict: "Verdict") -> Delivered:
+def _delivered(db: "Index", cue: Cue, verdict: "Verdict") -> Delivered:
     entry = verdict.entry
     if verdict.is_by_error:
         return Delivered("error", entry.id, entry.title, verdict.why)

@@ -11,12 +11,16 @@ INNER_WRAPPERS = r"input|query|prompt|request"
 OPENING_TAG = r"<([A-Za-z][\w:-]{0,60})(?:\s[^<>]{0,2000})?>"
 MOST_ELEMENTS = 200
 OUR_TEXTS = ("# mb: the project's memory", "# Memory bank rules", "The user means `/mb ")
-# Sentences that clients send in the user's turn, and anything that is only a [bracketed remark].
-CLIENT_NOTICE = (
-    r"\[Request interrupted|This session is being continued|Base directory for this skill"
-    r"|The user wants to clarify these questions|Stop hook feedback:"
-    r"|(?:Tool loaded\.|Continue from where you left off\.|(?:\[[^\]\n]{0,200}\]\s*)+)\Z"
+# What clients send in the user's turn: how such a message starts, or the whole of it.
+NOTICE_STARTS = (
+    "[Request interrupted",
+    "This session is being continued",
+    "Base directory for this skill",
+    "The user wants to clarify these questions",
+    "Stop hook feedback:",
 )
+WHOLE_NOTICES = ("Tool loaded.", "Continue from where you left off.")
+BRACKETED_REMARKS = r"(?:\[[^\]\n]{0,200}\]\s*)+"
 # An editor lists its open files first, and then gives the prompt under a heading.
 REQUEST_HEADING = r"(?m)^#+ My request(?: for \w+)?:[ \t]*$"
 ASSENT = """
@@ -49,7 +53,13 @@ def own_words(text: str) -> str:
     if "<" in text:
         text = _without_elements(text)
     text = text.strip().removeprefix("The user typed: ")
-    return "" if re.match(CLIENT_NOTICE, text) else text
+    return "" if _is_client_notice(text) else text
+
+
+def _is_client_notice(text: str) -> bool:
+    if text.startswith(NOTICE_STARTS) or text in WHOLE_NOTICES:
+        return True
+    return text.startswith("[") and bool(re.fullmatch(BRACKETED_REMARKS, text))
 
 
 def _without_elements(text: str) -> str:

@@ -103,7 +103,7 @@ def _answer(event: str, from_plugin: bool) -> str:
     from memory_bank.base.log import debug, start_logging
     from memory_bank.hook.dialects import dialect_of, folders_of
     from memory_bank.hook.moments import read_moment
-    from memory_bank.work.claims import renew
+    from memory_bank.work.pulses import renew
 
     start_logging(os.environ)
     handle = _handler(event)

@@ -12,6 +12,7 @@ from memory_bank.codebase.freshness import Checker
 from memory_bank.records.staleness import Standing, standings
 
 NO_MATCH = "NO_MATCH"
+TITLE_BYTES = 160  # in a heading
 UNREMARKABLE = ("active", "accepted", "open")
 
 
@@ -82,7 +83,9 @@ def hit_heading(hit: Hit) -> str:
         facts.append(f"on branch {hit['branch']}")
     elif hit["scope"] != "team":
         facts.append(hit["scope"])
-    return f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], 160)}{_caution(hit)}"
+    return (
+        f"{hit['id']} [{' '.join(filter(None, facts))}] {shorten(hit['title'], TITLE_BYTES)}{_caution(hit)}"
+    )
 
 
 def _caution(hit: Hit) -> str:

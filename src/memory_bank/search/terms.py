@@ -4,8 +4,9 @@ import re
 import sqlite3
 from _thread import get_ident
 from functools import cache
+from itertools import groupby
 
-from memory_bank.base.names import UNSPACED
+from memory_bank.base.names import UNSPACED, is_within
 from memory_bank.search import vocabulary
 
 # What one writer puts in a word and another leaves out. Any other mark, such as a Hindi vowel, spells it.
@@ -28,11 +29,14 @@ REGULAR = dict(pair.split(":") for pair in vocabulary.IRREGULAR.split())
 def words(text: str) -> list[str]:
     """Lower-case words in order. A compound such as getUserName or JIRA-12 gives its parts, then itself."""
     text = text.replace("++", "pp ").replace("C#", "csharp").replace("c#", "csharp")
+    if not text.isascii():
+        text = _plain(text)
     if text.isascii():
         return _spaced_words(text)
     found: list[str] = []
-    for number, run in enumerate(re.split(f"([{UNSPACED}]+)", _plain(text))):
-        if number % 2:
+    for is_paired, characters in groupby(text, _is_unspaced_character):
+        run = "".join(characters)
+        if is_paired:
             # Overlapping pairs, and the last character alone so that every character starts a term.
             found += [run[index : index + 2] for index in range(len(run))]
         else:
@@ -71,7 +75,12 @@ def _spaced(token: str) -> tuple[str, ...]:
 
 
 def is_unspaced(word: str) -> bool:
-    return word >= "\u0e00" and bool(re.match(f"[{UNSPACED}]", word))
+    return word >= "\u0e00" and _is_unspaced_character(word[0])
+
+
+@cache
+def _is_unspaced_character(character: str) -> bool:
+    return is_within(character, UNSPACED)
 
 
 _stems: dict[str, str] = {}

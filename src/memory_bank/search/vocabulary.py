@@ -66,3 +66,24 @@ IRREGULAR = """
     taught:teach thought:think threw:throw thrown:throw told:tell took:take went:go won:win
     written:write wrote:write
 """
+PAUSES = str.maketrans(dict.fromkeys(",!?，。！？", " "))
+USUAL_FORMS = "thanks looks sounds works changes tests"  # of listed words, known without the stemmer
+MOST_IDLE_CHARACTERS = 200
+
+
+def is_about_nothing(prompt: str) -> bool:
+    """Whether it plainly has only small talk and chores, which spares a hook the index.
+
+    It may say no to such a prompt, but never yes to one in which `relevance` would find a subject.
+    """
+    if len(prompt) > MOST_IDLE_CHARACTERS:
+        return False
+    listed = set(f"{STOP_WORDS} {SMALL_TALK} {EVERYDAY} {CHORES} {USUAL_FORMS}".split())
+    for number, written in enumerate(prompt.translate(PAUSES).split()):
+        word = written.rstrip(".")
+        # Any other capital may mark the name of some code.
+        if len(word) <= 2 or (number == 0 and word.istitle()):
+            word = word.lower()
+        if word not in listed:
+            return False
+    return True

@@ -10,12 +10,12 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from memory_bank.bank.local import locked_file, read_json, state_path
+from memory_bank.bank.local import locked_file, read_json
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base import files, git
+from memory_bank.base import files
 from memory_bank.base.dates import age
 from memory_bank.base.light_typing import Any, NamedTuple
-from memory_bank.base.names import derived_id
+from memory_bank.work.pulses import claims_folder, pulse_of
 
 QUIET_SECONDS = 3600
 # Any chat in its worktree renews a claim that names no conversation, so such a claim needs an end.
@@ -49,36 +49,13 @@ class Ledger(NamedTuple):
     fault: str = ""  # why it cannot be written
 
 
-def _folder(ws: Workspace) -> str:
-    if not ws.project_bank:
-        return ""
-    if checkout := git.find_checkout(ws.project):
-        below_top = ws.project.removeprefix(checkout.top)  # a monorepo may have several banks
-        return os.path.join(checkout.common_dir, f"memory-bank-claims-{derived_id(below_top)}")
-    return state_path(ws, "claims") or ""
-
-
-def _pulse(folder: str, holder: str) -> str:
-    """An empty file, whose time is when this conversation or worktree was last heard from."""
-    return os.path.join(folder, f"pulse-{derived_id(holder)}")
-
-
-def renew(ws: Workspace, session: str) -> None:
-    """Every hook calls this. It takes no lock, and writes nothing for one who has never claimed a task."""
-    if not (folder := _folder(ws)):
-        return
-    for holder in filter(None, (session, ws.project)):
-        with suppress(OSError):
-            os.utime(_pulse(folder, holder))
-
-
 def why_lapsed(ledger: Ledger, claim: Claim) -> str:
     """Nothing while it holds."""
     if not os.path.isdir(claim.project):
         return "its worktree is gone"
     heard = claim.since
     with suppress(OSError):
-        heard = max(heard, os.stat(_pulse(ledger.folder, claim.session or claim.project)).st_mtime)
+        heard = max(heard, os.stat(pulse_of(ledger.folder, claim.session or claim.project)).st_mtime)
     if time.time() - heard > QUIET_SECONDS:
         return f"last heard from {age(heard)}"
     if not claim.session and time.time() - claim.since > LONGEST_UNNAMED_SECONDS:
@@ -88,7 +65,7 @@ def why_lapsed(ledger: Ledger, claim: Claim) -> str:
 
 def read_ledger(ws: Workspace) -> Ledger:
     """Whatever is ruined in it counts as not there."""
-    folder = _folder(ws)
+    folder = claims_folder(ws)
     saved = read_json(os.path.join(folder, LEDGER) if folder else None)
     usual_types = list(map(type, Claim()))
     claims = {
@@ -109,7 +86,7 @@ def _part(saved: dict[str, Any], name: str, kind: type) -> dict[str, Any]:
 @contextmanager
 def locked_ledger(ws: Workspace) -> Iterator[Ledger]:
     """Take it before the bank's lock, so that the tasks read under both are as the last holder left them."""
-    folder = _folder(ws)
+    folder = claims_folder(ws)
     with ExitStack() as on_exit:
         fault = ""
         try:
@@ -128,7 +105,7 @@ def save_ledger(ledger: Ledger) -> str:
     claims = {task_id: claim for task_id, claim in ledger.claims.items() if claim.since > oldest}
     branches = {branch: used for branch, used in ledger.branches.items() if used > oldest}
     saved = {"claims": claims, "reopened": ledger.reopened, "branches": branches}
-    pulses = {_pulse(ledger.folder, claim.session or claim.project) for claim in claims.values()}
+    pulses = {pulse_of(ledger.folder, claim.session or claim.project) for claim in claims.values()}
     try:
         present = {found.path for found in os.scandir(ledger.folder) if found.name.startswith("pulse-")}
         changes: files.Changes = dict.fromkeys(present - pulses)
