@@ -3,6 +3,7 @@
 import json
 import shutil
 import sysconfig
+from contextlib import contextmanager
 
 from rig import write_history, write_notes
 
@@ -65,6 +66,22 @@ def add_worktree(rig, number):
     rig.run("git", "-C", top, "add", "-A")
     rig.run("git", "-C", top, "commit", "-qm", "Work")
     write_note("f")
+
+
+@contextmanager
+def guarded(rig, count):
+    """For a while the bank has this many more rules, each with a guard."""
+    guards = ("Deny path: `gen{}/**`", "Deny edit: `**/*.v{}.sql`", "Deny command: `tool{} install`")
+    rules = "".join(f"- Rule number {n}\n  - {guards[n % 3].format(n)}\n" for n in range(count))
+    path = rig.bank / "INSTRUCTIONS.md"
+    before = path.read_text()
+    path.write_text(f"{before}\n{rules}")
+    try:
+        denied = rig.hook("pre-tool", tool_name="Write", tool_input={"file_path": "gen0/x"})
+        assert "Rule number 0" in denied.output, "the guards are not in force"
+        yield
+    finally:
+        path.write_text(before)
 
 
 def _commit(rig, message):

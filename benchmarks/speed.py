@@ -1,6 +1,7 @@
 """What whole commands cost, as CPU time over a bare Python start, beside memory-bank-skill on the same work.
 
-python benchmarks/speed.py [--quick] [--no-comparison]
+python benchmarks/speed.py [--no-comparison]
+python benchmarks/speed.py --quick                                     only the rows that have limits
 python benchmarks/speed.py --keep FOLDER --bank 1,000 --row prompt     while tuning
 
 It installs this checkout into a new environment and works in a throwaway home, on the project that
@@ -23,6 +24,7 @@ from rig import Rig, linked_environment, markdown_table, new_environment
 
 ROOT = Path(__file__).resolve().parent.parent
 PROMPT = "why does the Stripe invoice webhook retry twice after a timeout"
+CHINESE_PROMPT = "为什么 Stripe invoice webhook 超时之后会重试两次"
 ERROR = "Exit code 1\nConnectionError: Stripe invoice webhook timeout"
 EDIT = {"tool_name": "Write", "tool_input": {"file_path": "cart.py", "content": "x"}}
 COMMAND = {"tool_name": "Bash", "tool_input": {"command": "cd . && pytest -q 2>&1 | tee out.log"}}
@@ -32,6 +34,21 @@ BANKS = {"1,000": {"notes": 1000}, "10,000": {"notes": 10_000}}
 LARGE_BANKS = {
     "100,000": {"notes": 100_000, "worktrees": 0},
     "5,000 sessions, 5,000 tasks and 1,000": {"notes": 1000, "history": 5000},
+}
+
+GUARDS = 200
+MEMORY_ROW = "Most memory, MB"
+# By the start of a row's name, and then by the bank.
+LIMITS = {
+    "prompt hook": {"1,000": 3.3, "10,000": 3.8},
+    "nothing to do": {"1,000": 2.2, "10,000": 2.2},
+    "tool hook on a file that 50": {"1,000": 4, "10,000": 4},
+    "session start": {"1,000": 5, "10,000": 7},
+    "`note`": {"1,000": 6, "10,000": 9},
+    "`task done`": {"1,000": 6, "10,000": 9},
+    "no guard": {"1,000": 2.2, "10,000": 2.2},
+    f"{GUARDS} guards": {"1,000": 3, "10,000": 3},
+    MEMORY_ROW: {"1,000": 60, "10,000": 60},
 }
 
 
@@ -56,17 +73,38 @@ def main_rows(rig):
         "nothing to do: stop": hook(rig, "stop", ""),
         "nothing to do: small talk": hook(rig, "prompt", "", prompt="ok, thanks"),
         "nothing to do: after a command": hook(rig, "tool", "", **QUIET_CALL),
-        "nothing to do: before a tool": hook(rig, "pre-tool", "", hook_event_name="PreToolUse", **EDIT),
         "nothing to do: no bank": hook(rig, "prompt", "", prompt=PROMPT, cwd=str(rig.home)),
         "tool hook on a file that 50 records cite": hook(rig, "tool", "[note]", tool_input=much_cited),
         "session start": hook(rig, "session-start", "Active plan"),
         "`note`": lambda _: rig.mb("note", f"Fact {os.urandom(4).hex()}", "Why."),
         "`task done`": lambda number: rig.mb("task", "done", plan["tasks"][number]["id"]),
+        "no guard: before an edit": before_a_tool(rig, EDIT),
+    }
+
+
+def before_a_tool(rig, call):
+    """The call passes, as nearly all do."""
+    return hook(rig, "pre-tool", "", hook_event_name="PreToolUse", **call)
+
+
+def guard_rows(rig):
+    return {
+        f"{GUARDS} guards: before an edit": before_a_tool(rig, EDIT),
+        f"{GUARDS} guards: before a command": before_a_tool(rig, COMMAND),
     }
 
 
 def further_rows(rig):
+    after_edit = hook(rig, "tool", "[note]", tool_input={"file_path": setting.MUCH_CITED, "content": "x"})
+
+    def edit_much_cited(number):
+        with (rig.project / setting.MUCH_CITED).open("a") as file:
+            file.write(f"# Edit {number}\n")
+        return after_edit(number)
+
     return {
+        "a prompt in Chinese": hook(rig, "prompt", "is retried", prompt=CHINESE_PROMPT),
+        "tool hook after an edit of the file that 50 cite": edit_much_cited,
         "tool hook on a file that none cites": hook(rig, "tool", "", tool_input={"file_path": "lib/this.py"}),
         "tool hook on an error": hook(rig, "tool", "webhook", tool_input={"command": "make"}, error=ERROR),
         "`search`": lambda _: rig.mb("search", PROMPT),
@@ -76,42 +114,66 @@ def further_rows(rig):
 
 
 def measure_bank(rig, sizes, options):
-    column = {}
-    peaks = []
+    """Each row's figure: a ratio, unless its name ends in a unit."""
     if rig.is_new:
         setting.build(rig, **sizes)
-    if rig.is_new or not options.row:
+    cold = {}
+    peaks = []
+    if options.row:
+        rig.mb("start")  # a kept bank's index may be from older code
+    else:
         shutil.rmtree(rig.bank / ".local")
         first_hook = rig.hook("session-start")
         indexing = rig.mb("start")
-        column["First hook after a clone, seconds"] = f"{first_hook.wall:.2f}"
-        column["Indexing the rest, seconds"] = f"{indexing.wall:.1f}"
         peaks += [first_hook.megabytes, indexing.megabytes]
-    rows = main_rows(rig) if options.quick else main_rows(rig) | further_rows(rig)
-    for name, run in rows.items():
-        if is_wanted(name, options):
-            is_slow = sizes["notes"] > 10_000 or "doctor" in name
-            ratio, megabytes = rig.ratio(run, FEW_ROUNDS if is_slow else ROUNDS)
-            column[name] = f"{ratio:.1f}×"
-            peaks.append(megabytes)
-    return column | {"Most memory, MB": f"{max(peaks, default=0):.0f}"}
+        if not options.quick:
+            cold["First hook after a clone, seconds"] = first_hook.wall
+            cold["Indexing the rest, seconds"] = indexing.wall
+    ratios = {}
+
+    def measure(rows):
+        for name, run in rows.items():
+            if is_wanted(name, options):
+                is_slow = sizes["notes"] > 10_000 or "doctor" in name
+                ratios[name], megabytes = rig.ratio(run, FEW_ROUNDS if is_slow else ROUNDS)
+                peaks.append(megabytes)
+
+    measure(main_rows(rig))
+    with setting.guarded(rig, GUARDS):
+        measure(guard_rows(rig))
+    if not options.quick:
+        measure(further_rows(rig))
+    return ratios | cold | {MEMORY_ROW: max(peaks, default=0)}
+
+
+def report(figures):
+    """A column for each bank, and its limits beside it. A figure over its limit is bold."""
+    columns = {}
+    verdicts = []
+    for bank, rows in figures.items():
+        cells = columns[f"{bank} notes"] = {}
+        limits = {}
+        for row, figure in rows.items():
+            unit = "" if row.endswith(("MB", "seconds")) else "×"
+            rounded = round(figure, None if row == MEMORY_ROW else 1)
+            cells[row] = f"{rounded}{unit}"
+            if limit := limit_of(row, bank):
+                limits[row] = f"{limit}{unit}"
+                verdicts.append(rounded <= limit)
+                if rounded > limit:
+                    cells[row] = f"**{cells[row]}**"
+        if limits:
+            columns[f"Limit at {bank}"] = limits
+    summary = f"{sum(verdicts)} of {len(verdicts)} figures are within their limits; the others are bold."
+    return f"{markdown_table(columns)}\n\n{summary}" if verdicts else markdown_table(columns)
+
+
+def limit_of(row, bank):
+    return next((limits.get(bank) for start, limits in LIMITS.items() if row.startswith(start)), None)
 
 
 def is_wanted(row, options):
     return not options.row or any(part in row for part in options.row)
-
-
-def measure_guards(rig):
-    """The hook before a tool, on calls that pass, as nearly all do."""
-    rig.mb("init")
-    guards = ("Deny path: `gen{}/**`", "Deny edit: `**/*.v{}.sql`", "Deny command: `tool{} install`")
-    rules = "".join(f"- Rule number {n}\n  - {guards[n % 3].format(n)}\n" for n in range(200))
-    (rig.bank / "INSTRUCTIONS.md").write_text(f"# Hard rules\n\n- Write the test first\n{rules}")
-    column = {}
-    for name, call in {"before an edit": EDIT, "before a command": COMMAND}.items():
-        ratio, _ = rig.ratio(hook(rig, "pre-tool", "", hook_event_name="PreToolUse", **call), ROUNDS)
-        column[name] = f"{ratio:.1f}×"
-    return markdown_table({"200 guards": column})
 
 
 def measure_map(rig):
@@ -138,9 +200,9 @@ def read_options():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--quick", action="store_true", help="the main rows, at 1,000 and 10,000 notes")
+    parser.add_argument("--quick", action="store_true", help="only the table of limits")
     parser.add_argument("--no-comparison", action="store_true")
-    parser.add_argument("--row", action="append", help="only rows with this in their name, or `guards`")
+    parser.add_argument("--row", action="append", help="only rows with this in their name")
     parser.add_argument("--bank", action="append", choices=[*BANKS, *LARGE_BANKS], help="only this size")
     parser.add_argument(
         "--keep", type=Path, help="build here, reuse what is here, and run the checkout's source in place"
@@ -160,13 +222,11 @@ def main():
             ours = linked_environment(kept / "linked", ROOT)
         else:
             ours = new_environment(scratch / "ours", str(ROOT))
-        columns = {
-            f"{name} notes": measure_bank(Rig(kept / name.replace(",", ""), ours), banks[name], options)
+        figures = {
+            name: measure_bank(Rig(kept / name.replace(",", ""), ours), banks[name], options)
             for name in options.bank or (banks if is_full else BANKS)
         }
-        print(markdown_table(columns), flush=True)
-        if is_wanted("guards", options):
-            print(f"\n{measure_guards(Rig(kept / 'guards', ours))}", flush=True)
+        print(report(figures), flush=True)
         if is_full:
             print(f"\n{measure_map(Rig(scratch / 'map', ours))}", flush=True)
         if is_full and not options.no_comparison:
