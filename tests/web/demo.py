@@ -1,13 +1,15 @@
 """A small made-up bank. `python tests/web/demo.py docs/overview.png` (with tests/ on PYTHONPATH) takes
 the README's picture."""
 
+import http.client
 import os
 import random
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 
 from history.samples import ERROR, converse
 from support import Project, clean_environment
@@ -96,6 +98,26 @@ def serving(project, *flags):
             yield server.stdout.readline().decode().strip()
         finally:
             server.terminate()
+
+
+def asking(address):
+    url = urlsplit(address)
+    assert url.hostname == "127.0.0.1"
+
+    def ask(view="", form=None, prefix=url.path, follow=False, header=None, **headers):
+        """Sends one request, a POST if there is a form, and gives the status with the body or one header."""
+        with closing(http.client.HTTPConnection(url.netloc, timeout=60)) as connection:
+            if form is None:
+                connection.request("GET", prefix + view, headers=headers)
+            else:
+                connection.request("POST", prefix + view, urlencode(form), headers)
+            response = connection.getresponse()
+            body = response.read().decode()
+        if follow and response.status == 303:
+            return ask(response.getheader("Location"), prefix="")
+        return response.status, response.getheader(header) if header else body
+
+    return ask
 
 
 @contextmanager

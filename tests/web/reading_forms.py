@@ -11,26 +11,36 @@ def words(body):
 
 
 class Forms(HTMLParser):
-    """`found` has each form's action, and the values that it would send."""
+    """`found` has each posted form's action, and the values that it would send."""
 
     def __init__(self, body):
         super().__init__()
         self.found = []
+        self.values = {}
         self.textarea = None
+        self.select = None
         self.feed(body)
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         if tag == "form":
-            self.found.append((urlsplit(given["action"]).path.rpartition("/")[2], {}))
+            self.values = {}
+            if given.get("method") == "post":
+                self.found.append((urlsplit(given.get("action", "")).path.rpartition("/")[2], self.values))
+        elif tag == "select":
+            self.select = given["name"]
+        elif tag == "option" and ("selected" in given or self.select not in self.values):
+            self.values[self.select] = given["value"]
         elif tag in ("input", "textarea") and "name" in given:
-            if given.get("type") not in ("checkbox", "radio") or "checked" in given:
-                self.found[-1][1][given["name"]] = given.get("value") or ""
+            if given.get("type") not in ("checkbox", "radio"):
+                self.values[given["name"]] = given.get("value") or ""
+            elif "checked" in given:
+                self.values[given["name"]] = given.get("value", "on")
             self.textarea = given["name"] if tag == "textarea" else None
 
     def handle_data(self, text):
         if self.textarea:
-            self.found[-1][1][self.textarea] += text.removeprefix("\n")
+            self.values[self.textarea] += text.removeprefix("\n")
 
     def handle_endtag(self, tag):
         self.textarea = None
@@ -40,10 +50,10 @@ def forms(body, action):
     return [values for name, values in Forms(body).found if name == action]
 
 
+def form_in(body, action):
+    return forms(body, action)[0]
+
+
 def filled(form, typed):
-    """A field's name on the page may be longer than the name that a handler sees."""
-    result = dict(form)
-    for name, value in typed.items():
-        [field] = [field for field in form if re.search(rf"(^|[^\w-]){name}($|[^\w-])", field)]
-        result[field] = value
-    return result
+    assert typed.keys() <= form.keys()
+    return form | typed

@@ -1,22 +1,12 @@
 """Adding, editing, superseding, archiving and deleting a record on the page."""
 
-import html
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from web.reading_forms import form_in
 
 PASTED = "---\nid: other123\ntype: idea\ntags: [pasted]\n---\n# Another title\n\nNew words."
-
-
-def form_in(body, action):
-    """The form's fields, as a browser would send them."""
-    form = re.search(rf'(?s)<form[^>]*method="post"[^>]*/{action}[?"].*?</form>', body)[0]
-    pairs = re.findall(r'<input(?: type="hidden")? name="([^"]+)" value="([^"]*)"', form)
-    pairs += re.findall(r'(?s)<textarea[^>]*name="([^"]+)"[^>]*>\n(.*?)</textarea>', form)
-    for name, options in re.findall(r'(?s)<select name="([^"]+)">(.*?)</select>', form):
-        pairs += [(name, value) for value in re.findall(r'value="([^"]*)" selected', options)]
-    return {re.match("[a-z]+", name)[0]: html.unescape(value) for name, value in pairs}
 
 
 @pytest.fixture
@@ -36,8 +26,14 @@ def test_add_saves_every_field_and_shows_similar_records(bank, ask):
 
 
 def test_a_refused_record_comes_back_in_its_form(ask):
-    status, body = ask("add", {"title": "Cents", "text": "Why", "code": "src/gone.py"})
-    assert status == 400 and form_in(body, "add")["title"] == "Cents"
+    typed = {
+        "title": 'Say "cents" & <b>',
+        "text": "Why\n</textarea>",
+        "code": "src/gone.py",
+        "scope": "private",
+    }
+    status, body = ask("add", form_in(ask("add")[1], "add") | typed)
+    assert status == 400 and typed.items() <= form_in(body, "add").items()
 
 
 @pytest.mark.parametrize(

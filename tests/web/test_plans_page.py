@@ -5,6 +5,7 @@ import re
 
 import pytest
 from history.samples import converse
+from web.reading_forms import forms
 
 
 def words(page):
@@ -13,10 +14,7 @@ def words(page):
 
 def tick_form(page, task_id):
     """What a click on the task posts."""
-    for form in re.findall(r'(?s)<form class="task.*?</form>', page):
-        if f'value="{task_id}"' in form:
-            return dict(re.findall(r'<input type="hidden" name="([^"]*)" value="([^"]*)"', form))
-    raise AssertionError(f"{task_id} is not on the page")
+    return next(form for form in forms(page, "task") if form.get("id") == task_id)
 
 
 def order(page):

@@ -93,7 +93,9 @@ SETUP = (
         "open a local page to see and correct what the agents remember",
         "",
         [
-            option("--port", type=port, default=0, metavar="N", help="default: any free one"),
+            option(
+                "--port", type=port, default=0, metavar="N", help="default: the last run's, or any free one"
+            ),
             flag("--no-open", help="do not open the browser"),
         ],
         ["ui", "ui --port 8400 --no-open"],

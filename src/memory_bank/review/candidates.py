@@ -240,6 +240,22 @@ def as_reviewed(ws: Workspace, groups: Iterable[Group], verdict: str) -> Changes
     return {path: json.dumps(rows, ensure_ascii=False, indent=1).encode()}
 
 
+def dismissed(ws: Workspace) -> dict[str, str]:
+    """The gist of each dismissed candidate by its ID, the latest first."""
+    return {
+        name: str(row.get("gist", ""))
+        for name, row in reversed(read_json(ws.private.path(REVIEWED)).items())
+        if isinstance(row, dict) and row.get("verdict") == "dismissed"
+    }
+
+
+def as_undismissed(ws: Workspace, name: str) -> Changes:
+    path = ws.private.path(REVIEWED)
+    rows = read_json(path)
+    del rows[name]
+    return {path: json.dumps(rows, ensure_ascii=False, indent=1).encode()}
+
+
 @recovering
 def redraft(ws: Workspace) -> int:
     """Bring the pages and the brief's count of candidates up to date."""

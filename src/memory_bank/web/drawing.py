@@ -153,7 +153,7 @@ def _weight(label: str) -> float:
     return min(1 + math.sqrt(int(label[:4])) / 3, 3.5)
 
 
-def bars(days: Mapping[str, Counter[str]], label: str = "Sessions by day and client") -> Markup:
+def bars(days: Mapping[str, Counter[str]], label: str) -> Markup:
     clients = [name for name, _ in sum(days.values(), Counter[str]()).most_common()]
     unit = 96 / max(4, *(counts.total() for counts in days.values()))
     parts = []

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from memory_bank.bank.inputs import accept_keys, accept_line, accept_tags, accept_text
 from memory_bank.bank.local import local_folder
 from memory_bank.bank.model import PLAIN_TYPES, STATUSES, USUAL_STATUSES, Entry, record_type
-from memory_bank.bank.settings import load_settings
-from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Bank, Workspace
 from memory_bank.base import files, frontmatter
 from memory_bank.base.errors import Refusal
@@ -22,6 +20,7 @@ from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering
 from memory_bank.web import masking
+from memory_bank.web.language import translator_for
 from memory_bank.work.experiment import pass_result_on
 
 FIELD_NAMES = ("title", "type", "status", "tags", "keys", "about")
@@ -120,7 +119,7 @@ def _has_fields(entry: Entry) -> bool:
 
 @recovering
 def save_draft(ws: Workspace, name: str, edit: Edit) -> None:
-    _ = Translator(load_settings(ws).language)
+    _ = translator_for(ws)
     mine = edit.words._replace(text=accept_text(ws, plain_newlines(edit.words.text)))
     with writing(ws) as writer:
         entry = catalog.find(writer.db, ws, name)
@@ -179,7 +178,7 @@ def _keep(ws: Workspace, bank: Bank, words: Words) -> str:
 
 
 def _with_hidden_lines(ws: Workspace, text: str, current: str, hidden: dict[str, str]) -> str:
-    _ = Translator(load_settings(ws).language)
+    _ = translator_for(ws)
     if masking.without_outdated(text, current) != text:
         raise Refusal(_("A “hidden lines” comment stands for nothing in this file. Remove it."))
     if missing := masking.left_out(text, hidden):
@@ -194,7 +193,7 @@ def _save_fields(writer: Writer, entry: Entry, old: Words, new: Words, body: str
     ws = writer.ws
     changed = {name: value for name, value in new.fields.items() if value != old.fields[name]}
     if changed.get("type", "note") not in PLAIN_TYPES:
-        _ = Translator(load_settings(ws).language)
+        _ = translator_for(ws)
         raise Refusal(_("A record cannot change to that type. Supersede it with a new one."))
     fields: Fields = {}
     if "tags" in changed:

@@ -18,9 +18,10 @@ from memory_bank.web.screens import (
 )
 from memory_bank.web.screens.screen import Done, Fields, Screen
 
-Handler = Callable[[Workspace, Fields], Screen | Done]
+View = Callable[[Workspace, Fields], Screen]
+Action = Callable[[Workspace, Fields], Screen | Done]
 
-VIEWS: dict[str, Handler] = {
+VIEWS: dict[str, View] = {
     "": front.front,
     "records": records.records,
     "record": records.record,
@@ -37,7 +38,7 @@ VIEWS: dict[str, Handler] = {
     "agent": agent.agent,
     "setup": settings.set_up,
 }
-ACTIONS: dict[str, Handler] = {
+ACTIONS: dict[str, Action] = {
     "edit": editor.save,
     "add": records.add,
     "archive": records.archive_one,
@@ -53,6 +54,7 @@ ACTIONS: dict[str, Handler] = {
     "use-plan": plans.use,
     "promote": review.promote_one,
     "dismiss": review.dismiss,
+    "undo-dismiss": review.undo_dismiss,
     "setup": settings.set_capture,
     "capture": review.capture_now,
     "daily": timeline.write_daily,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memory_bank.bank.configfile import with_settings
 from memory_bank.bank.findings import Finding
 from memory_bank.bank.settings import CHOICES, load_settings
+from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base import files
 from memory_bank.base.errors import BadUsage
@@ -65,11 +66,16 @@ def _transcript_folders(ws: Workspace) -> dict[str, str]:
     return {client: os.path.commonpath(folders).replace(home, "~") for client, folders in by_client.items()}
 
 
-def set_capture(ws: Workspace, mode: str) -> None:
+def set_capture(ws: Workspace, mode: str, _: Translator) -> None:
     """In the user's own config: it is their conversations that are read."""
     if mode not in CHOICES["auto_capture"]:
-        raise BadUsage(f"Choose from {', '.join(CHOICES['auto_capture'])}.")
+        raise BadUsage(_("Choose from {modes}.", modes=", ".join(CHOICES["auto_capture"])))
     files.save(with_settings(config_file(ws.env), {"auto_capture": mode}))
     effective = load_settings(ws).auto_capture
     if effective != mode:
-        ws.tell(f"Here it stays {effective}: the environment, .env or the bank's config.toml says so.")
+        ws.tell(
+            _(
+                "Here it stays {mode}: the environment, .env or the bank's config.toml says so.",
+                mode=effective,
+            )
+        )

@@ -11,7 +11,8 @@ from memory_bank.context.counts import CAUSES
 from memory_bank.context.opening import preview
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering
-from memory_bank.web.screens.screen import Fields, Screen, paged, translator_for
+from memory_bank.web.language import translator_for
+from memory_bank.web.screens.screen import Fields, Screen, paged
 
 DAYS = 30
 

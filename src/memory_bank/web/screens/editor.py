@@ -7,7 +7,9 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.redact import redact
 from memory_bank.web import edit
-from memory_bank.web.screens.screen import Done, Fields, Screen, translator_for
+from memory_bank.web.language import translator_for
+from memory_bank.web.messages import for_the_page
+from memory_bank.web.screens.screen import Done, Fields, Screen
 
 
 def editor(ws: Workspace, fields: Fields) -> Screen:
@@ -40,7 +42,7 @@ def save(ws: Workspace, fields: Fields) -> Screen | Done:
         draft = edit.open_draft(ws, name, whole=not sent.version.startswith(edit.BY_FIELDS))
         words = _redacted(edit.Words(sent.words.text, typed or draft.words.fields))
         values |= {"draft": draft._replace(version=sent.version), "words": words, "is_merge": sent.is_merge}
-        return Screen("edit", values | {"error": redact(str(refusal))}, status=400)
+        return Screen("edit", values | {"error": redact(for_the_page(str(refusal), _))}, status=400)
     return Done(_("Saved."), "record", {"id": name})
 
 

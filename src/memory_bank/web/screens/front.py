@@ -4,7 +4,8 @@ from memory_bank.bank.model import RECORD_TYPES
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands import search
 from memory_bank.web import overview
-from memory_bank.web.screens.screen import Fields, Screen, translator_for
+from memory_bank.web.language import translator_for
+from memory_bank.web.screens.screen import Fields, Screen
 
 RECENT_RECORDS = 6
 

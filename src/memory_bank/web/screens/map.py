@@ -1,9 +1,9 @@
 """The codebase map."""
 
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.markdown import counted
 from memory_bank.commands import map as codebase_map
 from memory_bank.commands import search, show
+from memory_bank.web.language import translator_for
 from memory_bank.web.screens.screen import Done, Fields, Screen
 
 
@@ -17,8 +17,9 @@ def map_pages(ws: Workspace, fields: Fields) -> Screen:
 
 
 def map_now(ws: Workspace, fields: Fields) -> Done:
+    _ = translator_for(ws)
     mapped = codebase_map.run(ws).data
-    message = f"Mapped {counted(mapped['files'], 'file')} with {mapped['lines']:,} lines"
     if mapped["unparsed"]:
-        message += f"; {mapped['unparsed']} did not parse"
-    return Done(f"{message}.", "map")
+        ws.tell(_("Files that did not parse: {count}", count=mapped["unparsed"]))
+    counts = {"files": f"{mapped['files']:,}", "lines": f"{mapped['lines']:,}"}
+    return Done(_("Mapped. Files: {files} · Lines: {lines}", **counts), "map")

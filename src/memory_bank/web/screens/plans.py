@@ -14,7 +14,8 @@ from memory_bank.records.adding import add_task
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering
 from memory_bank.web.board import Progress, read_board, standing_of
-from memory_bank.web.screens.screen import Done, Fields, Screen, paged, translator_for
+from memory_bank.web.language import translator_for
+from memory_bank.web.screens.screen import Done, Fields, Screen, paged
 from memory_bank.work.queue import Queued
 from memory_bank.work.taking import TaskChanged, change_state
 

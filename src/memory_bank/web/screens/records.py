@@ -17,7 +17,8 @@ from memory_bank.records.writing import writing
 from memory_bank.search import catalog
 from memory_bank.search.reading import reading, recovering
 from memory_bank.web import edit, surroundings
-from memory_bank.web.screens.screen import Done, Fields, Screen, chosen_type, found_hits, translator_for
+from memory_bank.web.language import translator_for
+from memory_bank.web.screens.screen import Done, Fields, Screen, chosen_type, found_hits
 
 OWN_SCOPES: dict[str, Scope] = {"private": "private", "global": "global"}
 
@@ -51,26 +52,22 @@ def record(ws: Workspace, fields: Fields) -> Screen:
 
 
 def add_form(ws: Workspace, fields: Fields) -> Screen:
-    return Screen("add", {"types": RECORD_TYPES, "typed": {}})
+    return Screen("add", {"types": RECORD_TYPES})
 
 
-def add(ws: Workspace, fields: Fields) -> Screen | Done:
+def add(ws: Workspace, fields: Fields) -> Done:
     _ = translator_for(ws)
-    try:
-        saved = note.run(
-            edit.from_top(ws),
-            title=_title(ws, fields),
-            text=plain_newlines(fields.get("text", "")),
-            kind=chosen_type(fields),
-            tags=fields.get("tags"),
-            keys=fields.get("keys"),
-            about=edit.listed(fields.get("about", "")),
-            code=edit.listed(fields.get("code", "")),
-            scope=OWN_SCOPES.get(fields.get("scope", "")),
-        ).data
-    except Refusal as refusal:
-        values = {"types": RECORD_TYPES, "typed": _typed(fields), "error": redact(str(refusal))}
-        return Screen("add", values, status=400)
+    saved = note.run(
+        edit.from_top(ws),
+        title=_title(ws, fields),
+        text=plain_newlines(fields.get("text", "")),
+        kind=chosen_type(fields),
+        tags=fields.get("tags"),
+        keys=fields.get("keys"),
+        about=edit.listed(fields.get("about", "")),
+        code=edit.listed(fields.get("code", "")),
+        scope=OWN_SCOPES.get(fields.get("scope", "")),
+    ).data
     similar = " ".join(row["id"] for row in saved["similar"])
     return Done(_("Saved."), "record", {"id": saved["id"], "similar": similar})
 

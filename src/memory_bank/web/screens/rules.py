@@ -19,7 +19,8 @@ from memory_bank.records.writer import Writer
 from memory_bank.records.writing import writing
 from memory_bank.search import store
 from memory_bank.search.reading import recovering
-from memory_bank.web.screens.screen import Done, Fields, Screen, translator_for
+from memory_bank.web.language import translator_for
+from memory_bank.web.screens.screen import Done, Fields, Screen
 from memory_bank.work.path_guards import guards_in_force, note_ages
 
 

@@ -4,12 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from memory_bank.bank.model import RecordType, record_type
-from memory_bank.bank.settings import load_settings
-from memory_bank.bank.wording import Translator
 from memory_bank.bank.workspace import Workspace
-from memory_bank.base.errors import Refusal
 from memory_bank.commands import search
-from memory_bank.install.record import chosen_language
 
 PAGE_SIZE = 30
 Fields = dict[str, str]
@@ -55,10 +51,3 @@ def found_hits(ws: Workspace, fields: Fields, **filters: Any) -> dict[str, Any]:
 
 def chosen_type(fields: Fields) -> RecordType:
     return record_type(fields.get("type")) or "note"
-
-
-def translator_for(ws: Workspace) -> Translator:
-    try:
-        return Translator(chosen_language(ws, load_settings(ws)))
-    except Refusal:
-        return Translator("")  # the page must open, to show what is wrong with the settings

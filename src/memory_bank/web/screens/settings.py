@@ -4,6 +4,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.health.bank import check_bank
 from memory_bank.health.findings import finding_rows
 from memory_bank.web import setup
+from memory_bank.web.language import translator_for
 from memory_bank.web.screens.screen import Done, Fields, Screen, paged
 
 
@@ -14,5 +15,6 @@ def set_up(ws: Workspace, fields: Fields) -> Screen:
 
 
 def set_capture(ws: Workspace, fields: Fields) -> Done:
-    setup.set_capture(ws, fields.get("mode", ""))
-    return Done("Saved in your own config.", "setup")
+    _ = translator_for(ws)
+    setup.set_capture(ws, fields.get("mode", ""), _)
+    return Done(_("Saved in your own config."), "setup")

@@ -1,6 +1,5 @@
 """Records whose code has changed."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -16,8 +15,10 @@ from memory_bank.records.staleness import all_standings, checker_for
 from memory_bank.records.writing import writing
 from memory_bank.search.reading import reading, recovering
 from memory_bank.web.cited_code import CitedCode, cited_code, versions
+from memory_bank.web.language import translator_for
+from memory_bank.web.messages import for_the_page
 from memory_bank.web.screens import records
-from memory_bank.web.screens.screen import Done, Fields, Screen, paged, translator_for
+from memory_bank.web.screens.screen import Done, Fields, Screen, paged
 
 GROUPS_PER_PAGE = 10
 MOST_IN_A_GROUP = 200
@@ -121,11 +122,9 @@ def _new_places(ws: Workspace, fields: Fields, scope: Scope | None) -> NewPlaces
     about = [value for name, value in fields.items() if name.startswith("about-")]
     at_the_top = ws._replace(cwd=ws.project)  # wherever the page was started
     try:
-        if any("::" in subject for subject in about):
-            raise Refusal(_("Name a file, a folder or a glob, not a definition."))
         return NewPlaces(
             cited(at_the_top, code, scope), about_paths(at_the_top, about, scope), keeps_the_rest=True
         )
     except Refusal as refusal:
-        why = re.sub(r"^--(code|about) ", "", str(refusal))
+        why = for_the_page(str(refusal), _)
         raise Refusal(_("Nothing was confirmed. {why}", why=why)) from refusal

@@ -2,6 +2,7 @@
 
 from memory_bank.bank.workspace import Workspace
 from memory_bank.commands import daily
+from memory_bank.web.language import translator_for
 from memory_bank.web.screens.screen import Done, Fields, Screen, found_hits
 
 
@@ -10,4 +11,7 @@ def timeline(ws: Workspace, fields: Fields) -> Screen:
 
 
 def write_daily(ws: Workspace, fields: Fields) -> Done:
-    return Done(daily.run(ws).footer or "Nothing is recorded for today.", "timeline")
+    _ = translator_for(ws)
+    if path := daily.run(ws).data["path"]:
+        return Done(_("Saved, only for you, as `{path}`.", path=path), "timeline")
+    return Done(_("Nothing is recorded for today."), "timeline")
