@@ -75,9 +75,12 @@ def old_entries(db: Index, project_scope: Scope, cutoffs: Cutoffs) -> list[Entry
         OR (type = 'task' AND status IN ('done', 'skipped'))"""
     # Entries of a longer file, hand-kept pages and the project's own ADRs stay where they are.
     stays = " OR ".join(f"{detail(name)} IS NOT NULL" for name in ("end", "role", "own_style"))
-    # Every brief asks. This much an index answers alone, so the rows of live records are never read.
-    candidates = f"""SELECT n FROM entries
-        WHERE type IN ('plan', 'session', 'conversation', 'daily') OR {retired}"""
+    # Every brief asks. Each of these has an index, so live records are never looked at.
+    candidates = f"""SELECT n FROM entries WHERE type IN ('plan', 'session', 'conversation', 'daily', 'task')
+        UNION ALL SELECT n FROM entries WHERE status = 'superseded'
+        UNION ALL SELECT n FROM entries WHERE id IN {REPLACED}
+        UNION ALL SELECT n FROM entries WHERE expires != ''
+        """
     clause = f"""n IN ({candidates})
         AND scope IN (:project, 'private') AND NOT archived AND status != 'conflicted' AND CASE
         WHEN type = 'plan' THEN status = 'closed'

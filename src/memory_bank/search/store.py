@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Index = sqlite3.Connection
 
 # Raise this when the tables, or what a file turns into, change.
-SCHEMA_VERSION = 20
+SCHEMA_VERSION = 21
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -31,12 +31,15 @@ CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, parent TEXT, stamp IN
 CREATE TABLE IF NOT EXISTS files (folder, name, stamp, problem_code, problem, PRIMARY KEY (folder, name))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_with_problems ON files (problem) WHERE problem != '';
+CREATE INDEX IF NOT EXISTS files_in_part ON files (stamp) WHERE stamp < 0;
 CREATE TABLE IF NOT EXISTS entries (n INTEGER PRIMARY KEY, {ENTRY_COLUMNS});
 CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
 CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
 -- In the order of lists, with every column that the usual filters read.
 CREATE INDEX IF NOT EXISTS entries_by_type
     ON entries (type, time DESC, line DESC, id, scope, status, archived, expires, path);
+CREATE INDEX IF NOT EXISTS entries_superseded ON entries (n) WHERE status = 'superseded';
+CREATE INDEX IF NOT EXISTS entries_expiring ON entries (n) WHERE expires != '';
 CREATE TABLE IF NOT EXISTS texts (n INTEGER PRIMARY KEY, line, text);
 CREATE TABLE IF NOT EXISTS page_lines (n INTEGER PRIMARY KEY, short, long);
 CREATE TABLE IF NOT EXISTS page_lists (type, scope, long, day, text, PRIMARY KEY (type, scope, long));
