@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory_bank.bank.wording import TEMPLATES
+from memory_bank.bank.settings import LANGUAGES
+from memory_bank.bank.wording import TEMPLATES, words
 from memory_bank.base.plain_toml import parse_toml, read_plain
 
 VALUES = ["0", "01", "12", "1_0", "true", "True", '""', '"x # y"', '"a\\n"', '"é\x7f"', "'x'", "1 # c", ""]
@@ -24,9 +25,11 @@ def test_a_plain_text_reads_as_the_parser_reads_it(lines):
         assert repr(table) == repr(tomllib.loads(text))
 
 
-def test_the_english_wording_is_plain():
-    text = Path(TEMPLATES, "en.toml").read_text(encoding="utf-8")
-    assert read_plain(text) == tomllib.loads(text)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_words_for_files_are_plain_and_all_read(language):
+    text = Path(TEMPLATES, f"{language}.toml").read_text(encoding="utf-8")
+    at_top = {key: value for key, value in tomllib.loads(text).items() if not isinstance(value, dict)}
+    assert words(language) == at_top == read_plain(text.partition("\n[")[0])
 
 
 def test_anything_else_goes_to_the_parser():

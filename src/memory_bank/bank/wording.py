@@ -3,21 +3,23 @@
 import os
 from functools import cache
 
-from memory_bank.bank.configfile import read_toml
+from memory_bank.base.files import read_text
+from memory_bank.base.markdown import plain_newlines
 
 TEMPLATES = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "templates")
 
 
 def words(language: str) -> dict[str, str]:
-    """What goes into a bank's files, by name."""
-    return {key: value for key, value in _wording(language or "en").items() if isinstance(value, str)}
+    """What goes into a bank's files, by name. Every write needs these, and none of the long tables below."""
+    above_tables = _text(language or "en").partition("\n[")[0]
+    return {key: str(value) for key, value in _parsed(above_tables).items()}
 
 
 def phrases(language: str) -> dict[str, str]:
     """What people and models read, by its English. A file's tables only group them."""
     if language in ("", "en"):
         return {}
-    tables = [table for table in _wording(language).values() if isinstance(table, dict)]
+    tables = [table for table in _parsed(_text(language)).values() if isinstance(table, dict)]
     return {english: translated for table in tables for english, translated in table.items()}
 
 
@@ -35,8 +37,15 @@ class Translator:
 
 
 @cache
-def _wording(language: str) -> dict[str, object]:
-    return read_toml(os.path.join(TEMPLATES, f"{language}.toml"))
+def _text(language: str) -> str:
+    return plain_newlines(read_text(os.path.join(TEMPLATES, f"{language}.toml")))
+
+
+@cache
+def _parsed(text: str) -> dict[str, object]:
+    from memory_bank.base.plain_toml import parse_toml
+
+    return parse_toml(text)
 
 
 def render(template: str, language: str, **values: object) -> str:
