@@ -28,7 +28,7 @@ TEXTS = sorted(
 def commands_in(text):
     fenced = re.findall(
         r"(?m)^\s*(?:\$ |- run: )?(memory-bank [a-z-].*)",
-        "\n".join(re.findall(r"(?s)```(?:sh|yaml)\n(.*?)```", text)),
+        "\n".join(re.findall(r"(?s)```(?:sh|console|yaml)\n(.*?)```", text)),
     )
     return fenced + re.findall(r"`(memory-bank [a-z-][^`]*)`", text)
 
