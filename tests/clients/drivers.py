@@ -262,6 +262,12 @@ def write_todos(client, todos):
     if client == "qwen-code":
         items = [{"id": text, "content": text, "status": status} for text, status in todos.items()]
         return [{"tool": "todo_write", "input": {"todos": items}}]
+    if client == "copilot":
+        rows = ", ".join(
+            str((text, text, state.replace("completed", "done"))) for text, state in todos.items()
+        )
+        query = f"INSERT INTO todos (id, title, status) VALUES {rows}"
+        return [{"tool": "sql", "input": {"description": "plan", "query": query}}]
     if client == "opencode-1":
         items = [{"content": text, "status": status, "priority": "high"} for text, status in todos.items()]
         return [{"tool": "todowrite", "input": {"todos": items}}]

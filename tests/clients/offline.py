@@ -72,8 +72,12 @@ def responses(step, number):
 def chat(step, number):
     delta = {"role": "assistant", "content": step.get("say")}
     if "tool" in step:
-        function = {"name": step["tool"], "arguments": json.dumps(step["input"])}
-        delta["tool_calls"] = [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]
+        if isinstance(step["input"], str):
+            call = {"type": "custom", "custom": {"name": step["tool"], "input": step["input"]}}
+        else:
+            function = {"name": step["tool"], "arguments": json.dumps(step["input"])}
+            call = {"type": "function", "function": function}
+        delta["tool_calls"] = [{"index": 0, "id": f"call_{number}", **call}]
     tokens = step.get("tokens", 10)
     chunk = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 1, "model": "m"}
     finish = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if "tool" in step else "stop"}

@@ -20,6 +20,19 @@ def test_a_teams_hook_and_script_reach_the_program(bank):
     assert "A tiny web shop" in json.loads(ran.stdout)["contextModification"]
 
 
+def test_copilots_guard_denies_and_never_fails(bank):
+    """Copilot takes a hook that fails for a denial, as when a teammate lacks the program."""
+    bank.mb("remember", "Use pnpm", "--deny-command", "npm install")
+    bank.mb("install", "--clients", "copilot", "--scope", "project")
+    [hook] = json.loads(bank.read(".github/hooks/memory-bank.json"))["hooks"]["PreToolUse"]
+    payload = json.dumps(
+        {"timestamp": 1, "tool_name": "powershell", "tool_input": {"command": "npm install"}}
+    )
+    line = [*POWERSHELL, "-Command", hook["command"]]
+    assert '"deny"' in bank.having(COPILOT_PROJECT_DIR=bank.root).run(*line, stdin=payload).stdout
+    assert bank.having(PATH="/usr/bin:/bin").run(*line, stdin=payload).stdout == ""
+
+
 def test_a_path_with_a_space_and_chinese_needs_no_call_operator(bank):
     (folder := bank.home / "小明 Li").mkdir()
     command = hook_command(shutil.copy(PROGRAM, folder), "session-start", windows=True)

@@ -8,7 +8,7 @@ import pytest
 from history.samples import FIXTURES, conversations, place, slug
 from support import snapshot, write
 
-OTHER_SCRIPT = ("qwen-code",)  # these logs are of another conversation, and have tests of their own
+OTHER_SCRIPT = ("copilot", "qwen-code")  # logs of other conversations, with tests of their own
 REAL = sorted(
     path.relative_to(FIXTURES).as_posix()
     for path in FIXTURES.glob("*/*")

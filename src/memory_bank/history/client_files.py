@@ -128,7 +128,7 @@ def database(path: str) -> Iterator[sqlite3.Connection]:
     """Read-only. With no log beside it nobody has it open, and even a reader would otherwise create one."""
     absolute = os.path.abspath(path).replace(os.sep, "/")
     escaped = absolute.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
+    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "mode=ro&immutable=1"
     with closing(sqlite3.connect(f"file:///{escaped.lstrip('/')}?{mode}", uri=True, timeout=0.2)) as db:
         db.text_factory = lambda data: data.decode(errors="replace")
         yield db

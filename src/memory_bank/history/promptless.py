@@ -14,7 +14,7 @@ CALLS_OUR_SKILL = r"(?<![\w/.])[/$](?:skill:)?(?:mb|memory-bank)\b"
 # The types of record that clients write even if nobody says anything.
 BOOKKEEPING = (
     r"summary|system|progress|attachment|queue-operation|last-prompt|turn_context|event_msg|custom|label"
-    r"|session\w*|[\w-]+[-_](?:snapshot|title|name|mode|change|state)"
+    r"|session[\w.]*|hook\.\w+|[\w-]+[-_](?:snapshot|title|name|mode|change|state)"
 )
 
 

@@ -118,6 +118,7 @@ SIGNS: tuple[tuple[str, Callable[[Payload, Environment], bool]], ...] = (
     ("cursor", lambda payload, env: "cursor_version" in payload),
     ("cascade", lambda payload, env: "agent_action_name" in payload),
     ("copilot", lambda payload, env: "COPILOT_PROJECT_DIR" in env and "timestamp" in payload),
+    ("copilot_chat", lambda payload, env: "github.copilot-chat" in _transcript(payload).lower()),
     ("cline", lambda payload, env: "hookName" in payload),
     ("codex", _is_codex),
     ("qwen_code", _is_qwen_code),

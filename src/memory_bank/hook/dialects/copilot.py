@@ -7,6 +7,9 @@ from memory_bank.hook.dialects import Dialect
 from memory_bank.hook.payloads import Payload, table_at, text_at
 
 EXIT_STATUS = r"\n?<shellId: \S+ completed with exit code (-?\d+)>\s*\Z"
+INVOKED_SKILL = r'The user explicitly invoked the "(/[^"\n]+)" skill'
+# A command that outlasts its call ends in one of these, which does not say what the command was.
+POLLS = ("read_bash", "read_powershell")
 
 
 class Copilot(Dialect):
@@ -21,13 +24,22 @@ class Copilot(Dialect):
         }
         if payload.get("source") == "new":
             usual["source"] = "startup"
+        if (tool := text_at(payload, "tool_name")) in POLLS:
+            usual["tool_input"] = {"command": tool}
         if (patch := text_at(usual, "tool_input")).lstrip().startswith("*** Begin Patch"):
             usual |= {"tool_name": "apply_patch", "tool_input": {"patch": patch}}
         return usual
 
     def prompt(self, payload: Payload) -> str:
-        """A subagent's is the parent's errand, after our own text."""
-        return "" if self.subagent(payload) else super().prompt(payload)
+        """As it was typed. The hook is given a skill's whole text in the place of its command."""
+        if self.subagent(payload):  # the parent's errand, after our own text
+            return ""
+        prompt = super().prompt(payload)
+        skill = re.match(INVOKED_SKILL, prompt) if "<skill-context" in prompt else None
+        if not skill:
+            return prompt
+        arguments = prompt.partition("\nARGUMENTS: ")[2].partition("</skill-context>")[0]
+        return f"{skill[1]} {arguments}".strip()
 
     def prompt_id(self, payload: Payload) -> str:
         return text_at(payload, "timestamp")
@@ -54,6 +66,7 @@ def _response(result: str) -> object:
 
 
 def _progress(line: str) -> str:
+    """Shown to the person, and taken out of the output before the reply is read."""
     return json.dumps({"type": "progress", "message": line})
 
 
