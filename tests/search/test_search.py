@@ -1,4 +1,5 @@
 import shutil
+from importlib.util import find_spec
 
 import pytest
 from support import fill
@@ -120,6 +121,7 @@ def test_a_bad_file_is_named_and_still_searched(bank, data, cause):
     assert "Walrus" in done.stdout and "bad.md" in done.stderr and cause in done.stderr
 
 
+@pytest.mark.skipif(not find_spec("onnxruntime"), reason="needs the semantic extra")
 def test_meaning_is_searched_only_after_the_user_asks(bank, download_settings):
     fill(bank, 8)
     bank.note("The automobile will not start in winter")
