@@ -11,7 +11,8 @@ end
 
 class Formula
   FACTS = {}
-  %i[desc url version license depends_on].each { |name| define_singleton_method(name) { |value, **| FACTS[name] = value } }
+  %i[desc homepage url version license depends_on].each { |name| define_singleton_method(name) { |value, **| FACTS[name] = value } }
+  def self.preserve_rpath = nil
   def self.test(&steps) = FACTS[:test] = steps
   def self.[](_name) = Struct.new(:opt_bin).new(Pathname(ARGV[2]))
 
