@@ -10,12 +10,12 @@ from memory_bank.hook.main import PLUGIN_FLAG
 from memory_bank.install.adapters import all_adapters
 from memory_bank.install.launcher import EXIT_QUIETLY, PROGRAM, WIDEN_PATH
 from memory_bank.install.parts import hook_entry
-from memory_bank.package import VERSION
+from memory_bank.package import REPOSITORY, VERSION
 
 ROOT = Path(__file__).resolve().parent.parent
 DESCRIPTION = "One project memory for every AI coding agent: Markdown in git, no server, no account."
 AUTHOR = {"name": PROGRAM}
-GET_THE_PROGRAM = "pipx install git+https://github.com/OWNER/memory-bank"
+GET_THE_PROGRAM = f"pipx install git+{REPOSITORY}"
 HINT = f"The memory-bank plugin needs its program. Run {GET_THE_PROGRAM} and start a new chat."
 HINT_FOR_THE_MODEL = f"Tell the user this once, and do not install it unasked: {HINT}"
 USUAL_HINT = {

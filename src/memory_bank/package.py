@@ -3,6 +3,7 @@
 import os
 
 DISTRIBUTION = "memory-bank-cli"
+REPOSITORY = "https://github.com/OWNER/memory-bank"
 VERSION = "0.2.0"  # the build reads it from here; CONTRIBUTING.md says how to release
 
 

@@ -41,6 +41,14 @@ def test_leaving_the_menu_changes_nothing(project, keys, code):
     assert list(project.home.iterdir()) == []
 
 
+def test_someone_with_no_client_may_choose_none_during_setup(project):
+    menu = terminal(project, "install", "--if-detected")
+    menu.expect("Codex")
+    menu.send("\r")
+    assert "Once you have a client" in menu.read()
+    assert menu.wait() == 0
+
+
 def test_help_has_examples_for_every_verb(project):
     overview = project.mb("--help")
     for verb in VERBS:

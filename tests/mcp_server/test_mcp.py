@@ -110,7 +110,7 @@ def test_the_project_comes_from_roots_or_an_argument(bank, mode):
 @pytest.mark.parametrize("arguments", [["mcp"], ["install", "--clients", "codex", "--mcp"]])
 def test_without_the_extra(bank, arguments):
     without = "import sys; sys.modules['mcp'] = None; from memory_bank.__main__ import main; sys.exit(main())"
-    assert "memory-bank-cli[mcp]" in bank.run(sys.executable, "-c", without, *arguments, code=1).stderr
+    assert "scripts/setup --mcp" in bank.run(sys.executable, "-c", without, *arguments, code=1).stderr
 
 
 @pytest.mark.parametrize("scope", ["user", "project"])

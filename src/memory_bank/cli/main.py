@@ -85,7 +85,7 @@ def _run(verb: Verb, options: dict[str, Any]) -> int:
         case "mcp":
             from memory_bank.base.extras import require_extra
 
-            require_extra("mcp", "mcp")
+            require_extra("mcp")
             from memory_bank.mcp.server import serve_tools
 
             serve_tools(folder)

@@ -26,6 +26,9 @@ def ask(ws: Workspace, verb: str, options: dict[str, Any]) -> dict[str, Any]:
         question = _("Install memory-bank into which clients?")
     keys = _("(arrows move, space selects, a selects all, enter confirms)")
     chosen = questionary.checkbox(question, choices=boxes, instruction=keys).unsafe_ask()
+    none_detected = not any(choice.ticked for choice in choices)
+    if not chosen and none_detected and options.get("if_detected"):
+        return options
     if not chosen:
         raise Refusal(_("No client was chosen, so nothing was changed."))
     return {**options, "clients": ",".join(chosen)}

@@ -37,6 +37,7 @@ SETUP = (
             flag("--mcp", help="also register the MCP server"),
             flag("--git-hook", help="add a post-commit hook that drafts candidates from fix commits"),
             flag("--aliases", help="add /adr and /test where those names are free"),
+            flag("--if-detected", help="succeed, and change nothing, if no client is detected"),
         ],
         ["install", "install --clients claude-code,codex -y", "install --clients all --dry-run"],
     ),

@@ -58,20 +58,30 @@ def run(
     aliases: bool = False,
     git_hook: bool = False,
     mcp: bool = False,
+    if_detected: bool = False,
 ) -> Result[Installed]:
     site = installer.site_for(ws, scope, project_root)
     extras = []
     if aliases:
         extras.append("aliases")
     if mcp:
-        require_extra("mcp", "mcp")
+        require_extra("mcp")
         extras.append("mcp")
     request = installer.Request(
-        clients=clients, language=language, rules=rules, extras=extras, git_hook=git_hook
+        clients=clients,
+        language=language,
+        rules=rules,
+        extras=extras,
+        git_hook=git_hook,
+        if_detected=if_detected,
     )
     outcome = installer.install(ws, site, request, dry_run)
     _ = Translator(outcome.language)
-    return _result(site, outcome, _("Would install for") if dry_run else _("Installed for"), dry_run)
+    done = _("Would install for") if dry_run else _("Installed for")
+    headline = _headline(site, outcome, done, dry_run) or _(
+        "No coding client was detected, so none was set up."
+    )
+    return _result(site, outcome, headline)
 
 
 def uninstall(
@@ -84,10 +94,12 @@ def uninstall(
     site = installer.site_for(ws, scope, project_root)
     outcome = installer.uninstall(site, clients, dry_run)
     _ = Translator(outcome.language)
-    return _result(site, outcome, _("Would uninstall from") if dry_run else _("Uninstalled from"), dry_run)
+    done = _("Would uninstall from") if dry_run else _("Uninstalled from")
+    nothing = _("Nothing to uninstall in {scope}.", scope=_scope_name(site, _))
+    return _result(site, outcome, _headline(site, outcome, done, dry_run) or nothing)
 
 
-def _result(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) -> Result[Installed]:
+def _result(site: Site, outcome: installer.Outcome, headline: str) -> Result[Installed]:
     _ = Translator(outcome.language)
     data = Installed(
         changes=[
@@ -100,7 +112,7 @@ def _result(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) ->
         steps=outcome.steps,
     )
     lines = [
-        _headline(site, outcome, done, dry_run, _),
+        headline,
         *_change_lines(data["changes"], _),
         *_section(_("Left as it was:"), data["kept"]),
         *_section(_("Not done; fix these and run it again:"), data["problems"]),
@@ -110,10 +122,16 @@ def _result(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) ->
     return Result(data, text + outcome.by_hand, ok=not outcome.failures)
 
 
-def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool, _: Translator) -> str:
-    scope = _("user scope") if site.scope == "user" else _("project scope")
+def _scope_name(site: Site, _: Translator) -> str:
+    return _("user scope") if site.scope == "user" else _("project scope")
+
+
+def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool) -> str:
+    """Empty if there was no client to work on."""
     if not outcome.clients and not outcome.changes:
-        return _("Nothing to uninstall in {scope}.", scope=scope)
+        return ""
+    _ = Translator(outcome.language)
+    scope = _scope_name(site, _)
     count = len(outcome.changes)
     changed = _("1 file") if count == 1 else _("{count} files", count=count)
     if not count:
@@ -129,11 +147,13 @@ def _headline(site: Site, outcome: installer.Outcome, done: str, dry_run: bool, 
 def _change_lines(changes: list[Change], _: Translator) -> list[str]:
     """One line for each file, except that a skill's references go with its folder."""
     actions = {"create": _("create"), "update": _("update"), "remove": _("remove")}
-    lines = []
+    by_path: dict[str, str] = {}
     for change in changes:
         above, skill_folder, _file = change["path"].replace(os.sep, "/").partition(SKILL_FOLDER)
-        lines.append(f"  {actions[change['action']]:<6} {os.path.normpath(above + skill_folder)}")
-    return list(dict.fromkeys(lines))
+        path = os.path.normpath(above + skill_folder)
+        if by_path.setdefault(path, change["action"]) != change["action"]:
+            by_path[path] = "update"
+    return [f"  {actions[action]:<6} {path}" for path, action in by_path.items()]
 
 
 def _section(title: str, items: list[str]) -> list[str]:

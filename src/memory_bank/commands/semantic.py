@@ -19,7 +19,7 @@ def run(ws: Workspace, action: str, model: str | None = None) -> Result[Chosen]:
     if action == "off":
         files.save({choice_file(ws): None})
         return Result(Chosen(model="", path=""), "Search goes by words alone.")
-    require_extra("semantic", "onnxruntime", "tokenizers", "huggingface_hub")
+    require_extra("semantic")
     from memory_bank.search.semantic import load
 
     model = model or DEFAULT_MODEL

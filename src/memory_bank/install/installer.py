@@ -18,7 +18,7 @@ from memory_bank.install.changes import FileChange
 from memory_bank.install.git_hook import hook_file
 from memory_bank.install.launcher import find_launcher
 from memory_bank.install.ledger import Ledger, Site, Target, compare_versions, load_ledger
-from memory_bank.install.next_steps import steps_after_install, steps_after_uninstall
+from memory_bank.install.next_steps import steps_after_install, steps_after_uninstall, steps_without_a_client
 from memory_bank.install.pieces import Piece
 from memory_bank.install.record import project_top
 from memory_bank.package import VERSION
@@ -32,6 +32,7 @@ class Request(NamedTuple):
     rules: str | None
     extras: Sequence[str]
     git_hook: bool
+    if_detected: bool = False  # finding no client is no error
 
 
 class Outcome(NamedTuple):
@@ -71,6 +72,9 @@ def install(ws: Workspace, site: Site, request: Request, dry_run: bool) -> Outco
             "Upgrade, or uninstall first."
         )
     chosen = default_clients(ws, old.clients) if request.clients is None else parse_clients(request.clients)
+    language = language_of(ws, site, old, request.language)
+    if not chosen and request.if_detected and request.clients is None:
+        return Outcome([], [], [], [], steps_without_a_client(ws, Translator(language)), language)
     if not chosen:
         raise BadUsage(
             f"No coding client was detected. Name yours with --clients: {', '.join(all_adapters())}, or all."
@@ -78,7 +82,7 @@ def install(ws: Workspace, site: Site, request: Request, dry_run: bool) -> Outco
     asked = replace(
         _brought_up_to_date(site, old),
         targets=_targets(site, old, chosen, request.extras),
-        language=language_of(ws, site, old, request.language),
+        language=language,
         rules=request.rules or old.rules,
     )
     git_hook = hook_file(site.project) if request.git_hook else ""

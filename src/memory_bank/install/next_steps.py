@@ -19,16 +19,7 @@ from memory_bank.install.record import RULES
 def steps_after_install(
     ws: Workspace, site: Site, clients: list[str], pieces: list[Piece], _: Translator
 ) -> list[str]:
-    steps = []
-    launcher = find_launcher()
-    on_path = shutil.which(PROGRAM, path=ws.env.get("PATH", ""))
-    if not on_path or os.path.realpath(on_path) != os.path.realpath(launcher):
-        steps.append(
-            _(
-                "Put {folder} first on PATH in your shell profile: agents run `memory-bank` by name.",
-                folder=os.path.dirname(launcher),
-            )
-        )
+    steps = _steps_for_path(ws, _)
     adapters = [all_adapters()[name] for name in clients]
     steps += _steps_in_clients(site, clients, pieces, _)
     if any(find_leftovers(home_folder(ws.env), site.project)):
@@ -42,6 +33,31 @@ def steps_after_install(
         _("Start a new chat. {command} lists what you can ask for.", command=_(" or ").join(commands))
     )
     return steps
+
+
+def steps_without_a_client(ws: Workspace, _: Translator) -> list[str]:
+    return [
+        *_steps_for_path(ws, _),
+        _(
+            "Once you have a client, run `memory-bank install` with the same options. "
+            "Or name it now with --clients: {clients}.",
+            clients=", ".join(all_adapters()),
+        ),
+        _("Run `memory-bank init` in each project that should have a memory."),
+    ]
+
+
+def _steps_for_path(ws: Workspace, _: Translator) -> list[str]:
+    launcher = find_launcher()
+    on_path = shutil.which(PROGRAM, path=ws.env.get("PATH", ""))
+    if on_path and os.path.realpath(on_path) == os.path.realpath(launcher):
+        return []
+    return [
+        _(
+            "Put {folder} first on PATH in your shell profile: agents run `memory-bank` by name.",
+            folder=os.path.dirname(launcher),
+        )
+    ]
 
 
 def _steps_in_clients(site: Site, clients: list[str], pieces: list[Piece], _: Translator) -> Iterator[str]:
