@@ -3,11 +3,15 @@
 import shutil
 
 import pytest
+from playwright.sync_api import expect
 from support import fill
 from web.demo import chromium, furnish, serving
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-VIEWS = ("Overview", "Records", "Plans", "Timeline", "Map", "Review", "What the agent sees", "Set-up")
+VIEWS = (
+    *("Overview", "Records", "Stale records", "Hard rules", "Plans"),
+    *("Timeline", "Map", "Review", "What the agent sees", "Set-up"),
+)
 
 
 @pytest.fixture
@@ -44,7 +48,7 @@ def test_every_view_fits_a_narrow_window_in_light_and_dark(bank, page, furnished
         furnish(bank)
     page.set_viewport_size({"width": 360, "height": 700})
     colours = set()
-    for view, scheme in zip(VIEWS, ["light", "dark"] * 4, strict=True):
+    for view, scheme in zip(VIEWS, ["light", "dark"] * 5, strict=True):
         page.emulate_media(color_scheme=scheme)
         assert go(page, view).startswith(view.removesuffix("s"))
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
@@ -70,7 +74,7 @@ def test_reading_and_correcting_records(bank, page):
     page.get_by_label("What holds now").fill("Money is a Decimal")
     press(page, "Supersede")
     assert bank.titles("list", "--type", "decision") == ["Money is a Decimal"]
-    assert "src/cart.py::tax changed" in go(page, "Records", "Tax is rounded once, on the total")
+    assert "code changed" in go(page, "Records", "Tax is rounded once, on the total")
     assert "unchanged" in press(page, "It still holds")
     go(page, "Records")
     page.get_by_label("Type").select_option("obstacle")
@@ -109,6 +113,7 @@ def test_review_the_map_the_agents_view_and_set_up(bank, page):
     page.get_by_label("Title").first.fill("Dates are UTC")
     press(page, "Promote")
     assert "Nothing is waiting" in press(page, "Dismiss")
+    assert "Nothing is waiting" not in press(page, "Undo")
     assert "Dates are UTC" in bank.titles("list", "--type", "lesson")
     go(page, "Map")
     assert page.locator("svg.diagram rect").count() == 3
@@ -136,6 +141,16 @@ def test_a_note_cannot_act(bank, page):
 
 def test_lists_are_paged(bank, page):
     fill(bank, 70)
-    for links, rows in ((["Records"], 30), (["Next →", "Next →"], 10)):
+    for links, rows in ((["Records"], 30), (["Next page →", "Next page →"], 10)):
         go(page, *links)
         assert page.locator(".rows li").count() == rows
+
+
+def test_recalls_answer_is_in_view_on_a_phone(bank, page):
+    furnish(bank)
+    page.set_viewport_size({"width": 360, "height": 640})
+    go(page, "What the agent sees")
+    page.get_by_label("Prompt").fill("why are payment webhooks retried")
+    press(page, "Recall")
+    expect(page.locator("#tried p").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#tried p").first).to_contain_text("chosen Payment webhooks")

@@ -77,6 +77,7 @@ class Answers:
         outcome = ACTIONS[action](ws, submission.fields)
         if isinstance(outcome, Screen):
             return outcome
+        self.renderer.times_sent[submission.stamp] += 1
         notices = [*_notices(ws), outcome.message]
         return self.receipts.issue(ws, submission.key, outcome.view, outcome.query, notices)
 

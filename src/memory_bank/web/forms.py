@@ -3,6 +3,7 @@
 On Back or a reload, a browser puts typed text into whichever form looks like the one that it was typed in.
 So each form has a stamp of what it is about, where browsers look: Firefox at the form's name, Chromium at the
 names of its first fields. Text can then return only to the same record at the same version.
+The names also count how often that form was sent, so that saved words do not return to be saved again.
 """
 
 import hashlib
@@ -30,8 +31,11 @@ class Submission(NamedTuple):
 
 
 def stamp_of(action: str, fixed: Mapping[str, object]) -> str:
-    """The name of the form, and of its first field. That field's value lists the other hidden ones."""
     return STAMP_PREFIX + _digest(action, fixed)
+
+
+def stamp_in(name: str) -> str:
+    return name.partition(".")[0]
 
 
 def read_fields(encoded: str) -> Fields:
@@ -42,15 +46,15 @@ def read_fields(encoded: str) -> Fields:
 def read_submission(action: str, encoded: str) -> Submission:
     sent = _decoded(encoded)
     fields = read_fields(encoded)
-    stamp = next((name for name in sent if name.startswith(STAMP_PREFIX)), "")
-    hidden = sent.get(stamp, "").split()
+    first_field = next((name for name in sent if name.startswith(STAMP_PREFIX)), "")
+    hidden = sent.get(first_field, "").split()
     words = {
         name: value
         for name, value in fields.items()
         if name not in hidden and not re.fullmatch(NOT_WORDS, name)
     }
     key = _digest(sent["_once"], action, fields) if "_once" in sent else ""
-    return Submission(fields, words, stamp, sent.get("_from", ""), key)
+    return Submission(fields, words, stamp_in(first_field), sent.get("_from", ""), key)
 
 
 def _decoded(encoded: str) -> Fields:

@@ -9,7 +9,7 @@ from html import unescape
 from markupsafe import escape
 
 from memory_bank.base.redact import redact
-from memory_bank.web.forms import Submission
+from memory_bank.web.forms import Submission, stamp_in
 from memory_bank.web.screens.screen import Fields
 
 POSTED_FORM = r'(?s)(<form method="post"[^>]*>)(.*?)</form>'
@@ -27,7 +27,7 @@ def refilled(html: str, submission: Submission, alert: str) -> str | None:
     # The alert takes the focus, which scrolls it into view.
     html = re.sub(FOCUSABLE, lambda tag: _flagged(tag[0], "autofocus", is_set=False), html)
     for form in re.finditer(POSTED_FORM, html):
-        if _attribute(form[1], "name") == submission.stamp and re.search(CONTROL, form[2]):
+        if stamp_in(_attribute(form[1], "name")) == submission.stamp and re.search(CONTROL, form[2]):
             filled = re.sub(CONTROL, lambda control: _filled(control[0], submission.fields), form[2])
             return _unfolded(html[: form.start(2)]) + alert + filled + html[form.end(2) :]
     return None

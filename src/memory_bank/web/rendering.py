@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
@@ -45,12 +46,14 @@ def wording(ws: Workspace) -> dict[str, Any]:
 class Renderer:
     def __init__(self, token: str) -> None:
         self.token = token
+        self.times_sent = Counter[str]()  # by a form's stamp
         self.templates = environment()
         self.templates.globals |= {
             "url": self.url,
             "markdown": self.markdown,
             "bars": drawing.bars,
             "stamp_of": forms.stamp_of,
+            "times_sent": self.times_sent,
             "nonce": lambda: secrets.token_hex(8),
         }
 
