@@ -8,11 +8,13 @@ from pathlib import Path
 
 from memory_bank.hook.main import PLUGIN_FLAG
 from memory_bank.install.adapters import all_adapters
-from memory_bank.install.launcher import EXIT_QUIETLY, PROGRAM, WIDEN_PATH
+from memory_bank.install.launcher import EXIT_QUIETLY, PROGRAM, WIDEN_PATH, never_failing
 from memory_bank.install.parts import hook_entry
 from memory_bank.package import REPOSITORY, VERSION
 
 ROOT = Path(__file__).resolve().parent.parent
+# Not the repository's top: a client would copy all of that, and Qwen Code warns of rules/ at every start.
+PLUGIN_ROOT = "skill"
 DESCRIPTION = "One project memory for every AI coding agent: Markdown in git, no server, no account."
 AUTHOR = {"name": PROGRAM}
 GET_THE_PROGRAM = f"pipx install git+{REPOSITORY}"
@@ -40,48 +42,58 @@ def say_once(reply):
     return f'marks="{MARKS}"; (mkdir -p "$marks" && mkdir "$marks/told") 2>/dev/null && echo {quoted}; '
 
 
-def hook_command(client_event, event, hint):
-    last_words = say_once(hint) if client_event == "SessionStart" else ""
-    needs_program = leave_unless(f"command -v {PROGRAM} >/dev/null", last_words)
-    return f"{WIDEN_PATH}{EXIT_QUIETLY}{needs_program}{PROGRAM} hook {event} {PLUGIN_FLAG}"
-
-
 def hooks_part(client):
     return next(part for part in all_adapters()[client].parts if part.kind == "hooks")
 
 
-def hooks_file(part, hint):
-    hooks = {
-        client_event: [hook_entry(part, event, hook_command(client_event, event, hint))]
-        for client_event, event in part.events.items()
-    }
-    return {"hooks": hooks}
+def hooks_file(part, hint, not_in_qwen=()):
+    hooks = {}
+    for client_event, event in part.events.items():
+        last_words = say_once(hint) if client_event == "SessionStart" else ""
+        checks = leave_unless(f"command -v {PROGRAM} >/dev/null", last_words)
+        if client_event in not_in_qwen:
+            checks += leave_unless('[ -z "$QWEN_PROJECT_DIR" ]')
+        command = f"{WIDEN_PATH}{EXIT_QUIETLY}{checks}{PROGRAM} hook {event} {PLUGIN_FLAG}"
+        if part.denies_on_failure:
+            command = never_failing(command, event)
+        hooks[client_event] = [hook_entry(part, event, command)]
+    return json.loads(part.seed or "{}") | {"hooks": hooks}
+
+
+def hooks_for_claude_and_qwen():
+    """Qwen Code finds a skill outside skills/ only by way of Claude Code's manifest, so they share a file."""
+    claude = hooks_part("claude-code")
+    qwen = hooks_part("qwen-code")
+    matchers = {event: f"{tools}|{qwen.matchers[event]}" for event, tools in claude.matchers.items()}
+    shared = claude._replace(events={**claude.events, **qwen.events}, matchers=matchers)
+    return hooks_file(shared, USUAL_HINT, not_in_qwen=claude.events.keys() - qwen.events.keys())
 
 
 def plugin_files():
     """The text of each file, by its path."""
     # No client reads these folders in a project, so opening a checkout starts no hook.
     hooks_by_folder = {
-        ".claude-plugin": hooks_file(hooks_part("claude-code"), USUAL_HINT),
+        ".claude-plugin": hooks_for_claude_and_qwen(),
         ".codex-plugin": hooks_file(hooks_part("codex"), USUAL_HINT),
+        ".github/plugin": hooks_file(hooks_part("copilot"), {"additionalContext": HINT_FOR_THE_MODEL}),
     }
     documents = {
         ".claude-plugin/marketplace.json": {
             "name": PROGRAM,
             "description": DESCRIPTION,
             "owner": AUTHOR,
-            "plugins": [{"name": PROGRAM, "source": "./", "description": DESCRIPTION}],
+            "plugins": [{"name": PROGRAM, "source": f"./{PLUGIN_ROOT}", "description": DESCRIPTION}],
         }
     }
     for folder, hooks in hooks_by_folder.items():
-        documents[f"{folder}/hooks.json"] = hooks
-        documents[f"{folder}/plugin.json"] = {
+        documents[f"{PLUGIN_ROOT}/{folder}/hooks.json"] = hooks
+        documents[f"{PLUGIN_ROOT}/{folder}/plugin.json"] = {
             "name": PROGRAM,
             "version": VERSION,
             "description": DESCRIPTION,
             "author": AUTHOR,
             "license": "MIT",
-            "skills": "./skill/mb",
+            "skills": "./mb",
             "hooks": f"./{folder}/hooks.json",
         }
     return {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
@@ -89,5 +101,5 @@ def plugin_files():
 
 if __name__ == "__main__":
     for path, text in plugin_files().items():
-        (ROOT / path).parent.mkdir(exist_ok=True)
+        (ROOT / path).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / path).write_text(text, encoding="utf-8", newline="\n")

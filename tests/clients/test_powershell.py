@@ -40,6 +40,6 @@ def test_a_path_with_a_space_and_chinese_needs_no_call_operator(bank):
 
 
 def test_the_plugins_start_hook_reaches_the_program(bank):
-    hooks = json.loads((ROOT / ".claude-plugin/hooks.json").read_text())["hooks"]
+    hooks = json.loads((ROOT / "skill/.claude-plugin/hooks.json").read_text())["hooks"]
     command = hooks["SessionStart"][0]["hooks"][0]["command"]
     assert "A tiny web shop" in bank.run(*POWERSHELL, "-Command", command, stdin="{}").stdout
