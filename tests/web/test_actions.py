@@ -272,7 +272,7 @@ def test_every_view_of_an_empty_bank(view):
 def test_every_view_of_a_full_bank(bank, view):
     furnish(bank)
     expected = {
-        "": ["Add the refund endpoint", "2 of 4", "In beta", "stale"],
+        "": ["Add the refund endpoint", "2 of 4", "In beta", "1 Stale records"],
         "records?q=webhooks": ["Payment webhooks are retried"],
         "record?id=ADR-001": ["Floats drifted", "return sum(prices)", "Linked from api Payment webhooks"],
         "edit?id=ADR-001": ["Type decision", "Floats drifted"],
@@ -282,7 +282,7 @@ def test_every_view_of_a_full_bank(bank, view):
         "review": ["Always keep dates in UTC.", "psycopg2"],
         "agent": ["Never edit an applied migration", "shares payment, webhook"],
         "agent?q=why+are+payment+webhooks+retried": ["chosen Payment webhooks"],
-        "setup": [".claude/projects", "src/cart.py::tax"],
+        "setup": [".claude/projects", "Health 1 Stale records"],
     }
     for address, phrases in expected.items():
         shown = words(view(address))
@@ -316,3 +316,13 @@ def test_paging_shows_each_record_once(bank, view):
     numbers = [int(number) for page in pages for number in re.findall(r">Widget (\d+) ", page)]
     assert sorted(numbers) == list(range(70))
     assert ['rel="next"' in page for page in pages] == [True, True, False]
+
+
+@pytest.mark.parametrize("address", ["", "setup"])
+def test_health_sums_up_stale_records_and_leads_to_their_screen(bank, view, address):
+    for title in ("Tax is rounded once", "Tax is a fifth"):
+        bank.note(title, "Why.", "--code", "src/cart.py::tax")
+    bank.edit("src/cart.py", "/ 5", "// 5")
+    page = view(address)
+    assert re.search(r'>2</span> <a href="[^"]*/stale">', page)
+    assert "memory-bank confirm" not in page

@@ -109,6 +109,19 @@ def test_dismiss_is_undone_at_once_or_later(bank, ask):
     assert bank.json("reconcile")["candidates"] == before
 
 
+def test_a_candidate_becomes_a_rule_with_a_guard(bank, ask):
+    converse(bank, "Never use npm install here.")
+    [address] = re.findall(r"(rules\?candidate=\w+)#add", ask("review")[1])
+    form = form_in(ask(address)[1], "add-rule")
+    assert form["text"] == "Never use npm install here."
+
+    ask("add-rule", form | {"command": "npm install"})
+
+    [rule] = bank.json("rules")["rules"]
+    assert (rule["text"], rule["guards"][0]["pattern"]) == (form["text"], "npm install")
+    assert bank.json("reconcile")["candidates"] == []
+
+
 def test_undo_leaves_a_promoted_candidate_alone(bank, ask):
     converse(bank, "Always keep dates in UTC.")
     form = form_in(ask("review")[1], "promote")

@@ -8,7 +8,7 @@ from memory_bank.bank.workspace import Workspace
 from memory_bank.base.errors import Refusal
 from memory_bank.base.markdown import one_line
 from memory_bank.base.redact import redact
-from memory_bank.commands import remember
+from memory_bank.commands import reconcile, remember
 from memory_bank.commands import rules as rules_command
 from memory_bank.commands.rules import RuleRow, Rules
 from memory_bank.context.counts import drop_from_log
@@ -35,7 +35,18 @@ def rules(ws: Workspace, fields: Fields) -> Screen:
     if path or command:
         denying = rules_command.run(_at_the_top(ws), path, command).data["rules"]
     values = {"by_scope": by_scope, "faults": _faults_by_rule(listed), "denying": denying}
-    return Screen("rules", values | {"scopes": _scopes(ws), "typed": {}})
+    return Screen("rules", values | {"scopes": _scopes(ws), "typed": _proposed(ws, fields.get("candidate"))})
+
+
+def _proposed(ws: Workspace, candidate: str | None) -> Fields:
+    """The form for a new rule starts with the words of the candidate that led here."""
+    if not candidate:
+        return {}
+    waiting = reconcile.run(ws).data
+    for row in [*waiting["candidates"], *waiting["corrections"]]:
+        if row["id"] == candidate:
+            return {"text": row["text"]}
+    return {}
 
 
 def _faults_by_rule(listed: Rules) -> dict[str, list[str]]:
@@ -87,6 +98,7 @@ def add(ws: Workspace, fields: Fields) -> Done:
         deny_edits=patterns["edit"],
         deny_commands=patterns["command"],
         about=patterns["about"],
+        candidate=fields.get("candidate"),
     ).data
     for similar in saved["similar"]:
         ws.tell(_("Check that it agrees with this: {title}", title=similar["title"]))

@@ -11,7 +11,10 @@ from memory_bank.web.screens.screen import Done, Fields, Screen, paged
 def set_up(ws: Workspace, fields: Fields) -> Screen:
     state = setup.run(ws)
     findings = finding_rows(ws, state.findings + check_bank(ws))
-    return Screen("setup", {"setup": state} | paged(findings, fields))
+    # Stale records have a screen of their own, and here they would bury every other finding.
+    stale = {finding["path"] for finding in findings if finding["code"] == "stale"}
+    others = [finding for finding in findings if finding["code"] != "stale"]
+    return Screen("setup", {"setup": state, "stale_count": len(stale)} | paged(others, fields))
 
 
 def set_capture(ws: Workspace, fields: Fields) -> Done:
