@@ -20,8 +20,9 @@ from pathlib import Path
 PORT = 8099
 ERRAND = "Look for the rounding code."
 SUMMARY = "## Objective\n- Work on the shop.\n\n## Work State\n- Under way.\n\n## Next Move\n- Go on."
+ASKS_FOR_SNAPSHOT = "<state_snapshot> XML"
 ASKS_FOR_SUMMARY = (
-    "<state_snapshot> XML",
+    ASKS_FOR_SNAPSHOT,
     "CONTEXT CHECKPOINT COMPACTION",
     "detailed summary of the conversation",
     "<template>",
@@ -119,6 +120,8 @@ class Model(BaseHTTPRequestHandler):
             self.server.requests[agent].append(body)
             steps = self.server.steps[agent]
             step = steps.pop(0) if steps else {"say": "Finished."}
+        elif ASKS_FOR_SNAPSHOT.encode() in data:
+            step["tokens"] = 150_000  # Qwen Code drops a summary that, by this count, saves nothing
         if step.get("kill"):
             time.sleep(1)  # clients write their transcripts a moment after the event
             return self.server.client.kill()

@@ -19,7 +19,13 @@ class Refunds(unittest.TestCase):
         self.assertEqual(1999, 2000)
 """
 # The tokens that fill each client's context.
-FULL = {"claude-code": 990_000, "codex": 260_000, "opencode-1": 199_000, "opencode-2": 199_000}
+FULL = {
+    "claude-code": 990_000,
+    "codex": 260_000,
+    "opencode-1": 199_000,
+    "opencode-2": 199_000,
+    "qwen-code": 170_000,
+}
 
 
 def brief_in(request):
@@ -31,13 +37,16 @@ def brief_in(request):
 @pytest.mark.parametrize("client", FULL)
 def test_a_compacted_chat_gets_its_own_work_back(bank, client):
     bank.write("test_refunds.py", FAILING_SUITE)
-    write(bank.home / ".claude/settings.json", '{"permissions": {"allow": ["Bash(python -m unittest)"]}}')
+    for name in (".claude", ".qwen"):
+        write(bank.home / name / "settings.json", '{"permissions": {"allow": ["Bash(python -m unittest)"]}}')
     bank.mb("install", "--clients", "all")
     talk(bank, "claude-code", OTHER_GOAL, read(bank.root / "src/cart.py"), KILL)
 
     todos = write_todos(client, TODOS)
     # The test run comes last, so it shows that the transcript is on disk when the brief is asked for.
     steps = [run("memory-bank tasks"), *todos, run("python -m unittest", tokens=FULL[client])]
+    if client == "qwen-code":  # it sends the next request without waiting for the hook
+        steps.append(run("memory-bank tasks"))
     talked = talk(bank, client, f"{TASK} {CONSTRAINT}", *steps)
     assert OTHER_GOAL in talked.first, "a new chat is offered the other one"
     assert SUMMARY.split("\n")[1] in talked.last, "the conversation was not compacted"
@@ -50,8 +59,8 @@ def test_a_compacted_chat_gets_its_own_work_back(bank, client):
     assert OTHER_GOAL not in talked.last
 
 
-@pytest.mark.parametrize("client", ["opencode-1", "pi"])
-def test_a_chat_that_a_plugin_meets_again_gets_its_own_work(bank, client):
+@pytest.mark.parametrize("client", ["opencode-1", "pi", "qwen-code"])
+def test_a_resumed_chat_gets_its_own_work(bank, client):
     bank.mb("install", "--clients", "all")
     talk(bank, client, TASK, run("memory-bank tasks"))
     talk(bank, "claude-code", OTHER_GOAL, read(bank.root / "src/cart.py"), KILL)
