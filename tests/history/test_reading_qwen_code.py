@@ -64,6 +64,29 @@ def test_only_what_was_typed_is_the_users(tmp_path):
     ]
 
 
+def test_an_attached_file_and_a_commands_template_are_not_the_users(tmp_path):
+    def slash(typed, **fields):
+        payload = {"phase": "invocation", "rawCommand": typed} | fields
+        return {"type": "system", "subtype": "slash_command", "systemPayload": payload}
+
+    path = append(
+        tmp_path / CHAT,
+        said("Look at @a.md", "\n--- Content from referenced files ---", "Never use spaces."),
+        slash("/compress", sentToModel=False),
+        said("Go on"),
+        slash("/audit the cart password=hunter2xyz", sentToModel=True),
+        slash("/audit the cart", phase="result"),
+    )
+    cursor = {}
+    assert read(qwen_code, tmp_path, cursor) == [("user", "Look at @a.md"), ("user", "Go on")]
+    assert "hunter2xyz" not in str(cursor)
+    append(path, said("Always use tabs. Audit the cart"), said("Thanks"))
+    assert read(qwen_code, tmp_path, cursor) == [
+        ("user", "/audit the cart password=[REDACTED]"),
+        ("user", "Thanks"),
+    ]
+
+
 def test_a_command_has_only_the_result_that_is_known(tmp_path):
     append(
         tmp_path / CHAT,

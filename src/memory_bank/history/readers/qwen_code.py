@@ -11,6 +11,7 @@ from memory_bank.history.tool_calls import Result
 
 FOLDER_IS_OPTIONAL = False
 HOOK_TEXT = "<qwen:user-prompt-submit-context>"
+ATTACHED = r"\n--- Content from (?:referenced files|MCP resource [^\n]*) ---"
 EXPANDED_SKILL = r"Base directory for this skill: [^\n]*?([^/\\\n]+)\n"
 IN_BACKGROUND = r"Background shell started\.\s+id: (\S+)"
 
@@ -63,7 +64,7 @@ def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
     said = Event("assistant", _text(parts), events.moment(record.get("timestamp")), id=cursor.get("last", ""))
     if _is_typed(record):
         yield Event("branch", str(record.get("gitBranch") or ""))
-        if text := _typed(record, said.text):
+        if text := cursor.pop("command", "") or _typed(record, said.text):
             yield from plans.with_plan(cursor, said._replace(kind="user", text=text))
     elif record.get("type") == "assistant":
         yield Event("branch", str(record.get("gitBranch") or ""))
@@ -75,6 +76,19 @@ def _record(record: Record, cursor: Cursor) -> Iterator[Event]:
         outcome = events.table(record.get("toolCallResult"))
         for response in _tables(parts, "functionResponse"):
             yield from _result(response, outcome, Result(said.time, id=said.id), cursor)
+    elif record.get("subtype") == "slash_command":
+        _keep_command(events.table(record.get("systemPayload")), cursor)
+    elif record.get("subtype") == "rewind":
+        cursor.pop("command", None)
+
+
+def _keep_command(command: Record, cursor: Cursor) -> None:
+    """The user's next record has the command's template, so what was typed is kept to stand for it."""
+    from memory_bank.base.redact import clean
+
+    if command.get("phase") == "invocation":
+        typed = str(command.get("rawCommand") or "") if command.get("sentToModel") else ""
+        cursor["command"] = clean(typed[: tool_calls.MOST_CHARACTERS])
 
 
 def _tables(parts: list[Record], key: str) -> list[Record]:
@@ -87,11 +101,11 @@ def _text(parts: list[Record]) -> str:
 
 
 def _typed(record: Record, sent: str) -> str:
-    """Of a skill, the line that was typed and not its expansion."""
+    """Without the files that @ attached. Of a skill, the line that was typed and not its expansion."""
     text = str(events.table(record.get("systemPayload")).get("displayText") or sent)
     skill = re.match(EXPANDED_SKILL, text)
     if not skill:
-        return text
+        return re.split(ATTACHED, text, maxsplit=1)[0].strip()
     arguments = text.partition("<skill-args>")[2].rpartition("</skill-args>")[0]
     return f"/{skill[1]} {arguments}".strip()
 
