@@ -27,7 +27,8 @@ def test_a_killed_conversation_reaches_the_next_client(installed):
     for earlier, table, client in (
         ("claude-code", "orders", "codex"),
         ("codex", "codex", "pi"),
-        ("pi", "pi", "claude-code"),
+        ("pi", "pi", "qwen-code"),
+        ("qwen-code", "qwen-code", "claude-code"),
     ):
         brief = (
             work(installed, client, client, KILL)

@@ -14,7 +14,7 @@ from memory_bank.bank.workspace import BANK_FOLDER, Workspace
 from memory_bank.base import git
 from memory_bank.base.files import relative
 from memory_bank.base.light_typing import NamedTuple
-from memory_bank.base.markdown import shorten
+from memory_bank.base.markdown import shorten_sent
 from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.moment import Moment
@@ -94,8 +94,8 @@ def _is_news(ws: Workspace, edit: Edit, conversation: Conversation) -> bool:
 
 def _warning(ws: Workspace, path: str, edit: Edit) -> str:
     minutes = max(round((time.time() - edit.time) / 60), 1)
-    who = f"Another conversation ({edit.client}) changed {shorten(path, 120)} {minutes} min ago"
+    who = f"Another conversation ({edit.client}) changed {shorten_sent(path, 120)} {minutes} min ago"
     if edit.project == ws.project:
         return f"{who}, in this worktree. Keep its changes."
-    where = f"on {shorten(edit.branch, 60)}" if edit.branch else "in another worktree"
+    where = f"on {shorten_sent(edit.branch, 60)}" if edit.branch else "in another worktree"
     return f"{who}, {where}. Unless that is merged here, your edit may conflict with it."

@@ -1,7 +1,5 @@
 """Qwen Code. It escapes < and > in what a hook says, which `bank.block` and the budgets allow for."""
 
-import re
-
 from memory_bank.hook.dialects import Dialect
 from memory_bank.hook.payloads import Payload, text_at
 
@@ -16,8 +14,9 @@ class QwenCode(Dialect):
 
     def printed(self, result: str) -> str:
         """The report on any command, even one that went well, has a line that starts with "Error:"."""
-        output = re.search(r"(?s)\nOutput: (.*)\nError: [^\n]*\nExit Code: ", result)
-        return output[1] if output else result
+        report = result.partition("\nOutput: ")[2].partition("\nExit Code: ")[0]
+        output, has_error_line, _ = report.rpartition("\nError: ")
+        return output if has_error_line else result
 
     def shows_line(self, event: str, payload: Payload) -> bool:
         return True
