@@ -57,10 +57,12 @@ def test_an_added_guard_does_not_move_under_the_other_branchs_new_rule(bank, had
 
 @pytest.mark.parametrize("style", ["merge", "diff3"])
 def test_added_rules_stay_in_the_brief_and_fix_keeps_both(bank, style):
-    ours = "- Use pnpm\n  - About: `web/**`\n"
-    theirs = "- Use tokens\n  - About: `web/**`\n"
+    ours = "- Use pnpm\n  - Deny path: `dist/**`\n"
+    theirs = "- Use tokens\n  - Deny path: `dist/**`\n"
     conflict_in_rules(bank, "- Old\n", f"- Old\n{ours}", f"- Old\n{theirs}", style)
-    assert f"- Old\n{ours}{theirs}" in bank.mb("start")
+    assert "- Old\n- Use pnpm (never write `dist/**`)\n- Use tokens (never write `dist/**`)\n" in bank.mb(
+        "start"
+    )
     assert "doctor --fix" in bank.mb("doctor", code=1)
     assert bank.json("doctor", "--fix")["fixed"] == [RULES]
     assert bank.read(RULES) == f"- Old\n{ours}{theirs}"
