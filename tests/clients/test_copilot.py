@@ -18,8 +18,9 @@ RULE = "Keep to one repository"
     ids=["claude-code-alone", "three-sets-of-hooks"],
 )
 def test_with_claude_codes_hooks_all_arrives_once_and_is_logged_once(bank, installs):
-    bank.note("Stripe retries webhooks", "So be idempotent, walrus.", "--type", "api")
-    bank.note("Webhooks from Stripe are signed", "Check the header, narwhal.", "--type", "api")
+    # More than one prompt brings, so that a second hook has others to put in the place of the first's.
+    for kind in ("refunds", "payouts", "invoices", "disputes", "charges"):
+        bank.note(f"Stripe retries webhooks for {kind}", f"Store the ID of {kind}.", "--type", "api")
     bank.note("Totals are sums", "Never averages, wombat.", "--type", "decision", "--code", "src/cart.py")
     bank.mb("remember", RULE, "--deny-command", "git init")
     bank.mb("done", "Found the cause", "--next", "Round per line")
@@ -32,11 +33,11 @@ def test_with_claude_codes_hooks_all_arrives_once_and_is_logged_once(bank, insta
         "# Memory bank rules",
         "keeps its memory for agents",
         "Next step: Round per line",
-        "walrus",
         "wombat",
         f"Rule: {RULE}",
     )
     assert [talked.last.count(text) for text in texts] == [1] * len(texts)
+    assert "Store the ID of" in talked.first
     assert talked.last.count("Project memory shared by all coding agents") == 1
     assert talked.subagent_requests[0].count("You are a subagent") == 1
     assert talked.output.count("memory-bank: Denied") == 1
