@@ -83,7 +83,9 @@ def test_claude_codes_subagent_is_told_again_after_its_own_compaction(planned):
     assert compacted.count("</memory-bank-notes>") == 1
 
 
-@pytest.mark.parametrize("client", ["claude-code", "codex", "opencode-1", "opencode-2", "pi", "cline"])
+@pytest.mark.parametrize(
+    "client", ["claude-code", "codex", "opencode-1", "opencode-2", "pi", "cline", "copilot"]
+)
 def test_a_scripted_run_can_switch_the_hooks_off(planned, client):
     before = snapshot(planned.bank, planned.data)
     talked = talk(planned.having(MB_HOOKS="off"), client, "Fix the totals", run("ls"))
