@@ -24,6 +24,7 @@ FULL = {
     "codex": 260_000,
     "opencode-1": 199_000,
     "opencode-2": 199_000,
+    "copilot": 125_000,
     "qwen-code": 170_000,
 }
 
@@ -45,7 +46,7 @@ def test_a_compacted_chat_gets_its_own_work_back(bank, client):
     todos = write_todos(client, TODOS)
     # The test run comes last, so it shows that the transcript is on disk when the brief is asked for.
     steps = [run("memory-bank tasks"), *todos, run("python -m unittest", tokens=FULL[client])]
-    if client == "qwen-code":  # it sends the next request without waiting for the hook
+    if client in ("copilot", "qwen-code"):  # their next request goes out before the new brief
         steps.append(run("memory-bank tasks"))
     talked = talk(bank, client, f"{TASK} {CONSTRAINT}", *steps)
     assert OTHER_GOAL in talked.first, "a new chat is offered the other one"
@@ -59,7 +60,7 @@ def test_a_compacted_chat_gets_its_own_work_back(bank, client):
     assert OTHER_GOAL not in talked.last
 
 
-@pytest.mark.parametrize("client", ["opencode-1", "pi", "qwen-code"])
+@pytest.mark.parametrize("client", ["opencode-1", "pi", "copilot", "qwen-code"])
 def test_a_resumed_chat_gets_its_own_work(bank, client):
     bank.mb("install", "--clients", "all")
     talk(bank, client, TASK, run("memory-bank tasks"))

@@ -1,4 +1,4 @@
-"""One test for every real client, with all nine installed."""
+"""One test for every real client, with all of them installed."""
 
 import json
 

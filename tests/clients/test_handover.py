@@ -25,7 +25,8 @@ def work(bank, client, table, *last):
 def test_a_killed_conversation_reaches_the_next_client(installed):
     work(installed, "claude-code", "orders", KILL)
     for earlier, table, client in (
-        ("claude-code", "orders", "codex"),
+        ("claude-code", "orders", "copilot"),
+        ("copilot", "copilot", "codex"),
         ("codex", "codex", "pi"),
         ("pi", "pi", "qwen-code"),
         ("qwen-code", "qwen-code", "claude-code"),
