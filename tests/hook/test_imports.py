@@ -68,6 +68,17 @@ def test_a_hook_with_nothing_to_do_loads_no_index(bank, event, payload):
     assert loaded.isdisjoint({"typing", "sqlite3", "datetime", "subprocess"})
 
 
+def test_an_edited_file_is_parsed_only_for_a_record_that_is_still_to_be_given(bank):
+    bank.note("Walrus pool size", "--code", "src/cart.py::total")
+    payload = {"session_id": "one", "tool_input": {"file_path": "src/cart.py", "content": "x"}}
+    was_parsed = []
+    for number in range(2):
+        bank.write("src/cart.py", f"def total():\n    return {number}\n")
+        loaded = imported(bank, bank.program, "hook", "tool", payload=payload)
+        was_parsed.append("memory_bank.codebase.symbols" in loaded)
+    assert was_parsed == [True, False]
+
+
 def test_a_hook_that_is_switched_off_loads_nothing(bank):
     loaded = imported(bank.having(MB_HOOKS="off"), bank.program, "hook", "session-start")
     assert {name for name in loaded if name.startswith("memory_bank.")} == {"memory_bank.__main__"}

@@ -31,13 +31,14 @@ def citing(ws: Workspace, db: Index, paths: Sequence[str], checker: Checker) -> 
         path = relative(next(filter(os.path.exists, places), places[0]), ws.project)
         if os.path.isabs(path):
             continue
-        for entry in linked("code", path):
+        citing_it = linked("code", path)
+        for entry in citing_it:
             yield Verdict(entry, chosen=True, why=f"cites {path}")
         folder, _, name = path.rpartition("/")
         perhaps_moved_here = linked("code-name", name)
         for former in memos.former_paths(db, path):
             perhaps_moved_here += linked("code", former)
-        for standing in standings(checker, perhaps_moved_here):
+        for standing in standings(checker, [entry for entry in perhaps_moved_here if entry not in citing_it]):
             if path in standing.moves.values():
                 yield Verdict(standing.entry, chosen=True, why=f"cites {path}")
         for entry in linked("about", path):

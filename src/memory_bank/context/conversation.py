@@ -25,6 +25,15 @@ class Conversation(NamedTuple):
             return os.listdir(self.folder) if self.folder else []
         return []
 
+    def has(self, name: str) -> bool:
+        """Whether the mark is set and has not lapsed."""
+        if not self.folder:
+            return False
+        try:
+            return time.time() - os.stat(os.path.join(self.folder, name)).st_mtime <= KEPT_SECONDS
+        except OSError:
+            return False
+
     def mark(self, name: str, lasting: float = KEPT_SECONDS) -> bool:
         """Set the mark, and say whether it was new or had lapsed."""
         if not self.folder:

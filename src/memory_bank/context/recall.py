@@ -10,7 +10,8 @@ from memory_bank.base.markdown import sent_size, shorten, shorten_sent
 from memory_bank.codebase.freshness import Checker
 from memory_bank.context.by_file import citing
 from memory_bank.context.cue import TOOL_BYTES, Cue
-from memory_bank.records.hits import TITLE_BYTES, Hit, hit_heading, to_hit
+from memory_bank.records.hits import TITLE_BYTES, Hit, hit_heading, hit_of
+from memory_bank.records.staleness import standings
 from memory_bank.search import catalog
 from memory_bank.search.passages import passage
 from memory_bank.search.refresh import refresh_files
@@ -37,31 +38,45 @@ def recall(
     checker: Checker,
     is_new: Callable[[str], bool] = lambda _: True,
     taken: int = 0,
+    was_given: Callable[[str], bool] = lambda _: False,
 ) -> Recall:
-    """`is_new` is asked once for each record that would be given, by its ID. Rules have `taken` bytes."""
+    """Rules have `taken` bytes.
+
+    Both questions take a record's ID. `was_given` only looks. `is_new` is asked once for each record that
+    would be given, and settles which of two hooks gives it.
+    """
     verdicts = _judge(ws, db, cue, checker)
     # A hook looks only at folders, so a file that was edited in place is noticed here.
     if refresh_files(db, ws, {verdict.entry.path for verdict in verdicts}, hurried=True):
         verdicts = _judge(ws, db, cue, checker)
     room = cue.budget - taken - sent_size(block.wrap("")) - 1
+    unseen = [verdict for verdict in verdicts if verdict.chosen and not was_given(verdict.entry.id)]
+    # Checking code is the slow part, so the likeliest records share each file's parse.
+    likeliest = standings(checker, [verdict.entry for verdict in unseen[:MOST_RECORDS]])
     hits: list[Hit] = []
-    for index, verdict in enumerate(verdicts):
-        if not verdict.chosen:
-            continue
+    given: list[Verdict] = []
+    for position, verdict in enumerate(unseen):
         entry = verdict.entry
         is_first = not hits and not taken
-        # A hit is checked against the code, so none is made of a record whose ID and title alone do not fit.
-        if is_first or _fits(f"- {entry.id} {shorten(entry.title, TITLE_BYTES)}", len(hits), room):
-            hit = to_hit(ws, entry, entry.line, entry.summary, checker)
-            if (is_first or _fits(_heading(hit, verdict), len(hits), room)) and is_new(entry.id):
-                hits.append(hit)
-                room -= sent_size(f"{_heading(hit, verdict)}\n")
-                continue
-        verdicts[index] = verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
+        least_heading = f"- {entry.id} {shorten(entry.title, TITLE_BYTES)}"
+        if not is_first and not _fits(least_heading, len(hits), room):
+            continue
+        standing = likeliest[position] if position < MOST_RECORDS else standings(checker, [entry])[0]
+        hit = hit_of(ws, standing, entry.line, entry.summary)
+        if (is_first or _fits(_heading(hit, verdict), len(hits), room)) and is_new(entry.id):
+            hits.append(hit)
+            given.append(verdict)
+            room -= sent_size(f"{_heading(hit, verdict)}\n")
+    verdicts = [verdict if verdict in given else _left_out(verdict) for verdict in verdicts]
     if not hits:
         return Recall(hits, cure_for(ws, db, cue, is_new, taken), verdicts)
-    given = [verdict for verdict in verdicts if verdict.chosen]
     return Recall(hits, block.wrap("\n".join(_lines(db, hits, given, room))), verdicts)
+
+
+def _left_out(verdict: Verdict) -> Verdict:
+    if not verdict.chosen:
+        return verdict
+    return verdict._replace(chosen=False, why=f"{verdict.why}; no room, or given before")
 
 
 def cure_for(ws: Workspace, db: Index, cue: Cue, is_new: Callable[[str], bool], taken: int) -> str:

@@ -11,7 +11,6 @@ from memory_bank.base.names import derived_id
 from memory_bank.context.conversation import Conversation
 from memory_bank.context.cue import Cue
 from memory_bank.context.moment import INDEX_SECONDS, LOCK_SECONDS, Moment
-from memory_bank.search.vocabulary import is_about_nothing
 
 if TYPE_CHECKING:
     from memory_bank.search.store import Index
@@ -56,15 +55,32 @@ def files_with_about(ws: Workspace) -> list[tuple[Bank, str, str]]:
     return found
 
 
+def _can_bring_no_record(cue: Cue) -> bool:
+    """Most calls end here, before the index is loaded."""
+    if cue.paths or cue.error:
+        return False
+    if not cue.prompt:
+        return True
+    from memory_bank.search.vocabulary import is_about_nothing
+
+    return is_about_nothing(cue.prompt)
+
+
 def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: Cue, taken: int) -> str:
-    if not cue.paths and not cue.error and is_about_nothing(cue.prompt):
+    if _can_bring_no_record(cue):
         return ""
     from memory_bank.context.recall import cure_for, recall
     from memory_bank.records.staleness import HOOK_SECONDS, checker_for
     from memory_bank.search.reading import Limits, open_index, recovering
 
+    def mark_of(record_id: str) -> str:
+        return f"seen-{derived_id(moment.agent, record_id)}"
+
     def is_new(record_id: str) -> bool:
-        return conversation.mark(f"seen-{derived_id(moment.agent, record_id)}")
+        return conversation.mark(mark_of(record_id))
+
+    def was_given(record_id: str) -> bool:
+        return conversation.has(mark_of(record_id))
 
     @recovering
     def look(ws: Workspace) -> str:
@@ -74,7 +90,7 @@ def _records(ws: Workspace, moment: Moment, conversation: Conversation, cue: Cue
             if cue.paths and (cure := cure_for(ws, db, cue, is_new, taken)):
                 ws.delivered.append(Delivered("error"))
                 return cure
-            found = recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new, taken)
+            found = recall(ws, db, cue, checker_for(ws, db, HOOK_SECONDS), is_new, taken, was_given)
             chosen = [_delivered(db, cue, verdict) for verdict in found.verdicts if verdict.chosen]
         ws.activity.extend(Activity("recall", record.title) for record in chosen)
         if found.text:
