@@ -56,8 +56,9 @@ def test_real_statuses(project, corpus):
     ]
 
 
-def test_a_clients_own_memory_is_private(bank):
-    folder = bank.home / ".claude/projects" / slug(bank.root) / "memory"
+@pytest.mark.parametrize("projects", [".claude/projects", ".qwen/projects"])
+def test_a_clients_own_memory_is_private(bank, projects):
+    folder = bank.home / projects / slug(bank.root) / "memory"
     write(folder / "MEMORY.md", "# Memory\n- [Style](style.md) — how I like it\n")
     write(
         folder / "style.md",

@@ -42,9 +42,10 @@ def test_a_failure_behind_a_pipe_brings_its_obstacle_and_an_old_log_does_not(ban
     allowed = ["cat *", "sh serve.sh*", "tail *"]
     rules = {"permissions": {"allow": [f"Bash({pattern})" for pattern in allowed]}}
     write(bank.home / ".claude/settings.json", json.dumps(rules))
-    write(bank.home / ".qwen/settings.json", json.dumps(rules))
     rules = {"permission": {"bash": dict.fromkeys(allowed, "allow")}}
     write(bank.home / ".config/kilo/kilo.json", json.dumps(rules))
     bank.mb("install", "--clients", "all")
-    talked = talk(bank, client, "go on", *map(run, commands))
+    # Qwen Code takes 2>&1 for an edit, which it refuses without a terminal.
+    flags = ["--approval-mode", "yolo"] if client == "qwen-code" else []
+    talked = talk(bank, client, "go on", *map(run, commands), flags=flags)
     assert [request.count("quokka") for request in talked.requests] == [0, 0, 1]
