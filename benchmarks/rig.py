@@ -36,7 +36,10 @@ def new_environment(folder, package):
 
 
 def linked_environment(folder, checkout):
-    """The same, but it runs a checkout's source as it is edited, with this Python's libraries."""
+    """The same, but it runs a checkout's source as it is edited, with this Python's libraries.
+
+    Reading the `.pth` file slows its bare start, so its ratios are nearly a tenth too low to publish.
+    """
     if not folder.exists():
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     (packages,) = folder.glob("lib/*/site-packages")
