@@ -235,7 +235,8 @@ def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
         if os.scandir in os.supports_fd:
             place = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
             on_exit.callback(os.close, place)
-        yield on_exit.enter_context(os.scandir(place))
+        with os.scandir(place) as entries:  # not enter_context, which loads `inspect` on Python 3.15
+            yield entries
 
 
 def _is_safe_link(bank: Bank, path: str) -> bool:
