@@ -99,7 +99,12 @@ class Tab:
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'nearest'})", button)
         with self.loading():
             clicks = webdriver.ActionChains(self.driver, duration=0)
-            clicks.move_to_element(button).click().pause(gap).click().perform()
+            try:
+                clicks.move_to_element(button).click().pause(gap).click().perform()
+            except WebDriverException as error:
+                # Firefox's driver says this when the page is replaced during the second click.
+                if "reply cannot be cloned" not in str(error):
+                    raise
 
     def fields(self, name):
         return self.driver.find_elements(By.CSS_SELECTOR, f'main [name="{name}"]:not([type="hidden"])')

@@ -1,10 +1,12 @@
 """Back, reload, a double click and a restart, in real Chromium and Firefox."""
 
 import os
+from contextlib import suppress
 
 import pytest
 from clients import browsers
 from history.samples import converse
+from selenium.common.exceptions import WebDriverException
 from support import clean_environment
 from web.demo import serving
 
@@ -106,7 +108,7 @@ def test_promote_then_back_puts_the_wording_on_no_other_candidate(bank, address,
     assert len(bank.json("reconcile")["candidates"]) == (2 if keeps_pages else 1)
 
 
-@pytest.mark.parametrize("gap", [0, 0.25])
+@pytest.mark.parametrize("gap", [0, 0.15])
 def test_a_double_click_on_supersede_makes_one_successor(bank, address, tab, gap):
     old = bank.note("Totals are floats")
     tab.open(f"{address}record?id={old}")
@@ -117,7 +119,7 @@ def test_a_double_click_on_supersede_makes_one_successor(bank, address, tab, gap
     assert len(list(bank.bank.glob("notes/*.md"))) == 2
 
 
-@pytest.mark.parametrize("gap", [0, 0.25])
+@pytest.mark.parametrize("gap", [0, 0.15])
 def test_a_double_click_does_not_press_what_comes_under_the_pointer(bank, address, tab, gap):
     bank.plan("Refunds", "one", "two")
     tab.open(f"{address}plans")
@@ -191,6 +193,20 @@ def test_typed_text_outlives_a_restart(bank, tab):
         tab.type("_address", address)
         tab.click("Send it again")
         assert "Saved." in tab.text and text_of(bank, record).endswith("An hour's work\n第二行")
+
+
+def test_text_that_was_sent_while_nothing_listened_is_there_after_back(bank, tab):
+    with serving(bank) as address:
+        tab.open(f"{address}add")
+        tab.type("title", "An hour's work")
+    with suppress(WebDriverException):  # a driver may report the browser's error page
+        tab.click("Save")
+    with serving(bank) as address:
+        tab.back()
+        tab.click("Save")
+        tab.type("_address", address)
+        tab.click("Send it again")
+    assert bank.titles("list") == ["An hour's work"]
 
 
 def test_a_refused_form_far_down_comes_back_filled_and_in_view(bank, address, tab):

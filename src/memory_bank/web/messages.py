@@ -17,7 +17,10 @@ def for_the_page(message: str, _: Translator) -> str:
     field, and loses the advice on what to type next."""
     for pattern, wording in _own_words(_).items():
         if found := re.match(pattern, message):
-            return wording.format(**found.groupdict())
+            values = found.groupdict()
+            if "names" in values:
+                values["names"] = values["names"].replace(" or ", _(" or "))
+            return wording.format(**values)
     cause, *advice = _sentences(message)
     cause = re.sub(f"{QUOTED}|{FLAG}", lambda found: f"“{found[1]}”" if found[1] else found[0], cause)
     return " ".join([cause, *(sentence for sentence in advice if not _is_for_a_terminal(sentence))])
