@@ -24,3 +24,11 @@ def test_doctor_and_rules_name_each_faulty_guard(bank):
         findings = [row for row in bank.json(verb)["findings"] if row["code"].startswith("guard")]
         assert [(row["code"], row["line"]) for row in findings] == expected
     assert ".memory-bank/INSTRUCTIONS.md:8: About: `scr/**` matches no file" in bank.mb("rules")
+
+
+def test_a_guard_on_a_file_that_must_never_exist_fails_no_pull_request(bank):
+    bank.mb("remember", "No npm lock file", "--deny-path", "package-lock.json")
+    for since in ([], ["--since", "HEAD"]):
+        health = bank.json("doctor", "--strict", *since)
+        assert health["ok"]
+        assert "guard-no-match" in [row["code"] for row in health["findings"]]

@@ -42,4 +42,5 @@ def _unmatched(rule: Rule, files: ProjectFiles) -> Iterator[Finding]:
             by_line = guards_by_line(split_lines(file_text(rule.path)), rule)
             line = next((number for number, guards in by_line.items() if guard in guards), rule.line)
             message = f"{guard} matches no file. Correct it, unless those files are still to come."
-            yield Finding("guard-no-match", "warning", rule.path, message, line)
+            # Not a warning: under --strict, a guard against a file's creation would fail every run.
+            yield Finding("guard-no-match", "info", rule.path, message, line)
