@@ -51,13 +51,15 @@ UNFINISHED: tuple[TaskState, ...] = ("doing", "open", "paused")
 PLAN_AT_REST = ("paused", "dropped", "closed")
 PLAN_TYPES = ("feature", "fix", "refactor", "experiment")
 
+VERDICTS = ("confirmed", "refuted", "inconclusive")  # what settles an experiment and its hypothesis
+
 # People may write any status. These are the usual ones, and the first is what a new record gets.
 STATUSES: dict[EntryType, tuple[str, ...]] = {
     "decision": ("accepted", "proposed", "rejected", "deprecated", "superseded"),
-    "hypothesis": ("open", "testing", "confirmed", "refuted", "inconclusive", "superseded"),
+    "hypothesis": ("open", "testing", *VERDICTS, "superseded"),
     "idea": ("open", "planned", "done", "declined", "superseded"),
     "task": TASK_STATES,
-    "experiment": ("running", "confirmed", "refuted", "inconclusive", "abandoned"),
+    "experiment": ("running", *VERDICTS, "abandoned"),
 }
 USUAL_STATUSES = ("active", "resolved", "deprecated", "superseded")
 # These have no label and no statuses of their own, so a record can change among them.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from memory_bank.bank import block
-from memory_bank.bank.model import Entry
+from memory_bank.bank.model import VERDICTS, Entry
 from memory_bank.bank.workspace import Workspace
 from memory_bank.base.light_typing import NamedTuple
 from memory_bank.base.markdown import sent_size, shorten, shorten_sent
@@ -22,7 +22,6 @@ MOST_RECORDS = 3
 LEAST_TEXT_BYTES = 60
 LEAST_CURE_BYTES = 300
 MOST_TEXT_BYTES = 600
-SETTLED = ("confirmed", "refuted", "inconclusive")
 
 
 class Recall(NamedTuple):
@@ -120,10 +119,10 @@ def _outcome(db: Index, entry: Entry) -> str:
     """Of a hypothesis: its own, and those of the experiments that tested it."""
     if entry.type != "hypothesis":
         return ""
-    outcomes = [entry.details.outcome] if entry.status in SETTLED and entry.details.outcome else []
+    outcomes = [entry.details.outcome] if entry.status in VERDICTS and entry.details.outcome else []
     for name in filter(None, (entry.id, entry.label)):
         for experiment in catalog.linking_to(db, "hypothesis", name):
-            if experiment.type == "experiment" and experiment.status in SETTLED:
+            if experiment.type == "experiment" and experiment.status in VERDICTS:
                 if experiment.details.outcome in outcomes:  # the hypothesis took it over
                     outcomes.remove(experiment.details.outcome)
                 found = f"{experiment.label} {experiment.status}. {experiment.details.outcome}"

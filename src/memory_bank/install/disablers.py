@@ -10,17 +10,13 @@ from typing import Any
 
 from memory_bank.bank.findings import Finding
 from memory_bank.base.documents import dig
-from memory_bank.base.errors import Refusal
 from memory_bank.base.files import read_text
 from memory_bank.base.markdown import size
 from memory_bank.install import edit_markdown, edit_toml, jsonc
 from memory_bank.install.adapter_format import Adapter, Part
 from memory_bank.install.adapters import all_adapters, resolve_folders
 from memory_bank.install.ledger import Ledger, Site, Target
-from memory_bank.install.pieces import Piece, hook_path
-
-# The engine reports a file that cannot be read or parsed.
-UNREADABLE = (jsonc.Unreadable, Refusal, OSError)
+from memory_bank.install.pieces import FILE_FAULTS, Piece, hook_path
 
 
 def find_disablers(site: Site, ledger: Ledger, pieces: list[Piece]) -> Iterator[Finding]:
@@ -29,7 +25,7 @@ def find_disablers(site: Site, ledger: Ledger, pieces: list[Piece]) -> Iterator[
             yield finding._replace(client=target.client)
     for piece in pieces:
         if piece.part and piece.part.limit:
-            with suppress(*UNREADABLE):
+            with suppress(*FILE_FAULTS):
                 yield from _past_limit(piece.path, piece.part.limit)
 
 
@@ -40,7 +36,7 @@ def _hook_disablers(site: Site, target: Target, pieces: list[Piece]) -> Iterator
     folders = user_folders | {"project": site.project}
     yield from _switched_off(adapter, folders)
     for path, (part, hooks) in _hook_files(adapter.name, pieces).items():
-        with suppress(*UNREADABLE):
+        with suppress(*FILE_FAULTS):
             yield from _ignored(adapter, part, path)
             if part.trust:
                 yield from _untrusted(site, adapter, hooks, part.trust.format(**folders))
@@ -59,7 +55,7 @@ def new_hooks_to_trust(client: str, pieces: list[Piece]) -> list[str]:
     """Before an upgrade is written: the events that it adds beside hooks of ours, where each needs trust."""
     events = []
     for path, (part, hooks) in _hook_files(client, pieces).items():
-        with suppress(*UNREADABLE):
+        with suppress(*FILE_FAULTS):
             text = read_text(path)
             missing = [hook.client_event for hook in hooks if not hook_path(text, hook)]
             if part.trust and len(missing) < len(hooks):
@@ -71,7 +67,7 @@ def client_settings(path: str) -> Any:
     loads = edit_toml.loads if path.endswith(".toml") else jsonc.loads
     try:
         return loads(read_text(path))
-    except UNREADABLE:
+    except FILE_FAULTS:
         return None
 
 

@@ -6,16 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from memory_bank.base import files
 from memory_bank.base.errors import Refusal, explain
-from memory_bank.install import git_hook, jsonc
+from memory_bank.install import git_hook
 from memory_bank.install.changes import FileChange, make
 from memory_bank.install.file_diff import ReadOnly, diff_file
 from memory_bank.install.ledger import FileRecord, Ledger, Site, dump_ledger
-from memory_bank.install.pieces import Piece
+from memory_bank.install.pieces import FILE_FAULTS, Piece
 from memory_bank.install.scene import Wanted
 from memory_bank.install.wanted import wanted_state
-
-# One file's trouble does not stop the others.
-CANNOT_EDIT = (jsonc.Unreadable, Refusal, OSError)
 
 
 @dataclass
@@ -71,7 +68,7 @@ def _add_file(
     ledger = difference.ledger
     try:
         edit, change = diff_file(site, path, pieces, old)
-    except CANNOT_EDIT as error:
+    except FILE_FAULTS as error:
         difference.fail(path, error)
         if old and old.pieces:
             ledger.files[path] = old
@@ -90,7 +87,7 @@ def _add_git_hook(difference: Difference, path: str, piece: Piece | None) -> Non
     try:
         if change := git_hook.diff_hook(path, piece):
             difference.changes.append(change)
-    except CANNOT_EDIT as error:
+    except FILE_FAULTS as error:
         difference.fail(path, error)
 
 

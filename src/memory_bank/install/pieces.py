@@ -14,6 +14,9 @@ from memory_bank.install.adapter_format import Part
 from memory_bank.install.edit_json import Layout
 from memory_bank.install.launcher import is_hook_command
 
+# A file that cannot be read, parsed or written. The engine reports it, and goes on with the others.
+FILE_FAULTS = (jsonc.Unreadable, Refusal, OSError)
+
 
 class Piece(NamedTuple):
     kind: str  # one of EDITORS, or a git hook
@@ -130,7 +133,7 @@ EDITORS = {
 def is_in_place(piece: Piece) -> bool:
     try:
         return EDITORS[piece.kind].read(read_text(piece.path), piece) is not None
-    except (jsonc.Unreadable, Refusal, OSError):
+    except FILE_FAULTS:
         return False
 
 

@@ -71,17 +71,19 @@ def connect(path: str | None, wait_seconds: float) -> Index:
         if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
             db.executescript(SCHEMA)
             if path:
-                _remove_other_indexes(path)
+                remove_other_versions(path)
     except BaseException:
         db.close()
         raise
     return db
 
 
-def _remove_other_indexes(path: str) -> None:
+def remove_other_versions(path: str) -> None:
+    """Of the index at this path, whose name is KIND-VERSION."""
     folder, current = os.path.split(path)
+    kind = current.partition("-")[0]
     for name in os.listdir(folder):
-        if name.startswith("index-") and not name.startswith(current):
+        if name.startswith(f"{kind}-") and not name.startswith(current):
             with suppress(OSError):
                 os.unlink(os.path.join(folder, name))
 

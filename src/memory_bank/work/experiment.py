@@ -6,7 +6,7 @@ import re
 from memory_bank.bank import wording
 from memory_bank.bank.compose import NewFields, NewFile, compose
 from memory_bank.bank.links import link_to
-from memory_bank.bank.model import STATUSES, Entry
+from memory_bank.bank.model import STATUSES, VERDICTS, Entry
 from memory_bank.bank.workspace import Bank
 from memory_bank.base import dates
 from memory_bank.base.errors import Refusal
@@ -20,8 +20,6 @@ from memory_bank.search.filters import RUNNING_EXPERIMENTS, Filters
 from memory_bank.search.refresh import refresh_files
 from memory_bank.search.store import Index
 from memory_bank.work.plan_status import what_is_left
-
-RESULTS = ("confirmed", "refuted", "inconclusive")
 
 
 def tested_hypothesis(writer: Writer, name: str | None, plan_text: str) -> Entry | None:
@@ -74,7 +72,7 @@ def pass_result_on(writer: Writer, before: Entry) -> list[str]:
     """Give an experiment's result to its hypothesis, or the other way round. Says what came of it."""
     refresh_files(writer.db, writer.ws, [before.path])
     entry = catalog.with_id(writer.db, before.id)
-    if entry is None or entry.status not in RESULTS:
+    if entry is None or entry.status not in VERDICTS:
         return []
     if entry.type == "experiment":
         return _settle_hypothesis(writer, entry, before.status) + _plan_lines(writer, entry)

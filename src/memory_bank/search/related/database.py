@@ -3,20 +3,19 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Literal
 
 from memory_bank.bank.local import state_path
 from memory_bank.bank.workspace import Workspace
 from memory_bank.package import VERSION
-from memory_bank.search.store import Index
+from memory_bank.search.store import Index, remove_other_versions
 from memory_bank.search.terms import terms
 
 Table = Literal["commits", "sections"]
 
 # Raise this when the tables, or what a doc or a commit turns into, change.
 SCHEMA_VERSION = 3
-PREFIX = "related-"
 WAIT_SECONDS = 10
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -37,7 +36,7 @@ COMMIT;
 
 
 def index_path(ws: Workspace) -> str | None:
-    return state_path(ws, f"{PREFIX}{VERSION}-{SCHEMA_VERSION}.db")
+    return state_path(ws, f"related-{VERSION}-{SCHEMA_VERSION}.db")
 
 
 def connect(path: str) -> Index:
@@ -46,19 +45,11 @@ def connect(path: str) -> Index:
         db.execute("PRAGMA synchronous = OFF")  # a power cut may ruin it; it is then rebuilt
         if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
             db.executescript(SCHEMA)
-            _remove_other_indexes(path)
+            remove_other_versions(path)
     except BaseException:
         db.close()
         raise
     return db
-
-
-def _remove_other_indexes(path: str) -> None:
-    folder, current = os.path.split(path)
-    for name in os.listdir(folder):
-        if name.startswith(PREFIX) and not name.startswith(current):
-            with suppress(OSError):
-                os.unlink(os.path.join(folder, name))
 
 
 @contextmanager
