@@ -29,6 +29,7 @@ ERROR = "Exit code 1\nConnectionError: Stripe invoice webhook timeout"
 EDIT = {"tool_name": "Write", "tool_input": {"file_path": "cart.py", "content": "x"}}
 COMMAND = {"tool_name": "Bash", "tool_input": {"command": "cd . && pytest -q 2>&1 | tee out.log"}}
 QUIET_CALL = {"tool_name": "Bash", "tool_input": {"command": "git status"}, "tool_response": {"stdout": "ok"}}
+LEAST_FOR_A_LOOKUP = "import json, os, re, sqlite3; os._exit(0)"  # hooks end that way too
 ROUNDS, FEW_ROUNDS = 25, 7
 BANKS = {"1,000": {"notes": 1000}, "10,000": {"notes": 10_000}}
 LARGE_BANKS = {
@@ -233,9 +234,10 @@ def main():
             print(f"\n{markdown_table(comparison.measure(scratch, ours, PROMPT))}")
         rig = Rig(scratch / "bare", ours)
         bare = statistics.median(rig.bare().cpu for _ in range(ROUNDS))
+        floor, _ = rig.ratio(lambda _: rig.run(ours / "python", "-c", LEAST_FOR_A_LOOKUP), ROUNDS)
         print(
-            f"\nA bare Python start took {bare * 1000:.0f} ms of CPU; the run took "
-            f"{time.monotonic() - started:.0f} s."
+            f"\nA bare Python start took {bare * 1000:.0f} ms of CPU, and importing `json`, `re` and "
+            f"`sqlite3` alone {floor:.1f}× that. The run took {time.monotonic() - started:.0f} s."
         )
 
 
