@@ -2,6 +2,7 @@
 commands:
   adr:
     offers:
+    - --about VALUE
     - --code VALUE
     - --consequences VALUE
     - --context VALUE
@@ -10,6 +11,7 @@ commands:
     - --global
     - --help
     - --json
+    - --keys VALUE
     - --option VALUE
     - --private
     - --status VALUE
@@ -54,12 +56,14 @@ commands:
     - positional 1
   confirm:
     offers:
+    - --about VALUE
     - --code VALUE
     - --help
     - --json
     - -C VALUE
     - -h
     - positional 1
+    - positional 1, repeated
     requires:
     - positional 1
   daily:
@@ -72,6 +76,8 @@ commands:
     - positional 1
   doctor:
     offers:
+    - --convert VALUE
+    - --encoding VALUE
     - --fix
     - --help
     - --json
@@ -81,6 +87,7 @@ commands:
     - -h
   done:
     offers:
+    - --continues VALUE
     - --help
     - --json
     - --lesson VALUE
@@ -116,19 +123,23 @@ commands:
     - -h
     - positional 1
     - positional 1 = commit
+    - positional 1 = pre-tool
     - positional 1 = prompt
     - positional 1 = session-start
     - positional 1 = stop
+    - positional 1 = subagent-start
     - positional 1 = tool
     requires:
     - positional 1
   hypothesis:
     offers:
+    - --about VALUE
     - --code VALUE
     - --expires VALUE
     - --global
     - --help
     - --json
+    - --keys VALUE
     - --private
     - --supersedes VALUE
     - --tags VALUE
@@ -140,11 +151,13 @@ commands:
     - positional 1
   idea:
     offers:
+    - --about VALUE
     - --code VALUE
     - --expires VALUE
     - --global
     - --help
     - --json
+    - --keys VALUE
     - --private
     - --supersedes VALUE
     - --tags VALUE
@@ -184,6 +197,7 @@ commands:
     - --dry-run
     - --git-hook
     - --help
+    - --if-detected
     - --json
     - --language VALUE
     - --language en
@@ -211,6 +225,7 @@ commands:
     - --scope VALUE
     - --sessions
     - --since VALUE
+    - --stale
     - --status VALUE
     - --tag VALUE
     - --type VALUE
@@ -240,11 +255,13 @@ commands:
     - -h
   note:
     offers:
+    - --about VALUE
     - --code VALUE
     - --expires VALUE
     - --global
     - --help
     - --json
+    - --keys VALUE
     - --private
     - --supersedes VALUE
     - --tags VALUE
@@ -268,6 +285,7 @@ commands:
   plan:
     offers:
     - --accept VALUE
+    - --after VALUE
     - --approach VALUE
     - --background VALUE
     - --check VALUE
@@ -276,6 +294,7 @@ commands:
     - --help
     - --hypothesis VALUE
     - --json
+    - --priority VALUE
     - --risk VALUE
     - --stage VALUE
     - --task VALUE
@@ -302,11 +321,13 @@ commands:
     - positional 1
   promote:
     offers:
+    - --about VALUE
     - --code VALUE
     - --expires VALUE
     - --global
     - --help
     - --json
+    - --keys VALUE
     - --private
     - --supersedes VALUE
     - --tags VALUE
@@ -349,16 +370,30 @@ commands:
     - -h
   remember:
     offers:
+    - --about VALUE
+    - --deny-command VALUE
+    - --deny-edit VALUE
+    - --deny-path VALUE
+    - --from VALUE
     - --global
     - --help
     - --json
     - --private
+    - --replaces VALUE
     - -C VALUE
     - -h
     - positional 1
     - positional 1, repeated
     requires:
     - positional 1
+  rules:
+    offers:
+    - --help
+    - --json
+    - --try-command VALUE
+    - --try-path VALUE
+    - -C VALUE
+    - -h
   search:
     offers:
     - --archived
@@ -396,10 +431,14 @@ commands:
     - --expires VALUE
     - --help
     - --json
+    - --keys VALUE
     - --label VALUE
     - --outcome VALUE
     - --status VALUE
+    - --supersedes VALUE
     - --tags VALUE
+    - --text VALUE
+    - --title VALUE
     - --type VALUE
     - --type api
     - --type context
@@ -429,6 +468,20 @@ commands:
     - -h
     - positional 1
     - positional 1, repeated
+  stats:
+    offers:
+    - --help
+    - --json
+    - --since VALUE
+    - -C VALUE
+    - -h
+  summary:
+    offers:
+    - --help
+    - --json
+    - --since VALUE
+    - -C VALUE
+    - -h
   task:
     offers:
     - --global
@@ -454,6 +507,7 @@ commands:
     - --all
     - --help
     - --json
+    - --ready
     - -C VALUE
     - -h
   test:
@@ -501,6 +555,28 @@ commands:
     - --json
     - -C VALUE
     - -h
+  waive:
+    offers:
+    - --ahead
+    - --help
+    - --json
+    - -C VALUE
+    - -h
+    - positional 1
+    - positional 1, repeated
+    - positional 2
+    requires:
+    - positional 1
+    - positional 2
+  why:
+    offers:
+    - --help
+    - --json
+    - -C VALUE
+    - -h
+    - positional 1
+    requires:
+    - positional 1
 json:
   a notice:
     offers:
@@ -510,6 +586,7 @@ json:
     - .notices[] is string
     - .path is string
     - .scope is string
+    - .similar is list
   a refusal:
     offers:
     - .error is string
@@ -524,6 +601,7 @@ json:
     - .label is string
     - .path is string
     - .scope is string
+    - .similar is list
   bad usage:
     offers:
     - .error is string
@@ -558,6 +636,11 @@ json:
     - .text is string
   confirm:
     offers:
+    - .confirmed is list
+    - .confirmed[] is object
+    - .confirmed[].id is string
+    - .confirmed[].path is string
+    - .confirmed[].scope is string
     - .id is string
     - .path is string
     - .scope is string
@@ -592,8 +675,10 @@ json:
   done:
     offers:
     - .branch is string
+    - .breaches is list
     - .commits is list
     - .commits[] is string
+    - .continues is list
     - .files is list
     - .files[] is string
     - .id is string
@@ -601,6 +686,11 @@ json:
     - .next is string
     - .path is string
     - .scope is string
+    - .stale is list
+    - .stale[] is object
+    - .stale[].id is string
+    - .stale[].reason is string
+    - .stale[].title is string
     - .tasks is list
     - .tasks[] is string
     - .warnings is list
@@ -619,12 +709,14 @@ json:
     - .label is string
     - .path is string
     - .scope is string
+    - .similar is list
   idea:
     offers:
     - .id is string
     - .label is string
     - .path is string
     - .scope is string
+    - .similar is list
   import:
     offers:
     - .imported is list
@@ -635,15 +727,23 @@ json:
     - .imported[].scope is string
     - .imported[].title is string
     - .imported[].type is string
+    - .instruction_files is list
     - .skipped is list
     - .skipped[] is object
     - .skipped[].path is string
     - .skipped[].reason is string
     - .unchanged is integer
+    - .updated is integer
   init:
     offers:
     - .created is list
     - .created[] is string
+    - .found is list
+    - .found[] is object
+    - .found[].command is string
+    - .found[].count is integer
+    - .found[].kind is string
+    - .found[].text is string
     - .path is string
     - .scope is string
   install:
@@ -664,6 +764,8 @@ json:
     offers:
     - .hits is list
     - .hits[] is object
+    - .hits[].about is list
+    - .hits[].branch is string
     - .hits[].client is string
     - .hits[].code is list
     - .hits[].code[] is string
@@ -682,6 +784,7 @@ json:
     - .hits[].tags[] is string
     - .hits[].title is string
     - .hits[].type is string
+    - .hits[].unchecked is boolean
   map:
     offers:
     - .changed is list
@@ -696,9 +799,14 @@ json:
     offers:
     - .tasks is list
     - .tasks[] is object
+    - .tasks[].after is list
+    - .tasks[].branch is string
+    - .tasks[].claimed_by is string
+    - .tasks[].finished_on is string
     - .tasks[].id is string
     - .tasks[].path is string
     - .tasks[].plan is string
+    - .tasks[].priority is integer
     - .tasks[].scope is string
     - .tasks[].stage is string
     - .tasks[].state is string
@@ -717,6 +825,7 @@ json:
     - .label is string
     - .path is string
     - .scope is string
+    - .similar is list
   plan:
     offers:
     - .criteria is list
@@ -729,7 +838,9 @@ json:
     - .scope is string
     - .tasks is list
     - .tasks[] is object
+    - .tasks[].after is list
     - .tasks[].id is string
+    - .tasks[].priority is integer
     - .tasks[].text is string
   plan close:
     offers:
@@ -745,6 +856,10 @@ json:
     - .notices[] is string
     - .path is string
     - .scope is string
+    - .similar is list
+    - .similar[] is object
+    - .similar[].id is string
+    - .similar[].title is string
   recall:
     offers:
     - .explain is list
@@ -755,6 +870,8 @@ json:
     - .explain[].why is string
     - .hits is list
     - .hits[] is object
+    - .hits[].about is list
+    - .hits[].branch is string
     - .hits[].client is string
     - .hits[].code is list
     - .hits[].code[] is string
@@ -773,6 +890,7 @@ json:
     - .hits[].tags[] is string
     - .hits[].title is string
     - .hits[].type is string
+    - .hits[].unchecked is boolean
     - .log is list
     - .log[] is object
     - .log[].client is string
@@ -802,16 +920,22 @@ json:
     - .candidates[].related[].title is string
     - .candidates[].sources is integer
     - .candidates[].text is string
+    - .corrections is list
     - .notices is list
     - .notices[] is string
   remember:
     offers:
+    - .guards is list
+    - .id is string
     - .path is string
     - .scope is string
+    - .similar is list
   search:
     offers:
     - .hits is list
     - .hits[] is object
+    - .hits[].about is list
+    - .hits[].branch is string
     - .hits[].client is string
     - .hits[].code is list
     - .hits[].code[] is string
@@ -830,6 +954,8 @@ json:
     - .hits[].tags[] is string
     - .hits[].title is string
     - .hits[].type is string
+    - .hits[].unchecked is boolean
+    - .related is list
   semantic:
     offers:
     - .model is string
@@ -841,6 +967,8 @@ json:
     - .scope is string
   show:
     offers:
+    - .about is list
+    - .branch is string
     - .client is string
     - .code is list
     - .code[] is string
@@ -860,16 +988,29 @@ json:
     - .text is string
     - .title is string
     - .type is string
+    - .unchecked is boolean
   start:
     offers:
     - .text is string
+    - .threads is list
+    - .threads[] is object
+    - .threads[].author is string
+    - .threads[].branch is string
+    - .threads[].id is string
+    - .threads[].next is string
+    - .threads[].topic is string
   task:
     offers:
     - .tasks is list
     - .tasks[] is object
+    - .tasks[].after is list
+    - .tasks[].branch is string
+    - .tasks[].claimed_by is string
+    - .tasks[].finished_on is string
     - .tasks[].id is string
     - .tasks[].path is string
     - .tasks[].plan is string
+    - .tasks[].priority is integer
     - .tasks[].scope is string
     - .tasks[].stage is string
     - .tasks[].state is string
@@ -878,9 +1019,14 @@ json:
     offers:
     - .tasks is list
     - .tasks[] is object
+    - .tasks[].after is list
+    - .tasks[].branch is string
+    - .tasks[].claimed_by is string
+    - .tasks[].finished_on is string
     - .tasks[].id is string
     - .tasks[].path is string
     - .tasks[].plan is string
+    - .tasks[].priority is integer
     - .tasks[].scope is string
     - .tasks[].stage is string
     - .tasks[].state is string
@@ -937,6 +1083,7 @@ json:
   verify:
     offers:
     - .base is string
+    - .breaches is list
     - .changes is list
     - .changes[] is string
     - .criteria is list
@@ -961,6 +1108,7 @@ json:
 mcp:
   done:
     offers:
+    - continues is string
     - lessons is array
     - lessons[] is string
     - next is string
@@ -972,11 +1120,15 @@ mcp:
     - summary
   note:
     offers:
+    - about is array
+    - about[] is string
     - code is array
     - code[] is string
+    - keys is string
     - project is string
     - scope = global
     - scope = private
+    - scope is string
     - supersedes is string
     - tags is string
     - text is string
@@ -991,6 +1143,7 @@ mcp:
     - type = obstacle
     - type = pattern
     - type = task
+    - type is string
     requires:
     - title
   search:
@@ -1016,28 +1169,42 @@ mcp:
     - action = add
     - action = doing
     - action = done
+    - action = edit
+    - action = next
     - action = open
     - action = skip
+    - action is string
+    - after is array
+    - after[] is string
     - id is string
+    - plan is string
+    - priority is integer
     - project is string
+    - stage is string
     - text is string
     requires:
     - action
   tasks:
     offers:
     - project is string
+    - ready is boolean
 routes:
   GET /:
     offers:
     - an answer
+  GET /add: {}
   GET /agent:
     offers:
     - an answer
     - q
+  GET /delete:
+    offers:
+    - id
   GET /edit:
     offers:
     - an answer
     - id
+    - whole
   GET /map:
     offers:
     - an answer
@@ -1045,6 +1212,7 @@ routes:
   GET /plans:
     offers:
     - an answer
+    - only
   GET /record:
     offers:
     - an answer
@@ -1087,9 +1255,13 @@ routes:
   GET /review:
     offers:
     - an answer
+  GET /rules:
+    offers:
+    - candidate
   GET /setup:
     offers:
     - an answer
+  GET /stale: {}
   GET /style.css:
     offers:
     - an answer
@@ -1097,16 +1269,33 @@ routes:
     offers:
     - an answer
     - page
+  POST /archive:
+    offers:
+    - _form-873ef2bdd504cd22.0
+    - _from
+    - _once
+    - an answer
+    - id
   POST /capture:
     offers:
+    - _form-0317bf8707fd4aad.0
+    - _from
+    - _once
     - an answer
     - id
   POST /confirm:
     offers:
+    - _form-f6d5eba226ae1067.0
+    - _from
+    - _once
     - an answer
     - id
+    - version
   POST /daily:
     offers:
+    - _form-98fbd24987cde401.0
+    - _from
+    - _once
     - an answer
     - id
   POST /dismiss:
@@ -1114,16 +1303,39 @@ routes:
     - an answer
   POST /edit:
     offers:
+    - _form-6ba9880b78bfd7ab.0
+    - _from
+    - _once
+    - about
     - an answer
     - id
+    - keys
+    - marks
+    - merge
+    - status
+    - status = accepted
+    - status = deprecated
+    - status = proposed
+    - status = rejected
+    - tags
     - text
+    - title
+    - type
+    - type = decision
     - version
   POST /map:
     offers:
+    - _form-c59eefa9a6ccda10.0
+    - _from
+    - _once
     - an answer
     - id
   POST /promote:
     offers:
+    - _form-38eaab0766b69985.0
+    - _form-3fb81eae9671eab2.0
+    - _from
+    - _once
     - an answer
     - id
     - private
@@ -1142,6 +1354,9 @@ routes:
     - type = task
   POST /setup:
     offers:
+    - _form-3d7f5ce6c05f6c03.0
+    - _from
+    - _once
     - an answer
     - mode
     - mode = auto
@@ -1149,6 +1364,9 @@ routes:
     - mode = strict
   POST /supersede:
     offers:
+    - _form-e6ae39d67081deaf.0
+    - _from
+    - _once
     - an answer
     - code
     - id
@@ -1160,14 +1378,30 @@ routes:
     - title
   POST /task:
     offers:
+    - _form-292561e3a98353f0.0
+    - _form-3429580dead9590a.0
+    - _form-4f3871d17705ef2b.0
+    - _form-56ff4eb5cf2ab94d.0
+    - _form-7baec9abdb703005.0
+    - _form-a1bbab61c82d21d2.0
+    - _form-af2788811cf9a458.0
+    - _from
+    - _once
     - action
     - action = add
     - action = done
     - action = open
     - an answer
     - id
+    - new_stage
+    - only
     - page
+    - plan
+    - stage
+    - 'stage = Stage 1: Model'
+    - 'stage = Stage 2: API'
     - text
+    - version
     requires:
     - text
 functions:
@@ -1225,11 +1459,17 @@ functions:
     - ws
   memory_bank.commands.confirm:run:
     offers:
+    - about = []
+    - about at position 5
+    - about by keyword
     - code = []
     - code at position 3
     - code by keyword
     - name at position 2
     - name by keyword
+    - others = []
+    - others at position 4
+    - others by keyword
     - ws at position 1
     - ws by keyword
     requires:
@@ -1249,6 +1489,12 @@ functions:
     - ws
   memory_bank.commands.doctor:run:
     offers:
+    - convert = null
+    - convert at position 5
+    - convert by keyword
+    - encoding = null
+    - encoding at position 6
+    - encoding by keyword
     - fix = false
     - fix at position 2
     - fix by keyword
@@ -1264,6 +1510,9 @@ functions:
     - ws
   memory_bank.commands.done:run:
     offers:
+    - continues = []
+    - continues at position 7
+    - continues by keyword
     - lessons = []
     - lessons at position 5
     - lessons by keyword
@@ -1345,6 +1594,9 @@ functions:
     - git_hook = false
     - git_hook at position 9
     - git_hook by keyword
+    - if_detected = false
+    - if_detected at position 11
+    - if_detected by keyword
     - language = null
     - language at position 5
     - language by keyword
@@ -1387,6 +1639,8 @@ functions:
     - ws
   memory_bank.commands.note:run:
     offers:
+    - about = []
+    - about by keyword
     - code = []
     - code at position 9
     - code by keyword
@@ -1395,6 +1649,8 @@ functions:
     - expires by keyword
     - inherit_code = true
     - inherit_code by keyword
+    - keys = null
+    - keys by keyword
     - kind = null
     - kind at position 4
     - kind by keyword
@@ -1499,6 +1755,24 @@ functions:
     - ws
   memory_bank.commands.remember:run:
     offers:
+    - about = []
+    - about at position 7
+    - about by keyword
+    - candidate = null
+    - candidate at position 9
+    - candidate by keyword
+    - deny_commands = []
+    - deny_commands at position 6
+    - deny_commands by keyword
+    - deny_edits = []
+    - deny_edits at position 5
+    - deny_edits by keyword
+    - deny_paths = []
+    - deny_paths at position 4
+    - deny_paths by keyword
+    - replaces = null
+    - replaces at position 8
+    - replaces by keyword
     - scope = null
     - scope at position 3
     - scope by keyword
@@ -1519,6 +1793,9 @@ functions:
     - offset by keyword
     - query at position 2
     - query by keyword
+    - with_related = true
+    - with_related at position 5
+    - with_related by keyword
     - ws at position 1
     - ws by keyword
     requires:
@@ -1544,6 +1821,9 @@ functions:
     - expires = null
     - expires at position 6
     - expires by keyword
+    - keys = null
+    - keys at position 10
+    - keys by keyword
     - kind = null
     - kind at position 9
     - kind by keyword
@@ -1558,9 +1838,18 @@ functions:
     - status = null
     - status at position 3
     - status by keyword
+    - supersedes = []
+    - supersedes at position 11
+    - supersedes by keyword
     - tags = null
     - tags at position 4
     - tags by keyword
+    - text = null
+    - text at position 13
+    - text by keyword
+    - title = null
+    - title at position 12
+    - title by keyword
     - ws at position 1
     - ws by keyword
     requires:
@@ -1604,6 +1893,9 @@ functions:
     - everything = false
     - everything at position 2
     - everything by keyword
+    - only_ready = false
+    - only_ready at position 3
+    - only_ready by keyword
     - ws at position 1
     - ws by keyword
     requires:
