@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rig import Rig, commit_stream, sentences, write_notes
+from rig import Rig, commit_stream, on_one_core, sentences, write_notes
 
 MOST_SECONDS = 60
 MOST_MEGABYTES = 300
@@ -55,9 +55,10 @@ def project(folder, commits):
 def ratio(long, short, query):
     """The median of CPU times, each over that of the same search just after it, in the other project."""
     short.mb("search", query)
-    return statistics.median(
-        long.mb("search", query).cpu / short.mb("search", query).cpu for _ in range(ROUNDS)
-    )
+    with on_one_core():
+        return statistics.median(
+            long.mb("search", query).cpu / short.mb("search", query).cpu for _ in range(ROUNDS)
+        )
 
 
 def main():

@@ -10,6 +10,7 @@ import sys
 import sysconfig
 import tempfile
 import time
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -50,6 +51,20 @@ def linked_environment(folder, checkout):
     )
     program.chmod(0o755)
     return folder / "bin"
+
+
+@contextmanager
+def on_one_core():
+    """Left alone, the two processes of a pair keep to a core each, and one core may be a third slower."""
+    if not hasattr(os, "sched_setaffinity"):  # macOS
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 class Rig:
@@ -112,7 +127,8 @@ class Rig:
         A shared machine's speed comes and goes, and neighbours in time meet the same speed.
         """
         operation(rounds)  # once first, to fill what caches there are
-        costs, bare = zip(*((operation(number), self.bare()) for number in range(rounds)), strict=True)
+        with on_one_core():
+            costs, bare = zip(*((operation(number), self.bare()) for number in range(rounds)), strict=True)
         ratio = statistics.median(cost.cpu / start.cpu for cost, start in zip(costs, bare, strict=True))
         return ratio, max(each.megabytes for each in costs)
 
