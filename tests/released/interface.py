@@ -198,6 +198,8 @@ class RouteReader(HTMLParser):
 
     def read_field(self, tag, attributes):
         name = attributes["name"]
+        if name.startswith("_form-"):  # a stamp for the browser, which differs with each record
+            return
         self.facts.offers(self.form, name)
         if tag == "select":
             self.select = name

@@ -1271,21 +1271,18 @@ routes:
     - page
   POST /archive:
     offers:
-    - _form-873ef2bdd504cd22.0
     - _from
     - _once
     - an answer
     - id
   POST /capture:
     offers:
-    - _form-0317bf8707fd4aad.0
     - _from
     - _once
     - an answer
     - id
   POST /confirm:
     offers:
-    - _form-f6d5eba226ae1067.0
     - _from
     - _once
     - an answer
@@ -1293,7 +1290,6 @@ routes:
     - version
   POST /daily:
     offers:
-    - _form-98fbd24987cde401.0
     - _from
     - _once
     - an answer
@@ -1303,7 +1299,6 @@ routes:
     - an answer
   POST /edit:
     offers:
-    - _form-6ba9880b78bfd7ab.0
     - _from
     - _once
     - about
@@ -1325,15 +1320,12 @@ routes:
     - version
   POST /map:
     offers:
-    - _form-c59eefa9a6ccda10.0
     - _from
     - _once
     - an answer
     - id
   POST /promote:
     offers:
-    - _form-38eaab0766b69985.0
-    - _form-3fb81eae9671eab2.0
     - _from
     - _once
     - an answer
@@ -1354,7 +1346,6 @@ routes:
     - type = task
   POST /setup:
     offers:
-    - _form-3d7f5ce6c05f6c03.0
     - _from
     - _once
     - an answer
@@ -1364,7 +1355,6 @@ routes:
     - mode = strict
   POST /supersede:
     offers:
-    - _form-e6ae39d67081deaf.0
     - _from
     - _once
     - an answer
@@ -1378,13 +1368,6 @@ routes:
     - title
   POST /task:
     offers:
-    - _form-292561e3a98353f0.0
-    - _form-3429580dead9590a.0
-    - _form-4f3871d17705ef2b.0
-    - _form-56ff4eb5cf2ab94d.0
-    - _form-7baec9abdb703005.0
-    - _form-a1bbab61c82d21d2.0
-    - _form-af2788811cf9a458.0
     - _from
     - _once
     - action
