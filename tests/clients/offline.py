@@ -2,7 +2,7 @@
 
 Reads {"command", "steps"} from the file in its argument, and writes the requests and output back there.
 A step is {"say": text}, {"tool": name, "input": {...}} or {"kill": true}, and may report "tokens".
-Steps marked "subagent" answer the agent that was given ERRAND.
+Steps marked "subagent" answer the agent that was given ERRAND. A "slow" one waits for the transcript.
 """
 
 import fcntl
@@ -18,6 +18,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 PORT = 8099
+# Clients write their transcripts after the event, Copilot by about a second. A real model is slower still.
+TRANSCRIPT_LAG_SECONDS = 2
 ERRAND = "Look for the rounding code."
 SUMMARY = "## Objective\n- Work on the shop.\n\n## Work State\n- Under way.\n\n## Next Move\n- Go on."
 ASKS_FOR_SNAPSHOT = "<state_snapshot> XML"
@@ -122,8 +124,9 @@ class Model(BaseHTTPRequestHandler):
             step = steps.pop(0) if steps else {"say": "Finished."}
         elif ASKS_FOR_SNAPSHOT.encode() in data:
             step["tokens"] = 150_000  # Qwen Code drops a summary that, by this count, saves nothing
+        if step.get("kill") or step.get("slow"):
+            time.sleep(TRANSCRIPT_LAG_SECONDS)
         if step.get("kill"):
-            time.sleep(1)  # clients write their transcripts a moment after the event
             return self.server.client.kill()
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")

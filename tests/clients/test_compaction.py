@@ -47,7 +47,7 @@ def test_a_compacted_chat_gets_its_own_work_back(bank, client):
     # The test run comes last, so it shows that the transcript is on disk when the brief is asked for.
     steps = [run("memory-bank tasks"), *todos, run("python -m unittest", tokens=FULL[client])]
     if client in ("copilot", "qwen-code"):  # their next request goes out before the new brief
-        steps.append(run("memory-bank tasks"))
+        steps.append(run("memory-bank tasks", slow=True))
     talked = talk(bank, client, f"{TASK} {CONSTRAINT}", *steps)
     assert OTHER_GOAL in talked.first, "a new chat is offered the other one"
     assert SUMMARY.split("\n")[1] in talked.last, "the conversation was not compacted"
